@@ -1,0 +1,7 @@
+package io.github.opcuamcp.core.tool;
+
+/** A result that can be an error and still keep its own shape, such as a partial failure. */
+public interface MayFail {
+  /** True to send the result with {@code isError}, and to audit a change as failed. */
+  boolean failed();
+}

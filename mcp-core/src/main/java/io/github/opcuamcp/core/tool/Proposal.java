@@ -1,0 +1,37 @@
+package io.github.opcuamcp.core.tool;
+
+import java.util.function.Function;
+/** What a {@link ChangeTool} wants to happen. */
+public sealed interface Proposal<R> {
+  /** There is nothing to govern: a dry run, a handoff or a read. */
+  static <R> Proposal<R> answer(R result) {
+    return new Answer<>(result);
+  }
+
+  /** A dry run whose reply says what the policy would decide. Nobody is asked, nothing is made. */
+  static <R> Proposal<R> preview(Change change, Function<Decision, R> reply) {
+    return new Preview<>(change, reply);
+  }
+
+  /** A change. {@code apply} runs at most once, after policy, approval and the audit record. */
+  static <R> Planned<R> of(Change change, Function<Permit, R> apply) {
+    return new Planned<>(
+        change,
+        apply,
+        refusal -> {
+          throw refusal;
+        });
+  }
+
+  record Answer<R>(R result) implements Proposal<R> {}
+
+  record Preview<R>(Change change, Function<Decision, R> reply) implements Proposal<R> {}
+
+  record Planned<R>(Change change, Function<Permit, R> apply, Function<ToolException, R> unapproved)
+      implements Proposal<R> {
+    /** Answers a missing or declined approval with a result, such as a handoff, not an error. */
+    public Planned<R> whenUnapproved(Function<ToolException, R> reply) {
+      return new Planned<>(change, apply, reply);
+    }
+  }
+}

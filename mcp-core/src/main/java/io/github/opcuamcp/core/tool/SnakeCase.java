@@ -1,0 +1,10 @@
+package io.github.opcuamcp.core.tool;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+/** Names a record's components in snake_case, or an enum's constants in lower case. */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface SnakeCase {}
