@@ -15,6 +15,10 @@
     <module>bom</module>
     <module>mcp-demo</module>
     <module>mcp-core</module>
+    <module>mcp-history</module>
+    <module>mcp-gms</module>
+    <module>mcp-schema</module>
+    <module>mcp-tia</module>
     <module>mcp-host-stdio</module>
   </modules>
   <properties>
@@ -25,6 +29,8 @@
     <mcp.version>2.2.0</mcp.version>
     <slf4j.version>2.0.20</slf4j.version>
     <google-java-format.version>1.28.0</google-java-format.version>
+    <!-- -Werror stops at the first file; -Dlint.warnings=-g lists every warning. -->
+    <lint.warnings>-Werror</lint.warnings>
     <excludedGroups>interop</excludedGroups>
     <shared.dir>${maven.multiModuleProjectDirectory}/../shared</shared.dir>
     <lab.dir>${maven.multiModuleProjectDirectory}/target/lab</lab.dir>
@@ -176,7 +182,6 @@
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.11.0</version>
           <configuration>
             <java>
               <googleJavaFormat>
@@ -249,7 +254,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.self="override">
-                    <arg>-Werror</arg>
+                    <arg>${lint.warnings}</arg>
                     <arg>-Xlint:rawtypes,unchecked</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
@@ -261,7 +266,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.self="override">
-                    <arg>-Werror</arg>
+                    <arg>${lint.warnings}</arg>
                     <arg>-Xlint:rawtypes,unchecked</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

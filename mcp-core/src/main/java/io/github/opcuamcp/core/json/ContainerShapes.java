@@ -1,17 +1,18 @@
 package io.github.opcuamcp.core.json;
 
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.Collections;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.tool.Size;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.opcuamcp.core.tool.Size;
-import io.github.opcuamcp.core.tool.ToolException;
+
 /** Lists, maps and free-form JSON. */
 final class ContainerShapes {
   private static final int DEFAULT_MAX_ITEMS = 10_000;
@@ -30,7 +31,10 @@ final class ContainerShapes {
 
   static void checkSize(int size, int min, int max, String path, String unit) {
     if (size < min || size > max) {
-      String rule = size > max ? "must have at most " + max + " " + unit : min == 1 ? "must not be empty" : "must have at least " + min + " " + unit;
+      String rule =
+          size > max
+              ? "must have at most " + max + " " + unit
+              : min == 1 ? "must not be empty" : "must have at least " + min + " " + unit;
       throw ToolException.invalidArgument(path, rule + (size == 0 ? "" : " (got " + size + ")"));
     }
   }
@@ -46,7 +50,8 @@ final class ContainerShapes {
   record ListShape(Shape item, @Nullable Size size) implements Shape {
     @Override
     public ObjectNode schema(SchemaUse use) {
-      return sized(Shape.typed("array").set("items", item.schema(use)), size, "minItems", "maxItems");
+      return sized(
+          Shape.typed("array").set("items", item.schema(use)), size, "minItems", "maxItems");
     }
 
     @Override
@@ -82,7 +87,9 @@ final class ContainerShapes {
     public Object read(JsonNode json, String path) {
       Map<String, Object> members = new LinkedHashMap<>();
       for (Map.Entry<String, JsonNode> entry : object(json, path).properties()) {
-        members.put(entry.getKey(), member.read(entry.getValue(), Shape.member(path, Json.excerpt(entry.getKey()))));
+        members.put(
+            entry.getKey(),
+            member.read(entry.getValue(), Shape.member(path, Json.excerpt(entry.getKey()))));
       }
       return Collections.unmodifiableMap(members);
     }
@@ -90,7 +97,8 @@ final class ContainerShapes {
     @Override
     public JsonNode write(Object value) {
       ObjectNode object = Json.object();
-      ((Map<?, ?>) value).forEach((key, element) -> object.set((String) key, member.write(element)));
+      ((Map<?, ?>) value)
+          .forEach((key, element) -> object.set((String) key, member.write(element)));
       return object;
     }
   }
@@ -105,9 +113,12 @@ final class ContainerShapes {
         }
         return Json.object();
       }
-      ObjectNode schema = Json.object().set("type", Json.of(types.size() == 1 ? types.get(0) : types));
+      ObjectNode schema =
+          Json.object().set("type", Json.of(types.size() == 1 ? types.get(0) : types));
       if (types.contains("array")) {
-        schema.putObject("items").set("type", Json.of(List.of("string", "number", "boolean", "object", "null")));
+        schema
+            .putObject("items")
+            .set("type", Json.of(List.of("string", "number", "boolean", "object", "null")));
       }
       return schema;
     }
@@ -126,6 +137,9 @@ final class ContainerShapes {
       return value;
     }
 
-    @Override public JsonNode write(Object value) { return (JsonNode) value; }
+    @Override
+    public JsonNode write(Object value) {
+      return (JsonNode) value;
+    }
   }
 }

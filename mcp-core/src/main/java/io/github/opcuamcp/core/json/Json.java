@@ -1,36 +1,38 @@
 package io.github.opcuamcp.core.json;
 
-import java.util.ArrayList;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import com.fasterxml.jackson.databind.node.BigIntegerNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import java.util.Collection;
-import com.fasterxml.jackson.databind.node.DecimalNode;
-import com.fasterxml.jackson.databind.node.DoubleNode;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.node.IntNode;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BigIntegerNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
-import com.fasterxml.jackson.databind.node.LongNode;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.NullNode;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.node.TextNode;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+
 /** Reads and writes JSON without changing a number or overlooking a repeated key. */
 public final class Json {
   /** The deepest nesting that is read. */
@@ -44,9 +46,13 @@ public final class Json {
 
   private Json() {}
 
-  public static ObjectNode object() { return JsonNodeFactory.instance.objectNode(); }
+  public static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
 
-  public static ArrayNode array() { return JsonNodeFactory.instance.arrayNode(); }
+  public static ArrayNode array() {
+    return JsonNodeFactory.instance.arrayNode();
+  }
 
   /**
    * Parses one JSON value. Decimals keep every digit, and -0.0 its sign.
@@ -64,12 +70,17 @@ public final class Json {
       }
       return value;
     } catch (com.fasterxml.jackson.core.exc.StreamConstraintsException e) {
-      throw new IllegalArgumentException("must nest at most " + MAX_DEPTH + " levels, with numbers of at most 1000 digits", e);
+      throw new IllegalArgumentException(
+          "must nest at most " + MAX_DEPTH + " levels, with numbers of at most 1000 digits", e);
     } catch (JsonProcessingException e) {
       // Jackson's own message quotes the text, which may be a secret.
       JsonLocation at = e.getLocation();
       throw new IllegalArgumentException(
-          "must be valid JSON" + (at == null ? "" : " (see line " + at.getLineNr() + ", column " + at.getColumnNr() + ")"), e);
+          "must be valid JSON"
+              + (at == null
+                  ? ""
+                  : " (see line " + at.getLineNr() + ", column " + at.getColumnNr() + ")"),
+          e);
     } catch (NumberFormatException e) {
       throw new IllegalArgumentException("holds a number whose exponent is too large", e);
     } catch (IOException e) {
@@ -85,7 +96,8 @@ public final class Json {
           String key = parser.currentName();
           if (object.has(key)) {
             String path = parser.getParsingContext().pathAsPointer().toString();
-            throw new IllegalArgumentException("must not repeat the key " + excerpt(path.substring(1).replace('/', '.')));
+            throw new IllegalArgumentException(
+                "must not repeat the key " + excerpt(path.substring(1).replace('/', '.')));
           }
           parser.nextToken();
           object.set(key, read(parser));
@@ -108,7 +120,9 @@ public final class Json {
           };
       case VALUE_NUMBER_FLOAT -> {
         BigDecimal decimal = parser.getDecimalValue();
-        yield decimal.signum() == 0 && parser.getText().startsWith("-") ? DoubleNode.valueOf(-0.0) : DecimalNode.valueOf(decimal);
+        yield decimal.signum() == 0 && parser.getText().startsWith("-")
+            ? DoubleNode.valueOf(-0.0)
+            : DecimalNode.valueOf(decimal);
       }
       case VALUE_TRUE -> BooleanNode.TRUE;
       case VALUE_FALSE -> BooleanNode.FALSE;
@@ -118,7 +132,9 @@ public final class Json {
 
   /** Compact JSON text. */
   public static String write(JsonNode value) {
-    var text = new com.fasterxml.jackson.core.io.SegmentedStringWriter(new com.fasterxml.jackson.core.util.BufferRecycler());
+    var text =
+        new com.fasterxml.jackson.core.io.SegmentedStringWriter(
+            new com.fasterxml.jackson.core.util.BufferRecycler());
     try {
       try (JsonGenerator generator = FACTORY.createGenerator(text)) {
         write(value, generator);
@@ -206,7 +222,8 @@ public final class Json {
     } else if (value instanceof Number number) {
       return number(number);
     }
-    Class<?> type = value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
+    Class<?> type =
+        value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
     return Shapes.of(type).write(value);
   }
 

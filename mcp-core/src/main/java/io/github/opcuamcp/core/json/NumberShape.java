@@ -1,12 +1,13 @@
 package io.github.opcuamcp.core.json;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.tool.Bounds;
+import io.github.opcuamcp.core.tool.ToolException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import io.github.opcuamcp.core.tool.Bounds;
-import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.opcuamcp.core.tool.ToolException;
+
 /** An Integer, Long, Double or BigDecimal within bounds. */
 record NumberShape(Class<?> type, @Nullable Bounds bounds) implements Shape {
   private boolean integral() {
@@ -52,7 +53,8 @@ record NumberShape(Class<?> type, @Nullable Bounds bounds) implements Shape {
     BigInteger integer =
         Json.integerValue(number)
             .filter(whole -> whole.bitLength() < bits)
-            .orElseThrow(() -> broken(path, "must be an integer that fits " + bits + " bits", number));
+            .orElseThrow(
+                () -> broken(path, "must be an integer that fits " + bits + " bits", number));
     if (type == Integer.class) {
       return integer.intValue();
     }

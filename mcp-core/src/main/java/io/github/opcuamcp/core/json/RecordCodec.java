@@ -1,10 +1,11 @@
 package io.github.opcuamcp.core.json;
 
-import java.util.HashSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.tool.Secret;
+import java.util.HashSet;
 import java.util.Set;
+
 /**
  * A record's JSON Schemas, its strict reading and its writing, all from its declaration.
  *

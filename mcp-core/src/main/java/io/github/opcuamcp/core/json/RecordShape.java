@@ -1,38 +1,47 @@
 package io.github.opcuamcp.core.json;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.CaseFormat;
-import java.util.stream.Collectors;
-import java.lang.reflect.Constructor;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
-import java.util.HashSet;
 import io.github.opcuamcp.core.tool.JsonName;
-import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.tool.Secret;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import io.github.opcuamcp.core.tool.Secret;
 import java.util.Set;
-import io.github.opcuamcp.core.tool.SnakeCase;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.node.TextNode;
-import io.github.opcuamcp.core.tool.ToolException;
-import java.lang.reflect.Type;
+import org.jspecify.annotations.Nullable;
+
 /** A record as an object with one member for each component. */
 final class RecordShape implements Shape {
   private record Member(
-      String name, RecordComponent component, Method accessor, Shape shape, boolean optional, boolean nullable, @Nullable Default fallback) {
+      String name,
+      RecordComponent component,
+      Method accessor,
+      Shape shape,
+      boolean optional,
+      boolean nullable,
+      @Nullable Default fallback) {
     JsonNode defaultValue(Default given) {
       JsonNode type = shape.schema(new SchemaUse(false, new HashSet<>())).path("type");
-      return type.asText().equals("string") ? TextNode.valueOf(given.value()) : Json.parse(given.value());
+      return type.asText().equals("string")
+          ? TextNode.valueOf(given.value())
+          : Json.parse(given.value());
     }
   }
 
@@ -48,7 +57,10 @@ final class RecordShape implements Shape {
 
   RecordShape(Class<?> type) {
     this.type = type;
-    Class<?>[] parameters = Stream.of(type.getRecordComponents()).map(RecordComponent::getType).toArray(Class<?>[]::new);
+    Class<?>[] parameters =
+        Stream.of(type.getRecordComponents())
+            .map(RecordComponent::getType)
+            .toArray(Class<?>[]::new);
     constructor = (Constructor<?>) reflectively(() -> type.getDeclaredConstructor(parameters));
     constructor.setAccessible(true);
   }
@@ -88,8 +100,12 @@ final class RecordShape implements Shape {
     Method accessor = component.getAccessor();
     accessor.setAccessible(true);
     return new Member(
-        name, component, accessor,
-        Shapes.of(optional ? ((ParameterizedType) declared).getActualTypeArguments()[0] : declared, component),
+        name,
+        component,
+        accessor,
+        Shapes.of(
+            optional ? ((ParameterizedType) declared).getActualTypeArguments()[0] : declared,
+            component),
         optional,
         component.getAnnotatedType().isAnnotationPresent(Nullable.class),
         component.getAnnotation(Default.class));
@@ -114,9 +130,11 @@ final class RecordShape implements Shape {
       try {
         properties.set(member.name(), schema(member, use));
       } catch (IllegalStateException | IllegalArgumentException | ToolException e) {
-        throw new IllegalStateException(type.getName() + "." + member.component().getName() + ": " + e.getMessage(), e);
+        throw new IllegalStateException(
+            type.getName() + "." + member.component().getName() + ": " + e.getMessage(), e);
       }
-      if (!member.optional() && !(use.input() && (member.nullable() || member.fallback() != null))) {
+      if (!member.optional()
+          && !(use.input() && (member.nullable() || member.fallback() != null))) {
         required.add(member.name());
       }
     }
@@ -140,7 +158,9 @@ final class RecordShape implements Shape {
     }
     if (!use.input() && member.nullable() && schema.has("type")) {
       JsonNode types = schema.get("type");
-      schema.set("type", (types instanceof ArrayNode several ? several : Json.array().add(types)).add("null"));
+      schema.set(
+          "type",
+          (types instanceof ArrayNode several ? several : Json.array().add(types)).add("null"));
       if (schema.get("enum") instanceof ArrayNode constants) {
         constants.addNull();
       }
@@ -154,7 +174,8 @@ final class RecordShape implements Shape {
     Map<String, Member> known = members();
     for (Map.Entry<String, JsonNode> given : object.properties()) {
       if (!known.containsKey(given.getKey())) {
-        throw ToolException.invalidArgument(Shape.member(path, Json.excerpt(given.getKey())), "is not a known key")
+        throw ToolException.invalidArgument(
+                Shape.member(path, Json.excerpt(given.getKey())), "is not a known key")
             .withHint(Spelling.hint(given.getKey(), known.keySet()));
       }
     }
@@ -174,7 +195,8 @@ final class RecordShape implements Shape {
       values.add(member.optional() ? Optional.ofNullable(value) : value);
     }
     if (!missing.isEmpty()) {
-      throw ToolException.invalidArgument(String.join(", ", missing), missing.size() == 1 ? "is required" : "are required");
+      throw ToolException.invalidArgument(
+          String.join(", ", missing), missing.size() == 1 ? "is required" : "are required");
     }
     return reflectively(() -> constructor.newInstance(values.toArray()));
   }

@@ -1,22 +1,23 @@
 package io.github.opcuamcp.core.json;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
-import java.lang.reflect.Field;
-import java.util.function.Function;
-import java.util.HashMap;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.opcuamcp.core.tool.IgnoreCase;
 import io.github.opcuamcp.core.tool.JsonName;
-import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.tool.Size;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.lang.reflect.Method;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.opcuamcp.core.tool.Size;
-import io.github.opcuamcp.core.tool.SnakeCase;
-import com.fasterxml.jackson.databind.node.TextNode;
-import io.github.opcuamcp.core.tool.ToolException;
+
 /** Booleans, and everything that is a string in JSON. */
 final class ScalarShapes {
   private ScalarShapes() {}
@@ -29,7 +30,10 @@ final class ScalarShapes {
   }
 
   record BooleanShape() implements Shape {
-    @Override public ObjectNode schema(SchemaUse use) { return Shape.typed("boolean"); }
+    @Override
+    public ObjectNode schema(SchemaUse use) {
+      return Shape.typed("boolean");
+    }
 
     @Override
     public Object read(JsonNode json, String path) {
@@ -40,7 +44,10 @@ final class ScalarShapes {
       return value.booleanValue();
     }
 
-    @Override public JsonNode write(Object value) { return BooleanNode.valueOf((Boolean) value); }
+    @Override
+    public JsonNode write(Object value) {
+      return BooleanNode.valueOf((Boolean) value);
+    }
   }
 
   record StringShape(@Nullable Size size) implements Shape {
@@ -53,12 +60,16 @@ final class ScalarShapes {
     public Object read(JsonNode json, String path) {
       String text = text(json, path);
       if (size != null) {
-        ContainerShapes.checkSize(text.codePointCount(0, text.length()), size.min(), size.max(), path, "characters");
+        ContainerShapes.checkSize(
+            text.codePointCount(0, text.length()), size.min(), size.max(), path, "characters");
       }
       return text;
     }
 
-    @Override public JsonNode write(Object value) { return TextNode.valueOf((String) value); }
+    @Override
+    public JsonNode write(Object value) {
+      return TextNode.valueOf((String) value);
+    }
   }
 
   record ParsedShape(Function<String, Object> parser) implements Shape {
@@ -72,18 +83,25 @@ final class ScalarShapes {
       }
     }
 
-    @Override public ObjectNode schema(SchemaUse use) { return Shape.typed("string"); }
+    @Override
+    public ObjectNode schema(SchemaUse use) {
+      return Shape.typed("string");
+    }
 
     @Override
     public Object read(JsonNode json, String path) {
       try {
         return parser.apply(text(json, path));
       } catch (IllegalArgumentException e) {
-        throw ToolException.invalidArgument(path, e.getMessage() + " (got " + Json.excerpt(json) + ")");
+        throw ToolException.invalidArgument(
+            path, e.getMessage() + " (got " + Json.excerpt(json) + ")");
       }
     }
 
-    @Override public JsonNode write(Object value) { return TextNode.valueOf(value.toString()); }
+    @Override
+    public JsonNode write(Object value) {
+      return TextNode.valueOf(value.toString());
+    }
   }
 
   record EnumShape(Map<Object, String> names, boolean ignoreCase) implements Shape {
@@ -98,7 +116,11 @@ final class ScalarShapes {
       Map<Object, String> names = new LinkedHashMap<>();
       for (Object constant : type.getEnumConstants()) {
         String name = ((Enum<?>) constant).name();
-        names.put(constant, renamed.getOrDefault(name, type.isAnnotationPresent(SnakeCase.class) ? name.toLowerCase(Locale.ROOT) : name));
+        names.put(
+            constant,
+            renamed.getOrDefault(
+                name,
+                type.isAnnotationPresent(SnakeCase.class) ? name.toLowerCase(Locale.ROOT) : name));
       }
       return new EnumShape(names, type.isAnnotationPresent(IgnoreCase.class));
     }
@@ -116,9 +138,18 @@ final class ScalarShapes {
           return name.getKey();
         }
       }
-      throw ToolException.invalidArgument(path, "must be one of " + String.join(", ", names.values()) + " (got " + Json.excerpt(json) + ")");
+      throw ToolException.invalidArgument(
+          path,
+          "must be one of "
+              + String.join(", ", names.values())
+              + " (got "
+              + Json.excerpt(json)
+              + ")");
     }
 
-    @Override public JsonNode write(Object value) { return TextNode.valueOf(names.get(value)); }
+    @Override
+    public JsonNode write(Object value) {
+      return TextNode.valueOf(names.get(value));
+    }
   }
 }

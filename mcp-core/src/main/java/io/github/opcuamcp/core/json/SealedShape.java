@@ -1,11 +1,12 @@
 package io.github.opcuamcp.core.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Set;
+
 /**
  * A result that is one of several records. The schema merges their properties, because some clients
  * refuse a combinator at the root; a key is required if every record has it.
@@ -25,7 +26,9 @@ record SealedShape(Class<?> type) implements Shape {
       }
       for (Map.Entry<String, JsonNode> property : schema.get("properties").properties()) {
         JsonNode form = ((ObjectNode) property.getValue()).deepCopy().without("description");
-        variants.computeIfAbsent(property.getKey(), key -> new LinkedHashMap<>()).putIfAbsent(form, property.getValue());
+        variants
+            .computeIfAbsent(property.getKey(), key -> new LinkedHashMap<>())
+            .putIfAbsent(form, property.getValue());
       }
       Set<String> own = new LinkedHashSet<>();
       schema.path("required").forEach(name -> own.add(name.asText()));
@@ -38,7 +41,11 @@ record SealedShape(Class<?> type) implements Shape {
     ObjectNode properties = merged.putObject("properties");
     variants.forEach(
         (name, forms) ->
-            properties.set(name, forms.size() == 1 ? forms.values().iterator().next() : Json.object().set("anyOf", Json.of(forms.values()))));
+            properties.set(
+                name,
+                forms.size() == 1
+                    ? forms.values().iterator().next()
+                    : Json.object().set("anyOf", Json.of(forms.values()))));
     return merged.set("required", Json.of(required));
   }
 

@@ -1,10 +1,11 @@
 package io.github.opcuamcp.core.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Locale;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Set;
 import io.github.opcuamcp.core.tool.ToolException;
+import java.util.Locale;
+import java.util.Set;
+
 /** How one Java type looks in JSON. */
 interface Shape {
   /** Which schema is wanted, and the records being described, which must not recur forever. */
@@ -38,7 +39,8 @@ interface Shape {
   static ToolException mismatch(JsonNode json, String path, String expected) {
     // The kind of value only: the value itself may be a secret.
     String found = json.getNodeType().name().toLowerCase(Locale.ROOT);
-    return ToolException.invalidArgument(named(path), "must be " + expected + " (got " + found + ")");
+    return ToolException.invalidArgument(
+        named(path), "must be " + expected + " (got " + found + ")");
   }
 
   static String named(String path) {

@@ -1,19 +1,20 @@
 package io.github.opcuamcp.core.json;
 
-import java.math.BigDecimal;
-import io.github.opcuamcp.core.tool.Bounds;
-import java.time.Instant;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.JsonTypes;
+import io.github.opcuamcp.core.tool.Size;
+import io.github.opcuamcp.core.tool.TextForm;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
-import io.github.opcuamcp.core.tool.Size;
-import io.github.opcuamcp.core.tool.TextForm;
-import java.lang.reflect.Type;
+
 /** Finds the shape of a declared type. */
 final class Shapes {
   // Shapes derive from declarations alone, and a ClassValue lets a redeployed class go.
@@ -59,7 +60,10 @@ final class Shapes {
       return new ScalarShapes.StringShape(null);
     } else if (boxed == Boolean.class) {
       return new ScalarShapes.BooleanShape();
-    } else if (boxed == Integer.class || boxed == Long.class || boxed == Double.class || type == BigDecimal.class) {
+    } else if (boxed == Integer.class
+        || boxed == Long.class
+        || boxed == Double.class
+        || type == BigDecimal.class) {
       return new NumberShape(boxed, bounds);
     } else if (type == Instant.class) {
       return new ScalarShapes.ParsedShape(Times::parse);
@@ -81,7 +85,14 @@ final class Shapes {
   }
 
   private static IllegalStateException unsupported(Type type, @Nullable RecordComponent component) {
-    String where = component == null ? "" : " of " + component.getDeclaringRecord().getName() + "." + component.getName();
-    return new IllegalStateException("Type " + type.getTypeName() + where + " has no JSON form; RecordCodec lists those that do");
+    String where =
+        component == null
+            ? ""
+            : " of " + component.getDeclaringRecord().getName() + "." + component.getName();
+    return new IllegalStateException(
+        "Type "
+            + type.getTypeName()
+            + where
+            + " has no JSON form; RecordCodec lists those that do");
   }
 }

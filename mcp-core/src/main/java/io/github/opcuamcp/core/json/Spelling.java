@@ -2,10 +2,11 @@ package io.github.opcuamcp.core.json;
 
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
 /** Suggests what a misspelt name meant. */
 public final class Spelling {
   private Spelling() {}

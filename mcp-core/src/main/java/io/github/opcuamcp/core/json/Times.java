@@ -1,15 +1,18 @@
 package io.github.opcuamcp.core.json;
 
-import java.time.format.DateTimeParseException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.util.regex.Pattern;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.util.regex.Pattern;
+
 /** Reads times that cannot be misread. */
 public final class Times {
   private static final Pattern ISO =
-      Pattern.compile("\\d{4}-\\d\\d-\\d\\d[Tt]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9})?)?([Zz]|[+-]\\d\\d:\\d\\d)");
-  private static final String EXAMPLE = ", such as 2026-03-01T08:00:00Z or 2026-03-01T09:00:00+01:00";
+      Pattern.compile(
+          "\\d{4}-\\d\\d-\\d\\d[Tt]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9})?)?([Zz]|[+-]\\d\\d:\\d\\d)");
+  private static final String EXAMPLE =
+      ", such as 2026-03-01T08:00:00Z or 2026-03-01T09:00:00+01:00";
 
   private Times() {}
 

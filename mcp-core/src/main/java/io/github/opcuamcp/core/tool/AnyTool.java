@@ -1,6 +1,8 @@
 package io.github.opcuamcp.core.tool;
 
+import com.google.inject.TypeLiteral;
 import java.lang.reflect.ParameterizedType;
+
 /**
  * What {@link Tool} and {@link ChangeTool} share.
  *

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.tool;
 
 import java.util.Map;
+
 /**
  * Who makes a call. A caller owns the sessions, jobs, tokens and files that it creates.
  *

@@ -1,10 +1,11 @@
 package io.github.opcuamcp.core.tool;
 
-import java.util.Collections;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+
 /**
  * One change, as the policy, the approving person and the audit log see it. It holds no secret.
  *
@@ -31,6 +32,9 @@ public record Change(
   /** The detail that holds the name of an enumeration's new value, which rules may list. */
   public static final String NEW_LABEL = "New label";
 
+  /** The detail that holds the object of a method call, in its {@code nsu=} form. */
+  public static final String OBJECT = "Object";
+
   /** Which of a server's rules can permit the change. */
   public enum Kind {
     WRITE,
@@ -42,7 +46,8 @@ public record Change(
     details = Collections.unmodifiableMap(new LinkedHashMap<>(details));
   }
 
-  public static Builder builder(Effect effect, String action, ServerIdentity server, String target) {
+  public static Builder builder(
+      Effect effect, String action, ServerIdentity server, String target) {
     return new Builder(effect, action, server, target);
   }
 
@@ -65,21 +70,49 @@ public record Change(
       this.target = target;
     }
 
-    public Builder kind(Kind kind) { this.kind = kind; return this; }
+    public Builder kind(Kind kind) {
+      this.kind = kind;
+      return this;
+    }
 
-    public Builder targetName(String name) { this.targetName = Optional.of(name); return this; }
+    public Builder targetName(String name) {
+      this.targetName = Optional.of(name);
+      return this;
+    }
 
-    public Builder oldValue(JsonNode value) { this.oldValue = Optional.of(value); return this; }
+    public Builder oldValue(JsonNode value) {
+      this.oldValue = Optional.of(value);
+      return this;
+    }
 
     /** For a method call, an object of the arguments by name. */
-    public Builder newValue(JsonNode value) { this.newValue = Optional.of(value); return this; }
+    public Builder newValue(JsonNode value) {
+      this.newValue = Optional.of(value);
+      return this;
+    }
 
-    public Builder detail(String label, String text) { details.put(label, text); return this; }
+    public Builder detail(String label, String text) {
+      details.put(label, text);
+      return this;
+    }
 
-    public Builder personRequired(boolean required) { this.personRequired = required; return this; }
+    public Builder personRequired(boolean required) {
+      this.personRequired = required;
+      return this;
+    }
 
     public Change build() {
-      return new Change(effect, kind, action, server, target, targetName, oldValue, newValue, details, personRequired);
+      return new Change(
+          effect,
+          kind,
+          action,
+          server,
+          target,
+          targetName,
+          oldValue,
+          newValue,
+          details,
+          personRequired);
     }
   }
 }

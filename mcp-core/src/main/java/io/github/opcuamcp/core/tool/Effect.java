@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.tool;
 
 import java.util.Locale;
+
 /** The most that a call can change, from least to most. */
 public enum Effect {
   /** Nothing. Such a call is repeated once if its connection breaks. */

@@ -18,5 +18,8 @@ public final class ErrorKind {
   public static final String IO = "io";
   public static final String INTERNAL = "internal";
 
+  /** The detail of an {@code endpoint_offline} error for which a read is tried once more. */
+  public static final String CONNECTION_LOST = "connectionLost";
+
   private ErrorKind() {}
 }

@@ -4,6 +4,7 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+
 /**
  * The JSON Schema types that a {@code JsonNode} component, or each item of a list of them, may
  * have. An argument needs this, since some MCP clients refuse a property without a type.

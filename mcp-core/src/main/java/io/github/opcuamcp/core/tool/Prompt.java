@@ -3,15 +3,17 @@ package io.github.opcuamcp.core.tool;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /**
  * An MCP prompt: a task that chains tools.
  *
  * @param template the text, in which {@code {name}} stands for an argument
  */
-public record Prompt(String name, String title, String description, List<Argument> arguments, String template) {
+public record Prompt(
+    String name, String title, String description, List<Argument> arguments, String template) {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w+)}");
 
   /** An argument. It is required unless it has a fallback. */
@@ -33,6 +35,9 @@ public record Prompt(String name, String title, String description, List<Argumen
               .or(argument::fallback)
               .orElseThrow(() -> ToolException.invalidArgument(argument.name(), "is required")));
     }
-    return PLACEHOLDER.matcher(template).replaceAll(found -> Matcher.quoteReplacement(values.getOrDefault(found.group(1), found.group())));
+    return PLACEHOLDER
+        .matcher(template)
+        .replaceAll(
+            found -> Matcher.quoteReplacement(values.getOrDefault(found.group(1), found.group())));
   }
 }

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.tool;
 
 import java.util.function.Function;
+
 /** What a {@link ChangeTool} wants to happen. */
 public sealed interface Proposal<R> {
   /** There is nothing to govern: a dry run, a handoff or a read. */

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.tool;
 
 import java.util.Map;
+
 /** An MCP resource, or a template of resources. Reads pass the policy. */
 public interface Resource {
   /**

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.tool;
 
 import java.util.Set;
+
 /**
  * The server or bridge that a change goes to.
  *
@@ -8,7 +9,8 @@ import java.util.Set;
  * @param configuredAs the configured servers at this very address, whose rules apply
  * @param resembles configured servers at another address that it cannot be told apart from
  */
-public record ServerIdentity(String name, String url, Set<String> configuredAs, Set<String> resembles) {
+public record ServerIdentity(
+    String name, String url, Set<String> configuredAs, Set<String> resembles) {
   public ServerIdentity {
     configuredAs = Set.copyOf(configuredAs);
     resembles = Set.copyOf(resembles);

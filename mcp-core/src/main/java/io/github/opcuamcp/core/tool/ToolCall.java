@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
+
 /** One running call: its caller, deadline, cancellation, progress and reply budget. */
 public interface ToolCall {
   Caller caller();
@@ -25,7 +26,9 @@ public interface ToolCall {
    */
   <T> T await(Future<T> future) throws ExecutionException;
 
-  /** Reports progress, if the client listens. Reports that do not rise, or come fast, are dropped. */
+  /**
+   * Reports progress, if the client listens. Reports that do not rise, or come fast, are dropped.
+   */
   void progress(double done, @Nullable Double total, String message);
 
   /** The most UTF-8 bytes that the reply's JSON may have. A larger reply becomes an error. */

@@ -1,12 +1,14 @@
 package io.github.opcuamcp.core.tool;
 
-import io.github.opcuamcp.core.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import com.fasterxml.jackson.databind.node.TextNode;
 import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.github.opcuamcp.core.json.Json;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** A failure that the assistant can act on: what went wrong, and what to do next. Immutable. */
 public final class ToolException extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -21,7 +23,13 @@ public final class ToolException extends RuntimeException {
     this(kind, message, null, null, Json.object(), null);
   }
 
-  private ToolException(String kind, String message, @Nullable String hint, @Nullable String statusCode, ObjectNode details, @Nullable Throwable cause) {
+  private ToolException(
+      String kind,
+      String message,
+      @Nullable String hint,
+      @Nullable String statusCode,
+      ObjectNode details,
+      @Nullable Throwable cause) {
     super(message, cause);
     this.kind = kind;
     this.hint = hint;
@@ -31,7 +39,8 @@ public final class ToolException extends RuntimeException {
 
   /** Reads "{@code argument} {@code rule}", as in "start must be before end". */
   public static ToolException invalidArgument(String argument, String rule) {
-    return new ToolException(ErrorKind.INVALID_ARGUMENT, argument + " " + rule).withDetail("argument", argument);
+    return new ToolException(ErrorKind.INVALID_ARGUMENT, argument + " " + rule)
+        .withDetail("argument", argument);
   }
 
   public static ToolException denied(String message, String hint) {
@@ -70,19 +79,30 @@ public final class ToolException extends RuntimeException {
     return requireNonNull(super.getMessage());
   }
 
-  public String kind() { return kind; }
+  public String kind() {
+    return kind;
+  }
 
-  public boolean is(String kind) { return this.kind.equals(kind); }
+  public boolean is(String kind) {
+    return this.kind.equals(kind);
+  }
 
-  public Optional<String> hint() { return Optional.ofNullable(hint); }
+  public Optional<String> hint() {
+    return Optional.ofNullable(hint);
+  }
 
-  public Optional<String> statusCode() { return Optional.ofNullable(statusCode); }
+  public Optional<String> statusCode() {
+    return Optional.ofNullable(statusCode);
+  }
 
-  public ObjectNode details() { return details.deepCopy(); }
+  public ObjectNode details() {
+    return details.deepCopy();
+  }
 
   /** The error as a reply carries it. */
   public ObjectNode toJson() {
-    ObjectNode json = Json.object().put("error", true).put("kind", kind).put("message", getMessage());
+    ObjectNode json =
+        Json.object().put("error", true).put("kind", kind).put("message", getMessage());
     hint().filter(text -> !text.isEmpty()).ifPresent(text -> json.put("hint", text));
     statusCode().ifPresent(symbol -> json.put("statusCode", symbol));
     if (!details.isEmpty()) {

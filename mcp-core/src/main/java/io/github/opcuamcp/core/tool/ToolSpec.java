@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.tool;
 
 import java.time.Duration;
 import java.util.regex.Pattern;
+
 /**
  * How a tool presents itself.
  *
@@ -10,7 +11,12 @@ import java.util.regex.Pattern;
  * @param timeout the deadline of one call, not counting the wait for a person
  */
 public record ToolSpec(
-    String name, String title, String description, Effect effect, boolean idempotent, Duration timeout) {
+    String name,
+    String title,
+    String description,
+    Effect effect,
+    boolean idempotent,
+    Duration timeout) {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,48}");
 
   public ToolSpec {
@@ -27,7 +33,8 @@ public record ToolSpec(
 
   /** A spec with a deadline of 30 seconds, idempotent only if it reads. */
   public static ToolSpec of(Effect effect, String name, String title, String description) {
-    return new ToolSpec(name, title, description, effect, effect == Effect.READ, Duration.ofSeconds(30));
+    return new ToolSpec(
+        name, title, description, effect, effect == Effect.READ, Duration.ofSeconds(30));
   }
 
   public ToolSpec withTimeout(Duration timeout) {

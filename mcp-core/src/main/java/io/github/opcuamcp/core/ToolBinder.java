@@ -1,0 +1,103 @@
+package io.github.opcuamcp.core;
+
+import com.google.inject.Binder;
+import com.google.inject.Provider;
+import com.google.inject.Scopes;
+import com.google.inject.multibindings.Multibinder;
+import com.google.inject.multibindings.OptionalBinder;
+import io.github.opcuamcp.core.approval.ApprovalInbox;
+import io.github.opcuamcp.core.approval.Approver;
+import io.github.opcuamcp.core.audit.AuditSink;
+import io.github.opcuamcp.core.call.ToolFilter;
+import io.github.opcuamcp.core.connection.ConnectionTools;
+import io.github.opcuamcp.core.policy.Policy;
+import io.github.opcuamcp.core.session.LentSession;
+import io.github.opcuamcp.core.session.Sessions;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.tool.AnyTool;
+import io.github.opcuamcp.core.tool.Prompt;
+import io.github.opcuamcp.core.tool.Resource;
+import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Adds tools, resources and prompts to the tool set, from a Guice module. */
+public final class ToolBinder {
+  private final Binder binder;
+  private final String profile;
+
+  private ToolBinder(Binder binder, String profile) {
+    this.binder = binder.skipSources(ToolBinder.class);
+    this.profile = profile.toLowerCase(Locale.ROOT);
+    binder.install(new CoreModule());
+  }
+
+  /** Binds under a profile, which may be a new one. */
+  public static ToolBinder in(Binder binder, String profile) {
+    return new ToolBinder(binder, profile);
+  }
+
+  /**
+   * Replaces a default: {@link CoreSettings}, {@link Policy}, {@link Approver}, {@link AuditSink},
+   * {@link ApprovalInbox}, {@link Clock}, or one that a pack names.
+   */
+  public static <T> com.google.inject.binder.LinkedBindingBuilder<T> replace(
+      Binder binder, Class<T> type) {
+    return OptionalBinder.newOptionalBinder(binder, type).setBinding();
+  }
+
+  /** Adds a filter around every tool. Filters run in the order of their binding. */
+  public static com.google.inject.binder.LinkedBindingBuilder<ToolFilter> filter(Binder binder) {
+    return Multibinder.newSetBinder(binder, ToolFilter.class).addBinding();
+  }
+
+  /** Lends the tools a session that the host owns. */
+  public static void lend(Binder binder, LentSession session) {
+    Multibinder.newSetBinder(binder, LentSession.class).addBinding().toInstance(session);
+  }
+
+  public ToolBinder tool(Class<? extends AnyTool<?, ?>> type) {
+    return add(type, List::of);
+  }
+
+  public ToolBinder tool(AnyTool<?, ?> tool) {
+    return contribute(tool, () -> List.of(tool));
+  }
+
+  public ToolBinder group(Class<? extends ToolGroup> type) {
+    return add(type, ToolGroup::tools);
+  }
+
+  public ToolBinder resource(Class<? extends Resource> type) {
+    return add(type, List::of);
+  }
+
+  public ToolBinder prompt(Prompt prompt) {
+    return contribute(prompt, () -> List.of(prompt));
+  }
+
+  public ToolBinder configuration(Class<? extends ConfigurationSection> type) {
+    return add(type, List::of);
+  }
+
+  /** Makes {@link Sessions} injectable, and brings the connection tools with this profile. */
+  public ToolBinder withSessions() {
+    ConnectionTools.bind(binder, this);
+    return this;
+  }
+
+  private <T> ToolBinder add(Class<T> type, Function<T, List<?>> items) {
+    binder.bind(type).in(Scopes.SINGLETON);
+    Provider<T> provider = binder.getProvider(type);
+    return contribute(type, () -> items.apply(provider.get()));
+  }
+
+  private ToolBinder contribute(Object identity, Supplier<List<?>> items) {
+    Multibinder.newSetBinder(binder, Contribution.class)
+        .addBinding()
+        .toInstance(new Contribution(profile, identity, items));
+    return this;
+  }
+}

@@ -1,0 +1,114 @@
+package io.github.opcuamcp.core.approval;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Times;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Questions that wait for a person at a terminal, for clients that cannot be asked. Each is one
+ * file whose suffix is its state, so any number of processes can share the folder, and an answer is
+ * used by whoever deletes it.
+ */
+public final class ApprovalInbox {
+  private static final String WAITING = ".waiting";
+  private static final String YES = ".yes";
+  private static final String NO = ".no";
+  private static final int MAX_WAITING = 100;
+
+  /** A question as the person sees it. */
+  public record Waiting(String binding, String question, Instant expiresAt) {}
+
+  private final Path folder;
+  private final String command;
+  private final Clock clock;
+
+  /** Keeps questions in {@code folder}. Replies tell the person to run {@code command}. */
+  public ApprovalInbox(Path folder, String command, Clock clock) {
+    this.folder = folder;
+    this.command = command;
+    this.clock = clock;
+  }
+
+  String command() {
+    return command;
+  }
+
+  /** Uses up the answer to a request, or else leaves the request for the person. */
+  Optional<Boolean> takeAnswerOrAsk(ApprovalRequest request) throws IOException {
+    int others = waiting().size();
+    for (String answer : List.of(NO, YES)) {
+      if (Files.deleteIfExists(folder.resolve(request.binding() + answer))) {
+        return Optional.of(answer.equals(YES));
+      }
+    }
+    if (others >= MAX_WAITING) {
+      throw new IOException(MAX_WAITING + " changes are already waiting");
+    }
+    store(new Waiting(request.binding(), request.question(), request.expiresAt()), WAITING);
+    return Optional.empty();
+  }
+
+  /** The open questions, oldest first. Removes whatever has expired, answers too. */
+  public List<Waiting> waiting() throws IOException {
+    Files.createDirectories(folder);
+    List<Waiting> open = new ArrayList<>();
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.{waiting,yes,no}")) {
+      for (Path file : files) {
+        Optional<Waiting> entry = load(file);
+        if (entry.isEmpty()) {
+          Files.deleteIfExists(file);
+        } else if (file.toString().endsWith(WAITING)) {
+          open.add(entry.get());
+        }
+      }
+    }
+    open.sort(Comparator.comparing(Waiting::expiresAt));
+    return open;
+  }
+
+  /** Records the person's answer. Returns false if the question has expired or was answered. */
+  public boolean answer(Waiting question, boolean yes) throws IOException {
+    Instant now = clock.instant();
+    if (!Files.deleteIfExists(folder.resolve(question.binding() + WAITING))
+        || now.isAfter(question.expiresAt())) {
+      return false;
+    }
+    store(
+        new Waiting(question.binding(), question.question(), now.plus(ApprovalRequest.LIFETIME)),
+        yes ? YES : NO);
+    return true;
+  }
+
+  private Optional<Waiting> load(Path file) throws IOException {
+    try {
+      JsonNode json = Json.parse(Files.readString(file));
+      return Optional.of(
+              new Waiting(
+                  json.path("binding").asText(),
+                  json.path("question").asText(),
+                  Times.parse(json.path("expiresAt").asText())))
+          .filter(entry -> entry.expiresAt().isAfter(clock.instant()));
+    } catch (NoSuchFileException | CharacterCodingException | IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  private void store(Waiting entry, String state) throws IOException {
+    Path temporary = Files.createTempFile(folder, "new", ".tmp");
+    Files.writeString(temporary, Json.write(Json.of(entry)));
+    Files.move(temporary, folder.resolve(entry.binding() + state), StandardCopyOption.ATOMIC_MOVE);
+  }
+}

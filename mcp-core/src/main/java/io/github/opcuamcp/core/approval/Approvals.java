@@ -1,0 +1,172 @@
+package io.github.opcuamcp.core.approval;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.hash.Hashing;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.policy.Access;
+import io.github.opcuamcp.core.settings.ApprovalMode;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.tool.Change;
+import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Chooses who is asked about a change: the host's approver, the client, or the terminal. */
+public final class Approvals {
+  /** How a change came to be approved. */
+  public enum Basis {
+    NOT_NEEDED,
+    OFF,
+    NOT_POSSIBLE,
+    APPROVER,
+    ELICITATION,
+    TERMINAL;
+
+    public String key() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final CoreSettings settings;
+  private final Optional<Approver> hostApprover;
+  private final Optional<ApprovalInbox> inbox;
+  private final Clock clock;
+
+  @Inject
+  Approvals(
+      CoreSettings settings,
+      Optional<Approver> hostApprover,
+      Optional<ApprovalInbox> inbox,
+      Clock clock) {
+    this.settings = settings;
+    this.hostApprover = hostApprover;
+    this.inbox = inbox;
+    this.clock = clock;
+  }
+
+  /** Returns once the change is approved; throws {@code denied} or {@code approval_required}. */
+  public Basis obtain(Access access, Optional<Approver> client) {
+    Change change = access.change().orElseThrow();
+    ApprovalMode mode =
+        change.personRequired()
+            ? ApprovalMode.REQUIRED
+            : settings.sandboxes().getOrDefault(change.server().url(), settings.approval());
+    if (!change.personRequired()
+        && change.effect() != Effect.PLANT
+        && change.effect() != Effect.DEPLOY) {
+      return Basis.NOT_NEEDED;
+    } else if (mode == ApprovalMode.OFF) {
+      return Basis.OFF;
+    }
+    var request =
+        new ApprovalRequest(
+            access.caller(),
+            access.tool(),
+            change,
+            binding(access),
+            clock.instant().plus(ApprovalRequest.LIFETIME));
+    if (hostApprover.isPresent() || client.isPresent()) {
+      ask(hostApprover.or(() -> client).orElseThrow(), request);
+      return hostApprover.isPresent() ? Basis.APPROVER : Basis.ELICITATION;
+    } else if (mode == ApprovalMode.WHEN_POSSIBLE) {
+      return Basis.NOT_POSSIBLE;
+    }
+    askAtTerminal(request);
+    return Basis.TERMINAL;
+  }
+
+  private void ask(Approver approver, ApprovalRequest request) {
+    boolean yes;
+    try {
+      yes = approver.approve(request);
+    } catch (ToolException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw refused("The person could not be asked, or did not answer").withCause(e);
+    }
+    if (!yes) {
+      throw refused("The person did not approve");
+    } else if (clock.instant().isAfter(request.expiresAt())) {
+      throw refused("The approval came too late");
+    }
+  }
+
+  private void askAtTerminal(ApprovalRequest request) {
+    var missing =
+        new ToolException(
+                ErrorKind.APPROVAL_REQUIRED,
+                "A person must approve this change, and this client cannot ask one. Nothing was sent.")
+            .withDetail("question", request.question());
+    if (inbox.isEmpty()) {
+      throw missing.withHint(
+          "Use a client that supports MCP elicitation, or give the host an Approver.");
+    }
+    Optional<Boolean> answer;
+    try {
+      answer = inbox.get().takeAnswerOrAsk(request);
+    } catch (IOException e) {
+      throw new ToolException(ErrorKind.IO, "The change could not be left for approval: " + e)
+          .withHint("Check the state folder.")
+          .withCause(e);
+    }
+    String command = inbox.get().command();
+    if (answer.isEmpty()) {
+      throw missing
+          .withDetail("command", command)
+          .withHint(
+              "Ask the person to run `"
+                  + command
+                  + "` at a terminal within 5 minutes, then repeat this exact call. Do not run it for them.");
+    } else if (!answer.get()) {
+      throw refused("The person did not approve");
+    }
+  }
+
+  private static ToolException refused(String why) {
+    return ToolException.denied(
+        why + ", so nothing was sent.", "Do not repeat the call unless the person asks for it.");
+  }
+
+  /** What an approval is bound to. The old value is left out: a live one moves while one reads. */
+  public static String binding(Access access) {
+    Change change = access.change().orElseThrow();
+    ArrayNode facts =
+        Json.array()
+            .add(access.caller().id())
+            .add(access.tool())
+            .add(sorted(access.arguments()))
+            .add(change.effect().key())
+            .add(change.action())
+            .add(change.server().url())
+            .add(change.target())
+            .add(change.newValue().orElse(NullNode.instance))
+            .add(sorted(Json.of(change.details())));
+    return Hashing.sha256().hashString(Json.write(facts), UTF_8).toString();
+  }
+
+  /** A model that repeats a call may order its keys differently. */
+  private static JsonNode sorted(JsonNode value) {
+    if (value.isArray()) {
+      return Json.array().addAll(value.valueStream().map(Approvals::sorted).toList());
+    } else if (!value.isObject()) {
+      return value;
+    }
+    ObjectNode object = Json.object();
+    value
+        .propertyStream()
+        .sorted(Map.Entry.comparingByKey())
+        .forEach(member -> object.set(member.getKey(), sorted(member.getValue())));
+    return object;
+  }
+}

@@ -1,0 +1,72 @@
+package io.github.opcuamcp.core.call;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.RecordCodec;
+import io.github.opcuamcp.core.tool.AnyTool;
+import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.MayFail;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import java.util.Set;
+
+/** A tool with the codecs of its records. A wrong declaration fails when this is made. */
+public final class BoundTool<A, R> {
+  private final AnyTool<A, R> tool;
+  private final ToolSpec spec;
+  private final RecordCodec<A> arguments;
+  private final RecordCodec<R> result;
+  private final ObjectNode inputSchema;
+  private final ObjectNode outputSchema;
+
+  public BoundTool(AnyTool<A, R> tool) {
+    this.tool = tool;
+    this.spec = tool.spec();
+    this.arguments = RecordCodec.of(tool.argumentType());
+    this.result = RecordCodec.of(tool.resultType());
+    this.inputSchema = arguments.inputSchema();
+    this.outputSchema = result.outputSchema();
+    if (tool instanceof Tool<A, R> && spec.effect().compareTo(Effect.LOCAL) > 0) {
+      throw new IllegalStateException(
+          spec.name() + " has the effect " + spec.effect().key() + ", so it must be a ChangeTool");
+    }
+  }
+
+  public ToolSpec spec() {
+    return spec;
+  }
+
+  public ObjectNode inputSchema() {
+    return inputSchema.deepCopy();
+  }
+
+  public ObjectNode outputSchema() {
+    return outputSchema.deepCopy();
+  }
+
+  AnyTool<A, R> tool() {
+    return tool;
+  }
+
+  A decode(JsonNode json) {
+    return arguments.read(json, "");
+  }
+
+  JsonNode withoutSecrets(JsonNode json) {
+    Set<String> secrets = arguments.secretNames();
+    return secrets.isEmpty() || !(json instanceof ObjectNode object)
+        ? json
+        : object.deepCopy().remove(secrets);
+  }
+
+  Reply encode(R value, RunningCall call) {
+    JsonNode json = result.write(value);
+    return new Reply(
+        json,
+        Json.write(json),
+        value instanceof MayFail outcome && outcome.failed(),
+        true,
+        call.images());
+  }
+}

@@ -1,0 +1,153 @@
+package io.github.opcuamcp.core.call;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.inject.Binder;
+import com.google.inject.Scopes;
+import io.github.opcuamcp.core.approval.Approvals;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.policy.Access;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.tool.ChangeTool;
+import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.Resource;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import jakarta.inject.Inject;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs calls through the filters. Whatever happens, a call gets exactly one reply. */
+public final class CallRunner {
+  private static final Logger LOG = LoggerFactory.getLogger(CallRunner.class);
+
+  private final List<ToolFilter> hostFilters;
+  private final PolicyFilter policy;
+  private final ChangeFilter changes;
+  private final int maxReplyBytes;
+
+  @Inject
+  CallRunner(
+      Set<ToolFilter> hostFilters,
+      PolicyFilter policy,
+      ChangeFilter changes,
+      CoreSettings settings) {
+    this.hostFilters = List.copyOf(hostFilters);
+    this.policy = policy;
+    this.changes = changes;
+    this.maxReplyBytes = settings.maxReplyBytes();
+  }
+
+  /** Binds the runner and its steps. */
+  public static void bind(Binder binder) {
+    for (Class<?> type :
+        List.of(
+            CallRunner.class,
+            PolicyFilter.class,
+            ChangeFilter.class,
+            AuditTrail.class,
+            Approvals.class)) {
+      binder.bind(type).in(Scopes.SINGLETON);
+    }
+  }
+
+  public <A, R> Reply run(BoundTool<A, R> tool, JsonNode json, CallContext context) {
+    ToolSpec spec = tool.spec();
+    var call = new RunningCall(context, spec.timeout(), maxReplyBytes, true);
+    Reply reply;
+    try {
+      A arguments = tool.decode(json);
+      var invocation = new ToolFilter.Invocation(spec, tool.withoutSecrets(json), call);
+      reply =
+          filtered(
+              0,
+              invocation,
+              () -> {
+                var access =
+                    new Access(
+                        context.caller(),
+                        spec.name(),
+                        spec.effect(),
+                        invocation.arguments(),
+                        Optional.empty());
+                policy.require(access);
+                call.checkpoint();
+                R result =
+                    tool.tool() instanceof ChangeTool<A, R> changing
+                        ? changes.govern(
+                            access, () -> retried(() -> changing.describe(arguments, call)), call)
+                        : callPlain((Tool<A, R>) tool.tool(), arguments, call);
+                return tool.encode(result, call);
+              });
+    } catch (ToolException e) {
+      reply = Reply.of(e);
+    } catch (RuntimeException | LinkageError | VirtualMachineError | AssertionError e) {
+      reply = Reply.of(unexpected(spec.name(), e, call));
+    }
+    return ReplyBudget.enforce(reply, call);
+  }
+
+  /** Reads a resource, after the policy. */
+  public String read(
+      Resource resource, String uri, Map<String, String> variables, CallContext context) {
+    var call = new RunningCall(context, Duration.ofSeconds(30), maxReplyBytes, true);
+    policy.require(
+        new Access(context.caller(), uri, Effect.READ, Json.of(variables), Optional.empty()));
+    return retried(() -> resource.read(variables, call));
+  }
+
+  private Reply filtered(int index, ToolFilter.Invocation invocation, Supplier<Reply> tool) {
+    return index == hostFilters.size()
+        ? tool.get()
+        : hostFilters.get(index).filter(invocation, () -> filtered(index + 1, invocation, tool));
+  }
+
+  private static <A, R> R callPlain(Tool<A, R> tool, A arguments, RunningCall call) {
+    return tool.spec().effect() == Effect.READ
+        ? retried(
+            () -> {
+              call.images().clear();
+              return tool.call(arguments, call);
+            })
+        : tool.call(arguments, call);
+  }
+
+  /** A read starts over once on a new session, where namespaces and types are resolved afresh. */
+  private static <R> R retried(Supplier<R> read) {
+    try {
+      return read.get();
+    } catch (ToolException e) {
+      if (e.is(ErrorKind.ENDPOINT_OFFLINE) && e.details().has(ErrorKind.CONNECTION_LOST)) {
+        return read.get();
+      }
+      throw e;
+    }
+  }
+
+  private static ToolException unexpected(String tool, Throwable failure, RunningCall call) {
+    if (call.isCancelled()) {
+      return new ToolException(ErrorKind.CANCELLED, "The call was cancelled.");
+    }
+    LOG.error("{} failed", tool, failure);
+    if (failure instanceof OutOfMemoryError) {
+      return ToolException.limitExceeded(
+          tool + " ran out of memory.", "Ask for less, or have the operator raise the JVM's -Xmx.");
+    }
+    // Only the class: a foreign message may hold a secret.
+    return new ToolException(
+            ErrorKind.INTERNAL,
+            tool
+                + " failed unexpectedly ("
+                + failure.getClass().getSimpleName()
+                + ")."
+                + (call.changeApplied() ? " Its change was made." : ""))
+        .withHint("The host's log has the details.");
+  }
+}

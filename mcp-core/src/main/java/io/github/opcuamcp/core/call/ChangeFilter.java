@@ -1,0 +1,146 @@
+package io.github.opcuamcp.core.call;
+
+import io.github.opcuamcp.core.approval.Approvals;
+import io.github.opcuamcp.core.policy.Access;
+import io.github.opcuamcp.core.tool.Change;
+import io.github.opcuamcp.core.tool.Decision;
+import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.MayFail;
+import io.github.opcuamcp.core.tool.Permit;
+import io.github.opcuamcp.core.tool.Proposal;
+import io.github.opcuamcp.core.tool.ToolException;
+import jakarta.inject.Inject;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+
+/** Takes a change from its description through policy, approval and audit to its outcome. */
+final class ChangeFilter {
+  private final PolicyFilter policy;
+  private final Approvals approvals;
+  private final AuditTrail audit;
+
+  @Inject
+  ChangeFilter(PolicyFilter policy, Approvals approvals, AuditTrail audit) {
+    this.policy = policy;
+    this.approvals = approvals;
+    this.audit = audit;
+  }
+
+  <R> R govern(Access request, Supplier<Proposal<R>> describe, RunningCall call) {
+    Proposal<R> proposal = described(request, describe);
+    if (!(proposal instanceof Proposal.Planned<R> planned)) {
+      return withoutChange(request, proposal);
+    }
+    Access access = with(request, planned.change());
+    Decision decision = policy.require(access);
+    Approvals.Basis basis;
+    try {
+      basis = call.offTheClock(() -> approvals.obtain(access, call.context().asker()));
+    } catch (ToolException refusal) {
+      return planned.unapproved().apply(audit.refusal(access, refusal));
+    }
+    if (basis != Approvals.Basis.APPROVER && basis != Approvals.Basis.ELICITATION) {
+      return apply(planned, access, decision, basis, call);
+    }
+    // Minutes may have passed. The tool's own checks run again, and the record gets today's old
+    // value.
+    Proposal<R> again = described(access, describe);
+    if (!(again instanceof Proposal.Planned<R> current)) {
+      return withoutChange(request, again);
+    }
+    Access now = with(request, current.change());
+    if (!Approvals.binding(now).equals(Approvals.binding(access))) {
+      throw audit.refusal(
+          now,
+          ToolException.denied(
+              "The change is no longer the one that the person approved, so nothing was sent.",
+              "Read the target again, then repeat the call."));
+    }
+    return apply(current, now, policy.require(now), basis, call);
+  }
+
+  private <R> Proposal<R> described(Access access, Supplier<Proposal<R>> describe) {
+    try {
+      return describe.get();
+    } catch (ToolException e) {
+      boolean governed = access.effect().compareTo(Effect.LOCAL) > 0;
+      throw governed || e.is(ErrorKind.DENIED) ? audit.refusal(access, e) : e;
+    }
+  }
+
+  private <R> R withoutChange(Access request, Proposal<R> proposal) {
+    return proposal instanceof Proposal.Preview<R> preview
+        ? preview.reply().apply(policy.preview(with(request, preview.change())))
+        : ((Proposal.Answer<R>) proposal).result();
+  }
+
+  private <R> R apply(
+      Proposal.Planned<R> planned,
+      Access access,
+      Decision decision,
+      Approvals.Basis basis,
+      RunningCall call) {
+    call.checkpoint();
+    boolean audited =
+        access.effect().compareTo(Effect.LOCAL) > 0 || planned.change().personRequired();
+    Permit.Outcome outcome = audited ? audit.intent(access, decision, basis) : new Unrecorded();
+    var deferred = new AtomicBoolean();
+    try {
+      R result =
+          planned
+              .apply()
+              .apply(
+                  () -> {
+                    deferred.set(true);
+                    return outcome;
+                  });
+      call.markChangeApplied();
+      if (deferred.get()) {
+        return result;
+      } else if (result instanceof MayFail mayFail && mayFail.failed()) {
+        outcome.failed(new ToolException(ErrorKind.RESULT_DOMAIN, "The result reports a failure."));
+      } else {
+        outcome.succeeded();
+      }
+      return result;
+    } catch (ToolException e) {
+      outcome.failed(e);
+      throw e;
+    } catch (RuntimeException | Error e) {
+      LoggerFactory.getLogger(ChangeFilter.class)
+          .error("{} failed while making its change", access.tool(), e);
+      var unknown =
+          new ToolException(
+                  ErrorKind.OUTCOME_UNKNOWN,
+                  "The tool failed while making the change (" + e.getClass().getSimpleName() + ").")
+              .withHint("Read the target before you repeat the call.")
+              .withCause(e);
+      outcome.failed(unknown);
+      throw unknown;
+    }
+  }
+
+  private static Access with(Access request, Change change) {
+    if (change.effect().compareTo(request.effect()) > 0) {
+      throw new IllegalStateException(
+          request.tool() + " describes a change beyond its declared effect");
+    }
+    return new Access(
+        request.caller(),
+        request.tool(),
+        change.effect(),
+        request.arguments(),
+        Optional.of(change));
+  }
+
+  private static final class Unrecorded implements Permit.Outcome {
+    @Override
+    public void succeeded() {}
+
+    @Override
+    public void failed(ToolException failure) {}
+  }
+}

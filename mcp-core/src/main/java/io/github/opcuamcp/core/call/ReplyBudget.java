@@ -1,0 +1,43 @@
+package io.github.opcuamcp.core.call;
+
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.ToolException;
+
+/** Keeps a reply within its budget. Nothing is cut silently. */
+final class ReplyBudget {
+  private ReplyBudget() {}
+
+  static Reply enforce(Reply reply, RunningCall call) {
+    int budget = call.replyBudget();
+    if (reply.text().length() <= budget / 3 || Json.byteLength(reply.text()) <= budget) {
+      return reply;
+    }
+    if (!reply.structured()) {
+      String message = reply.json().path("message").asText();
+      var brief =
+          new ToolException(
+                  reply.json().path("kind").asText(),
+                  message.length() > 200 ? message.substring(0, 200) + "..." : message)
+              .withHint("The full error is larger than the reply limit.");
+      return Reply.of(
+          reply.json().has("statusCode")
+              ? brief.withStatusCode(reply.json().path("statusCode").asText())
+              : brief);
+    }
+    String size =
+        "The reply has "
+            + Json.byteLength(reply.text())
+            + " bytes, and the limit is "
+            + budget
+            + ".";
+    return Reply.of(
+        call.changeApplied()
+            ? ToolException.limitExceeded(
+                    "The change was made, but its reply is too large. " + size,
+                    "Do not repeat the call. Read the target to see the result.")
+                .withDetail("applied", BooleanNode.TRUE)
+            : ToolException.limitExceeded(
+                size, "Ask for less, or have the operator raise --max-reply-bytes."));
+  }
+}

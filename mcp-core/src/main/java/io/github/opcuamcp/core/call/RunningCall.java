@@ -1,0 +1,172 @@
+package io.github.opcuamcp.core.call;
+
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.Caller;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** The state of one call. */
+public final class RunningCall implements ToolCall {
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private final CallContext context;
+  private final Duration timeout;
+  private final List<Reply.Image> images = new CopyOnWriteArrayList<>();
+  private final AtomicLong deadline;
+  private final boolean cancellable;
+  private volatile int budget;
+  private volatile boolean changeApplied;
+  private double lastProgress = Double.NEGATIVE_INFINITY;
+  private long lastProgressAt = System.nanoTime() - POLL_NANOS;
+
+  RunningCall(CallContext context, Duration timeout, int budget, boolean cancellable) {
+    this.context = context;
+    this.timeout = timeout;
+    this.budget = budget;
+    this.cancellable = cancellable;
+    this.deadline = new AtomicLong(System.nanoTime() + timeout.toNanos());
+  }
+
+  /** A call outside any tool, for a host's own commands and for tests. */
+  public static ToolCall of(Caller caller, Duration timeout) {
+    return new RunningCall(CallContext.of(caller), timeout, Integer.MAX_VALUE, true);
+  }
+
+  CallContext context() {
+    return context;
+  }
+
+  List<Reply.Image> images() {
+    return images;
+  }
+
+  void markChangeApplied() {
+    changeApplied = true;
+  }
+
+  boolean changeApplied() {
+    return changeApplied;
+  }
+
+  /** Runs something, such as the wait for a person, that does not count against the deadline. */
+  <T> T offTheClock(Supplier<T> wait) {
+    long start = System.nanoTime();
+    try {
+      return wait.get();
+    } finally {
+      deadline.addAndGet(System.nanoTime() - start);
+    }
+  }
+
+  @Override
+  public Caller caller() {
+    return context.caller();
+  }
+
+  @Override
+  public Duration remaining() {
+    return Duration.ofNanos(Math.max(0, deadline.get() - System.nanoTime()));
+  }
+
+  @Override
+  public boolean isCancelled() {
+    return cancellable
+        && (Thread.currentThread().isInterrupted() || context.cancelled().getAsBoolean());
+  }
+
+  @Override
+  public void checkpoint() {
+    if (isCancelled()) {
+      throw new ToolException(ErrorKind.CANCELLED, "The call was cancelled.");
+    } else if (deadline.get() - System.nanoTime() <= 0) {
+      throw new ToolException(
+              ErrorKind.TIMEOUT,
+              "The call did not finish within " + timeout.toMillis() / 1000.0 + " s.")
+          .withHint("Check the connection, or ask for less.");
+    }
+  }
+
+  @Override
+  public <T> T await(Future<T> future) throws ExecutionException {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        // An answer that is already here is not hidden by a late cancellation.
+        if (!future.isDone()) {
+          checkpoint();
+        }
+        try {
+          return future.get(Math.min(POLL_NANOS, remaining().toNanos()), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+          // Wakes to look at the cancellation signal.
+        } catch (CancellationException e) {
+          throw new ExecutionException(e);
+        } catch (InterruptedException e) {
+          interrupted = true;
+          if (cancellable && !future.isDone()) {
+            throw new ToolException(ErrorKind.CANCELLED, "The call was cancelled.");
+          }
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  @Override
+  public synchronized void progress(double done, @Nullable Double total, String message) {
+    long now = System.nanoTime();
+    if (context.progress().isPresent()
+        && done > lastProgress
+        && now - lastProgressAt >= POLL_NANOS) {
+      lastProgress = done;
+      lastProgressAt = now;
+      try {
+        context.progress().get().progress(done, total, message);
+      } catch (RuntimeException e) {
+        LoggerFactory.getLogger(RunningCall.class).debug("A progress report was lost", e);
+      }
+    }
+  }
+
+  @Override
+  public int replyBudget() {
+    return budget;
+  }
+
+  @Override
+  public synchronized void limitReply(int bytes) {
+    budget = Math.min(budget, bytes);
+  }
+
+  @Override
+  public int sizeOf(Object value) {
+    return Json.byteLength(Json.write(Json.of(value)));
+  }
+
+  @Override
+  public void attachImage(byte[] bytes, String mimeType) {
+    images.add(new Reply.Image(Base64.getEncoder().encodeToString(bytes), mimeType));
+  }
+
+  @Override
+  public ToolCall detached(Duration timeout) {
+    return new RunningCall(CallContext.of(caller()), timeout, budget, false);
+  }
+}
