@@ -1,0 +1,86 @@
+package io.github.opcuamcp.core.read;
+
+import io.github.opcuamcp.core.session.Browsed;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.UaSession;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.structured.EUInformation;
+import org.eclipse.milo.opcua.stack.core.types.structured.Range;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadValueId;
+
+/**
+ * Where a variable keeps its unit and range. The places are remembered for the session; their
+ * values are read each time, since an operator can rescale a signal.
+ */
+public record VariableFacts(Optional<NodeId> unitNode, Optional<NodeId> rangeNode) {
+  /** A variable's EURange. */
+  public record Span(double low, double high) {}
+
+  /** A variable's unit and range, where it publishes them. */
+  public record Scale(Optional<String> unit, Optional<Span> range) {}
+
+  private record Known(com.google.common.cache.Cache<NodeId, VariableFacts> byNode) {
+    Known() {
+      this(
+          com.google.common.cache.CacheBuilder.newBuilder()
+              .maximumSize(20_000)
+              .expireAfterWrite(Duration.ofMinutes(10))
+              .build());
+    }
+  }
+
+  /** From memory, or else with one request. */
+  public static VariableFacts of(UaSession session, NodeId variable) {
+    VariableFacts known = session.cached(Known.class, Known::new).byNode().getIfPresent(variable);
+    return known != null ? known : lookUp(session, variable);
+  }
+
+  /** Always asks the server. */
+  public static VariableFacts lookUp(UaSession session, NodeId variable) {
+    Browsed properties =
+        session.browse(List.of(Requests.forward(variable, NodeIds.HasProperty))).get(0);
+    Function<String, Optional<NodeId>> named =
+        name ->
+            properties.references().stream()
+                .filter(reference -> name.equals(reference.getBrowseName().name()))
+                .flatMap(reference -> session.namespaces().resolve(reference.getNodeId()).stream())
+                .findFirst();
+    var facts = new VariableFacts(named.apply("EngineeringUnits"), named.apply("EURange"));
+    if (properties.complete()) {
+      session.cached(Known.class, Known::new).byNode().put(variable, facts);
+    }
+    return facts;
+  }
+
+  /** What to read for {@link #scale}; it can share a request with other items. */
+  public List<ReadValueId> items() {
+    return Stream.concat(unitNode.stream(), rangeNode.stream()).map(Requests::value).toList();
+  }
+
+  /** Interprets the results of {@link #items}. */
+  public Scale scale(UaSession session, List<DataValue> results) {
+    List<Object> good =
+        results.stream()
+            .filter(result -> !result.statusCode().isBad())
+            .flatMap(result -> Stream.ofNullable(result.value().value()))
+            .toList();
+    return new Scale(
+        good.stream()
+            .flatMap(
+                value -> session.values().standardStructure(value, EUInformation.class).stream())
+            .flatMap(unit -> Stream.ofNullable(unit.getDisplayName().text()))
+            .filter(text -> !text.isEmpty())
+            .findFirst(),
+        good.stream()
+            .flatMap(value -> session.values().standardStructure(value, Range.class).stream())
+            .map(range -> new Span(range.getLow(), range.getHigh()))
+            .findFirst());
+  }
+}

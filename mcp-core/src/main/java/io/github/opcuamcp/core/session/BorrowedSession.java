@@ -1,0 +1,318 @@
+package io.github.opcuamcp.core.session;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.github.opcuamcp.core.address.NamespaceMap;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Spelling;
+import io.github.opcuamcp.core.tool.Permit;
+import io.github.opcuamcp.core.tool.ServerIdentity;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.types.ServerTypes;
+import io.github.opcuamcp.core.value.Statuses;
+import io.github.opcuamcp.core.value.ValueCodec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.encoding.DefaultEncodingContext;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.TimestampsToReturn;
+import org.eclipse.milo.opcua.stack.core.types.structured.BrowseDescription;
+import org.eclipse.milo.opcua.stack.core.types.structured.BrowsePath;
+import org.eclipse.milo.opcua.stack.core.types.structured.BrowsePathResult;
+import org.eclipse.milo.opcua.stack.core.types.structured.CallMethodRequest;
+import org.eclipse.milo.opcua.stack.core.types.structured.CallMethodResult;
+import org.eclipse.milo.opcua.stack.core.types.structured.CallRequest;
+import org.eclipse.milo.opcua.stack.core.types.structured.CallResponse;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadDetails;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadRequest;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadResponse;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadResult;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadValueId;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadRequest;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadResponse;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadValueId;
+import org.eclipse.milo.opcua.stack.core.types.structured.RequestHeader;
+import org.eclipse.milo.opcua.stack.core.types.structured.TranslateBrowsePathsToNodeIdsRequest;
+import org.eclipse.milo.opcua.stack.core.types.structured.TranslateBrowsePathsToNodeIdsResponse;
+import org.eclipse.milo.opcua.stack.core.types.structured.WriteRequest;
+import org.eclipse.milo.opcua.stack.core.types.structured.WriteResponse;
+import org.eclipse.milo.opcua.stack.core.types.structured.WriteValue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** {@link UaSession} over a {@link ServiceChannel}. */
+final class BorrowedSession implements UaSession {
+  private final Services services;
+  private final SessionState state;
+  private final Supplier<ServerIdentity> identity;
+  private boolean refreshed;
+
+  BorrowedSession(Services services, Supplier<ServerIdentity> identity) {
+    this.services = services;
+    this.state = services.state();
+    this.identity = identity;
+  }
+
+  /** Reads the namespace table and the operation limits, in one request. */
+  void refresh() {
+    SessionState.Batch[] batches = SessionState.Batch.values();
+    List<DataValue> values =
+        read(
+            Stream.concat(Stream.of(2255, 2254), Stream.of(batches).map(batch -> batch.limitNode))
+                .map(id -> Requests.value(new NodeId(0, id)))
+                .toList());
+    if (!(values.get(0).value().value() instanceof String[])) {
+      throw Statuses.failure("Reading the NamespaceArray of " + name(), values.get(0).statusCode());
+    }
+    state.update(new NamespaceMap(strings(values.get(0)), strings(values.get(1))));
+    for (int i = 0; i < batches.length; i++) {
+      if (values.get(i + 2).value().value() instanceof Number limit && limit.longValue() > 0) {
+        state.lowerLimit(batches[i], limit.longValue());
+      }
+    }
+    refreshed = true;
+  }
+
+  private static List<String> strings(DataValue value) {
+    return value.value().value() instanceof String[] texts
+        ? Stream.of(texts).map(text -> requireNonNullElse(text, "")).toList()
+        : List.of();
+  }
+
+  @Override
+  public String name() {
+    return services.name();
+  }
+
+  @Override
+  public SessionInfo info() {
+    return state.channel().info();
+  }
+
+  @Override
+  public ServerIdentity identity() {
+    return identity.get();
+  }
+
+  @Override
+  public NamespaceMap namespaces() {
+    return state.namespaces();
+  }
+
+  @Override
+  public NodeId resolve(NodeAddress address, String argument) {
+    return find(address)
+        .orElseThrow(
+            () ->
+                ToolException.invalidArgument(
+                        argument,
+                        "must name a namespace of "
+                            + name()
+                            + "; "
+                            + Json.excerpt(String.valueOf(address.namespaceUri()))
+                            + " is not one")
+                    .withStatusCode("BadNodeIdUnknown")
+                    .withHint(
+                        Spelling.hint(
+                            String.valueOf(address.namespaceUri()), namespaces().uris())));
+  }
+
+  @Override
+  public Optional<NodeId> find(NodeAddress address) {
+    Optional<NodeId> node = namespaces().resolve(address);
+    if ((node.isEmpty() || address.namespaceIndex() >= namespaces().uris().size()) && !refreshed) {
+      refresh();
+      return namespaces().resolve(address);
+    }
+    return node;
+  }
+
+  @Override
+  public List<DataValue> read(List<ReadValueId> items) {
+    return services.batched(
+        SessionState.Batch.READ,
+        items,
+        part ->
+            Requests.listOf(
+                services
+                    .request(
+                        ReadResponse.class,
+                        header ->
+                            new ReadRequest(
+                                header,
+                                0.0,
+                                TimestampsToReturn.Both,
+                                part.toArray(ReadValueId[]::new)))
+                    .getResults()));
+  }
+
+  @Override
+  public List<Browsed> browse(List<BrowseDescription> nodes, int maxPerNode) {
+    return new Browser(services, maxPerNode).browse(nodes);
+  }
+
+  @Override
+  public List<BrowsePathResult> translate(List<BrowsePath> paths) {
+    return services.batched(
+        SessionState.Batch.TRANSLATE,
+        paths,
+        part ->
+            Requests.listOf(
+                services
+                    .request(
+                        TranslateBrowsePathsToNodeIdsResponse.class,
+                        header ->
+                            new TranslateBrowsePathsToNodeIdsRequest(
+                                header, part.toArray(BrowsePath[]::new)))
+                    .getResults()));
+  }
+
+  @Override
+  public List<CallMethodResult> call(
+      List<CallMethodRequest> methods, Consumer<List<CallMethodResult>> ifAbandoned) {
+    List<CallMethodResult> earlier = new ArrayList<>();
+    try {
+      return services.batched(
+          SessionState.Batch.CALL,
+          methods,
+          part -> {
+            List<CallMethodResult> results =
+                Requests.listOf(
+                    services
+                        .request(
+                            CallResponse.class,
+                            header ->
+                                new CallRequest(header, part.toArray(CallMethodRequest[]::new)),
+                            late -> ifAbandoned.accept(Requests.listOf(late.getResults())))
+                        .getResults());
+            earlier.addAll(results);
+            return results;
+          });
+    } catch (ToolException e) {
+      if (!earlier.isEmpty()) {
+        ifAbandoned.accept(earlier);
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public HistoryReadResult historyRead(
+      HistoryReadDetails details, NodeId node, ByteString continuationPoint) {
+    HistoryReadResponse response =
+        services.request(
+            HistoryReadResponse.class,
+            header -> history(header, details, node, continuationPoint, false),
+            late ->
+                Requests.listOf(late.getResults())
+                    .forEach(
+                        result -> releaseHistory(details, node, result.getContinuationPoint())));
+    return services.matching(List.of(node), Requests.listOf(response.getResults())).get(0);
+  }
+
+  @Override
+  public void releaseHistory(
+      HistoryReadDetails details, NodeId node, ByteString continuationPoint) {
+    try {
+      if (!continuationPoint.isNullOrEmpty()) {
+        services
+            .forCleanup()
+            .request(
+                HistoryReadResponse.class,
+                header -> history(header, details, node, continuationPoint, true));
+      }
+    } catch (ToolException e) {
+      LoggerFactory.getLogger(BorrowedSession.class)
+          .debug("A continuation point stays until the session ends", e);
+    }
+  }
+
+  private static HistoryReadRequest history(
+      RequestHeader header,
+      HistoryReadDetails details,
+      NodeId node,
+      ByteString point,
+      boolean release) {
+    return new HistoryReadRequest(
+        header,
+        ExtensionObject.encode(DefaultEncodingContext.INSTANCE, details),
+        TimestampsToReturn.Source,
+        release,
+        new HistoryReadValueId[] {
+          new HistoryReadValueId(node, null, QualifiedName.NULL_VALUE, point)
+        });
+  }
+
+  @Override
+  public StatusCode write(Permit permit, NodeId node, Variant value) {
+    var item = new WriteValue(node, AttributeId.Value.uid(), null, DataValue.valueOnly(value));
+    return only(
+        services
+            .change(
+                WriteResponse.class, header -> new WriteRequest(header, new WriteValue[] {item}))
+            .getResults(),
+        status -> status);
+  }
+
+  @Override
+  public CallMethodResult invoke(Permit permit, CallMethodRequest method) {
+    return only(
+        services
+            .change(
+                CallResponse.class,
+                header -> new CallRequest(header, new CallMethodRequest[] {method}))
+            .getResults(),
+        CallMethodResult::getStatusCode);
+  }
+
+  private <T> T only(T @Nullable [] results, Function<T, StatusCode> status) {
+    if (results == null || results.length != 1) {
+      throw services.outcomeUnknown("the response holds no result");
+    }
+    // A gateway answers so when it has lost its own device's answer.
+    String name = Statuses.name(status.apply(results[0]));
+    if (name.equals("BadTimeout") || name.equals("BadCommunicationError")) {
+      throw services.outcomeUnknown(name + " from the device behind it").withStatusCode(name);
+    }
+    return results[0];
+  }
+
+  @Override
+  public UaSession forCleanup() {
+    return new BorrowedSession(services.forCleanup(), identity);
+  }
+
+  @Override
+  public ValueCodec values() {
+    return new ValueCodec(namespaces(), types());
+  }
+
+  @Override
+  public ServerTypes types() {
+    return new ServerTypes(this);
+  }
+
+  @Override
+  public <T> T cached(Class<T> type, Supplier<T> create) {
+    return state.cached(type, create);
+  }
+
+  @Override
+  public Optional<OpcUaClient> client() {
+    return state.channel().client();
+  }
+}

@@ -1,0 +1,236 @@
+package io.github.opcuamcp.core.session;
+
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ubyte;
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
+
+import com.google.common.base.Suppliers;
+import io.github.opcuamcp.core.Lifetime;
+import io.github.opcuamcp.core.pki.ClientCertificate;
+import io.github.opcuamcp.core.pki.ServerCertificate;
+import io.github.opcuamcp.core.pki.TrustStore;
+import io.github.opcuamcp.core.settings.EndpointUrl;
+import io.github.opcuamcp.core.settings.UserIdentity;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.KeyStoreException;
+import java.security.PrivateKey;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.eclipse.milo.opcua.sdk.client.DiscoveryClient;
+import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
+import org.eclipse.milo.opcua.sdk.client.OpcUaClientConfig;
+import org.eclipse.milo.opcua.sdk.client.OpcUaClientConfigBuilder;
+import org.eclipse.milo.opcua.sdk.client.identity.AnonymousProvider;
+import org.eclipse.milo.opcua.sdk.client.identity.IdentityProvider;
+import org.eclipse.milo.opcua.sdk.client.identity.UsernameProvider;
+import org.eclipse.milo.opcua.sdk.client.identity.X509IdentityProvider;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
+import org.eclipse.milo.opcua.stack.core.UaException;
+import org.eclipse.milo.opcua.stack.core.channel.EncodingLimits;
+import org.eclipse.milo.opcua.stack.core.security.CertificateValidator;
+import org.eclipse.milo.opcua.stack.core.security.SecurityPolicy;
+import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.MessageSecurityMode;
+import org.eclipse.milo.opcua.stack.core.types.structured.EndpointDescription;
+import org.eclipse.milo.opcua.stack.core.types.structured.GetEndpointsResponse;
+import org.eclipse.milo.opcua.stack.core.types.structured.UserTokenPolicy;
+import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransport;
+import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransportConfig;
+import org.slf4j.LoggerFactory;
+
+/** Finds a server's endpoints, settles trust, and logs in. The OPC UA stack loads on first use. */
+public final class Connector {
+  private static final Duration DISCOVERY_TIMEOUT = Duration.ofSeconds(10);
+  private static final int MAX_MESSAGE_BYTES = 16 << 20;
+
+  private final TrustStore trust;
+  private final ClientCertificate ours;
+  private final Supplier<StackThreads> threads;
+
+  @Inject
+  Connector(TrustStore trust, ClientCertificate ours, Lifetime lifetime) {
+    this.trust = trust;
+    this.ours = ours;
+    this.threads = Suppliers.memoize(() -> lifetime.own(new StackThreads()));
+  }
+
+  /** Asks a server for its endpoints. This needs no session and no trust. */
+  public List<EndpointDescription> endpoints(EndpointUrl url, ToolCall call) {
+    try {
+      // Resolved here first, so that a slow lookup holds up this thread and not the shared I/O
+      // loop.
+      var unused = InetAddress.getAllByName(url.host());
+      var transport =
+          new OpcTcpClientTransport(
+              threads.get().configure(OpcTcpClientTransportConfig.newBuilder()).build());
+      var discovery =
+          new DiscoveryClient(
+              new EndpointDescription(
+                  url.toString(),
+                  null,
+                  null,
+                  MessageSecurityMode.None,
+                  SecurityPolicy.None.getUri(),
+                  null,
+                  org.eclipse.milo.opcua.stack.core.Stack.TCP_UASC_UABINARY_TRANSPORT_URI,
+                  ubyte(0)),
+              transport);
+      try {
+        GetEndpointsResponse response =
+            call.await(
+                discovery
+                    .connectAsync()
+                    .thenCompose(
+                        connected ->
+                            connected.getEndpoints(url.toString(), new String[0], new String[0]))
+                    .orTimeout(DISCOVERY_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS));
+        return Requests.listOf(response.getEndpoints());
+      } finally {
+        var unusedClosing = discovery.disconnectAsync();
+      }
+    } catch (ExecutionException | UnknownHostException e) {
+      throw ConnectFailures.unreachable(url, e);
+    }
+  }
+
+  /** The certificate that a connection to this target must trust; empty if it needs none. */
+  public Optional<ServerCertificate> certificate(Target target, ToolCall call) {
+    return certificate(Endpoints.select(endpoints(target.url(), call), target), target);
+  }
+
+  private static Optional<ServerCertificate> certificate(
+      EndpointDescription endpoint, Target target) {
+    if (target.identity() instanceof UserIdentity.Username) {
+      Endpoints.passwordPolicy(endpoint, target.identity());
+    }
+    return Endpoints.needsTrust(endpoint, target.identity())
+        ? Optional.of(
+            ServerCertificate.of(
+                endpoint.getServerCertificate(), Endpoints.applicationUri(endpoint)))
+        : Optional.empty();
+  }
+
+  MiloChannel open(String name, Target target, ToolCall call) {
+    EndpointDescription endpoint = Endpoints.select(endpoints(target.url(), call), target);
+    Optional<ServerCertificate> theirs = certificate(endpoint, target);
+    theirs.ifPresent(
+        certificate -> trust.require(certificate, target.url(), target.acceptedThumbprint()));
+    // Milo's default trusts every server. This one admits only the certificate that was just
+    // checked.
+    CertificateValidator validator =
+        (chain, applicationUri, hosts) -> {
+          if (theirs.isEmpty() || !theirs.get().leaf().equals(chain.get(0))) {
+            throw new UaException(
+                StatusCodes.Bad_CertificateUntrusted,
+                "the server changed its certificate while connecting");
+          }
+        };
+    OpcUaClientConfigBuilder config =
+        OpcUaClientConfig.builder()
+            .setEndpoint(endpoint)
+            .setApplicationName(LocalizedText.english(ClientCertificate.APPLICATION_NAME))
+            .setApplicationUri(ClientCertificate.PRODUCT_URI)
+            .setProductUri(ClientCertificate.PRODUCT_URI)
+            .setSessionName(() -> "opcua-mcp " + name)
+            .setSessionTimeout(uint(60_000))
+            .setRequestTimeout(uint(15_000))
+            .setKeepAliveInterval(uint(5000))
+            .setKeepAliveTimeout(uint(5000))
+            .setKeepAliveFailuresAllowed(uint(1))
+            .setEncodingLimits(new EncodingLimits(65_535, 0, MAX_MESSAGE_BYTES, 64))
+            .setMaxResponseMessageSize(uint(MAX_MESSAGE_BYTES))
+            .setCertificateValidator(validator)
+            .setIdentityProvider(identity(target.identity(), endpoint, validator));
+    if (endpoint.getSecurityMode() != MessageSecurityMode.None) {
+      ClientCertificate.Material own = ours.load();
+      config
+          .setKeyPair(own.keys())
+          .setCertificate(own.certificate())
+          .setCertificateChain(new X509Certificate[] {own.certificate()})
+          .setApplicationUri(own.applicationUri());
+    }
+    return logIn(threads.get().newClient(config.build()), target, call);
+  }
+
+  private MiloChannel logIn(OpcUaClient client, Target target, ToolCall call) {
+    boolean connected = false;
+    try {
+      CompletableFuture<OpcUaClient> login = client.connectAsync();
+      call.await(((AtMostOnceTransport) client.getTransport()).firstConnect());
+      call.await(login);
+      var channel =
+          new MiloChannel(
+              client,
+              call.await(client.getSessionAsync()),
+              target.identity().authType(),
+              target.identity() instanceof UserIdentity.Username user
+                  ? Optional.of(user.name())
+                  : Optional.empty(),
+              true);
+      connected = true;
+      return channel;
+    } catch (ExecutionException e) {
+      throw ConnectFailures.refused(target, ours.exportPath(), e);
+    } finally {
+      if (!connected) {
+        var unused = threads.get().dispose(client);
+      }
+    }
+  }
+
+  private static IdentityProvider identity(
+      UserIdentity identity, EndpointDescription endpoint, CertificateValidator validator) {
+    if (identity instanceof UserIdentity.Username user) {
+      UserTokenPolicy policy = Endpoints.passwordPolicy(endpoint, identity);
+      return new UsernameProvider(user.name(), user.password().get(), validator, offered -> policy);
+    } else if (identity instanceof UserIdentity.Certificate user) {
+      char[] password = user.password().get().toCharArray();
+      try {
+        KeyStore store = KeyStore.getInstance(user.keyStore().toFile(), password);
+        for (String alias : Collections.list(store.aliases())) {
+          if (store.getKey(alias, password) instanceof PrivateKey key) {
+            return new X509IdentityProvider((X509Certificate) store.getCertificate(alias), key);
+          }
+        }
+        throw new KeyStoreException("it holds no private key");
+      } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
+        throw new ToolException(
+                ErrorKind.IO,
+                "The user certificate " + user.keyStore() + " cannot be read: " + e.getMessage())
+            .withHint(
+                "It must be a PKCS #12 file with the certificate and its key; check its password.")
+            .withCause(e);
+      }
+    }
+    return AnonymousProvider.INSTANCE;
+  }
+
+  /** Ends a session that we opened, and waits briefly for the server to confirm. */
+  void close(MiloChannel channel, ToolCall call) {
+    try {
+      call.detached(Duration.ofSeconds(2))
+          .await(threads.get().dispose(channel.client().orElseThrow()));
+    } catch (ExecutionException | ToolException e) {
+      LoggerFactory.getLogger(Connector.class)
+          .debug("The server did not confirm the end of the session", e);
+    }
+  }
+
+  void retire(MiloChannel channel) {
+    threads.get().retire(channel.client().orElseThrow());
+  }
+}

@@ -1,0 +1,189 @@
+package io.github.opcuamcp.core.session;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.github.opcuamcp.core.settings.EndpointUrl;
+import io.github.opcuamcp.core.settings.SecurityMode;
+import io.github.opcuamcp.core.settings.UserIdentity;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.MessageSecurityMode;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.UserTokenType;
+import org.eclipse.milo.opcua.stack.core.types.structured.ApplicationDescription;
+import org.eclipse.milo.opcua.stack.core.types.structured.EndpointDescription;
+import org.eclipse.milo.opcua.stack.core.types.structured.UserTokenPolicy;
+import org.eclipse.milo.opcua.stack.core.util.EndpointUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses among a server's endpoints. A choice that cannot work is an error, never a weaker one.
+ */
+final class Endpoints {
+  /** The policies that Milo implements, from the weakest. */
+  private static final List<String> POLICIES =
+      List.of(
+          "none",
+          "basic128rsa15",
+          "basic256",
+          "basic256sha256",
+          "aes128_sha256_rsaoaep",
+          "aes256_sha256_rsapss");
+
+  private Endpoints() {}
+
+  static EndpointDescription select(List<EndpointDescription> offered, Target target) {
+    List<EndpointDescription> usable =
+        offered.stream()
+            .filter(
+                endpoint ->
+                    requireNonNullElse(endpoint.getEndpointUrl(), "")
+                            .toLowerCase(Locale.ROOT)
+                            .startsWith("opc.tcp:")
+                        && mode(endpoint).isPresent())
+            .filter(
+                endpoint ->
+                    target
+                        .policy()
+                        .map(
+                            policy -> strength(policy) == strength(endpoint.getSecurityPolicyUri()))
+                        .orElse(true))
+            .toList();
+    Optional<SecurityMode> mode =
+        target
+            .mode()
+            .or(
+                () ->
+                    usable.stream()
+                        .flatMap(endpoint -> mode(endpoint).stream())
+                        .max(Comparator.naturalOrder()));
+    List<EndpointDescription> matching =
+        usable.stream()
+            .filter(
+                endpoint ->
+                    mode(endpoint).equals(mode)
+                        && strength(endpoint.getSecurityPolicyUri()) >= 0
+                        && !tokens(endpoint, target.identity()).isEmpty())
+            .toList();
+    EndpointDescription best =
+        matching.stream()
+            .max(
+                Comparator.<EndpointDescription>comparingInt(
+                        endpoint -> strength(endpoint.getSecurityPolicyUri()))
+                    .thenComparing(endpoint -> endpoint.getSecurityLevel().intValue()))
+            .orElseThrow(
+                () ->
+                    new ToolException(
+                            ErrorKind.CAPABILITY_NOT_SUPPORTED,
+                            target.url()
+                                + " has no usable endpoint with mode "
+                                + mode.map(SecurityMode::key).orElse("any")
+                                + target.policy().map(policy -> ", policy " + policy).orElse("")
+                                + " and login "
+                                + target.identity().authType()
+                                + ".")
+                        .withStatusCode("BadNotFound")
+                        .withHint(
+                            "It offers: "
+                                + offered.stream()
+                                    .map(Endpoints::describe)
+                                    .distinct()
+                                    .collect(joining("; "))
+                                + "."));
+    // Behind NAT or a VPN the advertised address is not ours to reach.
+    String path =
+        Optional.ofNullable(EndpointUtil.getPath(requireNonNull(best.getEndpointUrl())))
+            .filter(text -> !text.equals("/"))
+            .orElse("");
+    return new EndpointDescription(
+        new EndpointUrl(target.url().host(), target.url().port(), path).toString(),
+        best.getServer(),
+        best.getServerCertificate(),
+        best.getSecurityMode(),
+        best.getSecurityPolicyUri(),
+        best.getUserIdentityTokens(),
+        best.getTransportProfileUri(),
+        best.getSecurityLevel());
+  }
+
+  private static String describe(EndpointDescription endpoint) {
+    return endpoint.getSecurityMode()
+        + " "
+        + policyName(endpoint.getSecurityPolicyUri())
+        + " "
+        + Requests.listOf(endpoint.getUserIdentityTokens()).stream()
+            .map(UserTokenPolicy::getTokenType)
+            .distinct()
+            .toList();
+  }
+
+  static Optional<SecurityMode> mode(EndpointDescription endpoint) {
+    return Stream.of(SecurityMode.values())
+        .filter(mode -> mode.key().equals(String.valueOf(endpoint.getSecurityMode())))
+        .findFirst()
+        .filter(
+            mode ->
+                (mode == SecurityMode.NONE) == (strength(endpoint.getSecurityPolicyUri()) == 0));
+  }
+
+  static String applicationUri(EndpointDescription endpoint) {
+    return Optional.ofNullable(endpoint.getServer())
+        .map(ApplicationDescription::getApplicationUri)
+        .orElse("");
+  }
+
+  private static String policyName(@Nullable String policy) {
+    return policy == null ? "" : policy.substring(policy.indexOf('#') + 1);
+  }
+
+  /**
+   * 0 for None, higher for stronger, and -1 for a policy that we do not have. Takes a name or a
+   * URI.
+   */
+  static int strength(@Nullable String policy) {
+    return POLICIES.indexOf(policyName(policy).toLowerCase(Locale.ROOT));
+  }
+
+  private static List<UserTokenPolicy> tokens(EndpointDescription endpoint, UserIdentity identity) {
+    UserTokenType type =
+        identity instanceof UserIdentity.Username
+            ? UserTokenType.UserName
+            : identity instanceof UserIdentity.Certificate
+                ? UserTokenType.Certificate
+                : UserTokenType.Anonymous;
+    List<UserTokenPolicy> offered = Requests.listOf(endpoint.getUserIdentityTokens());
+    return offered.stream().filter(token -> token.getTokenType() == type).toList();
+  }
+
+  /** The token policy that protects a password best; an error if it would travel in clear. */
+  static UserTokenPolicy passwordPolicy(EndpointDescription endpoint, UserIdentity identity) {
+    ToIntFunction<UserTokenPolicy> protection =
+        token ->
+            strength(
+                Optional.ofNullable(token.getSecurityPolicyUri())
+                    .filter(uri -> !uri.isEmpty())
+                    .orElse(endpoint.getSecurityPolicyUri()));
+    int least = endpoint.getSecurityMode() == MessageSecurityMode.SignAndEncrypt ? 0 : 1;
+    return tokens(endpoint, identity).stream()
+        .filter(token -> protection.applyAsInt(token) >= least)
+        .max(Comparator.comparingInt(protection))
+        .orElseThrow(
+            () ->
+                ToolException.denied(
+                    "This endpoint would take the password unencrypted, so it was not sent.",
+                    "Use securityMode SignAndEncrypt, or let the server encrypt user tokens."));
+  }
+
+  /** True if a secret or a signature goes to the server, which must then be who it claims. */
+  static boolean needsTrust(EndpointDescription endpoint, UserIdentity identity) {
+    return endpoint.getSecurityMode() != MessageSecurityMode.None
+        || !(identity instanceof UserIdentity.Anonymous);
+  }
+}

@@ -1,0 +1,151 @@
+package io.github.opcuamcp.core.session;
+
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ServerIdentity;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** A name's current session, opened on demand. Overlapping calls share one attempt to open it. */
+final class NamedSession {
+  private static final Duration OPEN_TIMEOUT = Duration.ofSeconds(25);
+
+  /** Where the name's sessions come from. */
+  interface Source {
+    ServiceChannel open(ToolCall call);
+
+    /** Ends a session if it is ours to end. */
+    void close(ServiceChannel channel, ToolCall call);
+  }
+
+  private final String name;
+  private final String origin;
+  private final String url;
+  private final Source source;
+  private final Executor executor;
+  private final AtomicInteger generation = new AtomicInteger();
+  private @Nullable CompletableFuture<SessionState> attempt;
+  private boolean removed;
+
+  NamedSession(String name, String origin, String url, Source source, Executor executor) {
+    this.name = name;
+    this.origin = origin;
+    this.url = url;
+    this.source = source;
+    this.executor = executor;
+  }
+
+  String name() {
+    return name;
+  }
+
+  String origin() {
+    return origin;
+  }
+
+  String url() {
+    return url;
+  }
+
+  SessionState state(ToolCall call) {
+    boolean joined = isOpening();
+    try {
+      return await(current(call), call);
+    } catch (ToolException e) {
+      // An attempt that began before this call may have met a fault that is over now.
+      if (joined && e.is(ErrorKind.ENDPOINT_OFFLINE)) {
+        return await(current(call), call);
+      }
+      throw e;
+    }
+  }
+
+  private synchronized boolean isOpening() {
+    return attempt != null && !attempt.isDone();
+  }
+
+  /** Starts to open the session if need be, without waiting. */
+  synchronized CompletableFuture<SessionState> current(ToolCall call) {
+    if (removed) {
+      throw new ToolException(
+              ErrorKind.ENDPOINT_OFFLINE, "The session " + name + " was disconnected.")
+          .withHint("Call Connect again.");
+    } else if (attempt == null
+        || attempt.isCompletedExceptionally()
+        || (attempt.isDone() && !attempt.join().channel().isOpen())) {
+      // Detached: one caller's cancellation must not fail the others.
+      ToolCall opening = call.detached(OPEN_TIMEOUT);
+      attempt = CompletableFuture.supplyAsync(() -> open(opening), executor);
+    }
+    return attempt;
+  }
+
+  private SessionState open(ToolCall call) {
+    try {
+      ServiceChannel channel = source.open(call);
+      var state = new SessionState(channel);
+      try {
+        new BorrowedSession(new Services(name, state, call), () -> ServerIdentity.of(name, url))
+            .refresh();
+      } catch (RuntimeException e) {
+        source.close(channel, call);
+        throw e;
+      }
+      generation.incrementAndGet();
+      return state;
+    } catch (ToolException e) {
+      throw e.is(ErrorKind.TIMEOUT) ? silent() : e;
+    }
+  }
+
+  private ToolException silent() {
+    return new ToolException(ErrorKind.ENDPOINT_OFFLINE, url + " has not answered yet.")
+        .withHint("Check the network and the server's load. The next call tries again.");
+  }
+
+  private static SessionState await(CompletableFuture<SessionState> opening, ToolCall call) {
+    try {
+      return call.await(opening);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof ToolException failure
+          ? failure
+          : new IllegalStateException("Opening a session failed", e);
+    }
+  }
+
+  /** The outcome of an attempt, as far as it is known within the call's deadline. */
+  SessionStatus status(CompletableFuture<SessionState> opening, ToolCall call) {
+    try {
+      SessionInfo info = await(opening, call).channel().info();
+      return new SessionStatus(
+          name, origin, url, Optional.of(info), generation.get(), Optional.empty());
+    } catch (ToolException e) {
+      return new SessionStatus(
+          name,
+          origin,
+          url,
+          Optional.empty(),
+          generation.get(),
+          Optional.of(e.is(ErrorKind.TIMEOUT) ? silent() : e));
+    }
+  }
+
+  /** Ends the current session. Unless the name is removed, the next call opens another. */
+  void close(boolean remove, ToolCall call) {
+    CompletableFuture<SessionState> last;
+    synchronized (this) {
+      last = attempt;
+      attempt = null;
+      removed = remove;
+    }
+    if (last != null) {
+      var unused = last.thenAccept(state -> source.close(state.channel(), call));
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package io.github.opcuamcp.core.session;
+
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.BrowseDirection;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.BrowseResultMask;
+import org.eclipse.milo.opcua.stack.core.types.structured.BrowseDescription;
+import org.eclipse.milo.opcua.stack.core.types.structured.BrowsePath;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadValueId;
+import org.eclipse.milo.opcua.stack.core.types.structured.RelativePath;
+import org.eclipse.milo.opcua.stack.core.types.structured.RelativePathElement;
+import org.jspecify.annotations.Nullable;
+
+/** Short forms of the items that requests hold. */
+public final class Requests {
+  private Requests() {}
+
+  public static ReadValueId value(NodeId node) {
+    return attribute(node, AttributeId.Value);
+  }
+
+  public static ReadValueId attribute(NodeId node, AttributeId attribute) {
+    return new ReadValueId(node, attribute.uid(), null, QualifiedName.NULL_VALUE);
+  }
+
+  /** Forward references of a type and its subtypes. */
+  public static BrowseDescription forward(NodeId node, NodeId referenceType) {
+    return browse(node, BrowseDirection.Forward, referenceType);
+  }
+
+  public static BrowseDescription inverse(NodeId node, NodeId referenceType) {
+    return browse(node, BrowseDirection.Inverse, referenceType);
+  }
+
+  private static BrowseDescription browse(
+      NodeId node, BrowseDirection direction, NodeId referenceType) {
+    return new BrowseDescription(
+        node, direction, referenceType, true, uint(0), uint(BrowseResultMask.All.getValue()));
+  }
+
+  /** A path along hierarchical references. */
+  public static BrowsePath path(NodeId start, QualifiedName... names) {
+    return new BrowsePath(
+        start,
+        new RelativePath(
+            Stream.of(names)
+                .map(
+                    name ->
+                        new RelativePathElement(NodeIds.HierarchicalReferences, false, true, name))
+                .toArray(RelativePathElement[]::new)));
+  }
+
+  /** An array of a response as a list; OPC UA does not tell an empty one from none. */
+  public static <T> List<T> listOf(T @Nullable [] items) {
+    return items == null ? List.of() : Arrays.asList(items);
+  }
+}

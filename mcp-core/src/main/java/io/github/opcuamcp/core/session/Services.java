@@ -1,0 +1,198 @@
+package io.github.opcuamcp.core.session;
+
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.google.common.base.Throwables;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.value.Statuses;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.eclipse.milo.opcua.stack.core.UaException;
+import org.eclipse.milo.opcua.stack.core.UaServiceFaultException;
+import org.eclipse.milo.opcua.stack.core.types.UaRequestMessageType;
+import org.eclipse.milo.opcua.stack.core.types.UaResponseMessageType;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.structured.RequestHeader;
+import org.jspecify.annotations.Nullable;
+
+/** Sends one call's requests over a session, and turns their failures into errors. */
+record Services(String name, SessionState state, ToolCall call) {
+  /** Lets an answer arrive after the call has ended, so that what it holds can be released. */
+  private static final Duration GRACE = Duration.ofSeconds(30);
+
+  private static final Set<String> TOO_MUCH =
+      Set.of(
+          "BadTooManyOperations",
+          "BadResponseTooLarge",
+          "BadRequestTooLarge",
+          "BadEncodingLimitsExceeded",
+          "BadTcpMessageTooLarge");
+  private static final Set<String> SESSION_LOST =
+      Set.of(
+          "BadConnectionClosed",
+          "BadSessionIdInvalid",
+          "BadSessionClosed",
+          "BadSessionNotActivated",
+          "BadSecureChannelIdInvalid",
+          "BadSecureChannelClosed",
+          "BadSecureChannelTokenUnknown",
+          "BadNotConnected",
+          "BadServerHalted",
+          "BadShutdown",
+          "BadCommunicationError",
+          "BadSecurityChecksFailed",
+          "BadConnectionRejected");
+
+  /** Faults with which a server turns a request down before it does any of it. */
+  private static final Set<String> REFUSED =
+      Set.of(
+          "BadSessionIdInvalid",
+          "BadSessionClosed",
+          "BadSessionNotActivated",
+          "BadSecureChannelIdInvalid",
+          "BadServiceUnsupported",
+          "BadUserAccessDenied",
+          "BadTooManyOperations",
+          "BadNothingToDo",
+          "BadRequestTooLarge",
+          "BadDecodingError",
+          "BadSecurityModeInsufficient",
+          "BadServerTooBusy",
+          "BadLicenseExpired");
+
+  Services forCleanup() {
+    return new Services(name, state, call.detached(Duration.ofSeconds(3)));
+  }
+
+  <T> T request(Class<T> type, Function<RequestHeader, UaRequestMessageType> request) {
+    return request(type, request, null);
+  }
+
+  <T> T request(
+      Class<T> type,
+      Function<RequestHeader, UaRequestMessageType> request,
+      @Nullable Consumer<T> ifAbandoned) {
+    call.checkpoint();
+    CompletableFuture<UaResponseMessageType> answer =
+        state.channel().send(request, call.remaining().plus(GRACE));
+    try {
+      return type.cast(call.await(answer));
+    } catch (ExecutionException e) {
+      throw failure(type.getSimpleName().replace("Response", ""), e);
+    } catch (ToolException ended) {
+      if (ifAbandoned != null) {
+        var unused =
+            answer.thenAcceptAsync(
+                late -> ifAbandoned.accept(type.cast(late)), Services::inBackground);
+      }
+      throw ended;
+    }
+  }
+
+  private static void inBackground(Runnable release) {
+    var thread = new Thread(release, "opcua-mcp-release");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Sends a change once. Whatever is not a clear answer is an unknown outcome. */
+  <T> T change(Class<T> type, Function<RequestHeader, UaRequestMessageType> request) {
+    CompletableFuture<UaResponseMessageType> answer = state.channel().sendOnce(request, call);
+    try {
+      return type.cast(call.await(answer));
+    } catch (ExecutionException e) {
+      ToolException failure = failure(type.getSimpleName().replace("Response", ""), e);
+      if (Throwables.getCausalChain(e).stream().anyMatch(UaServiceFaultException.class::isInstance)
+          && REFUSED.contains(failure.statusCode().orElse(""))) {
+        throw failure;
+      }
+      throw outcomeUnknown(failure.statusCode().orElse("connection lost")).withCause(e);
+    } catch (ToolException ended) {
+      if (ended.is(ErrorKind.TIMEOUT)) {
+        // Later requests must not queue behind one that may be stuck on its way.
+        state.channel().markLost();
+      }
+      throw outcomeUnknown(ended.kind());
+    }
+  }
+
+  ToolException outcomeUnknown(String why) {
+    return new ToolException(
+            ErrorKind.OUTCOME_UNKNOWN,
+            "The change was sent to "
+                + name
+                + ", but no answer came ("
+                + why
+                + "). It may or may not have been made, and it is not sent again.")
+        .withHint("Read the target, or ask a person to check, before you repeat the call.");
+  }
+
+  private ToolException failure(String service, ExecutionException e) {
+    Optional<StatusCode> status = UaException.extractStatusCode(e);
+    String symbol = status.map(Statuses::name).orElse("BadConnectionClosed");
+    if (SESSION_LOST.contains(symbol)
+        || Throwables.getRootCause(e) instanceof IOException
+        || !state.channel().isOpen()) {
+      state.channel().markLost();
+      return new ToolException(
+              ErrorKind.ENDPOINT_OFFLINE,
+              "The connection to " + name + " was lost during " + service + ".")
+          .withStatusCode(symbol)
+          .withHint("The next call reconnects. GetConnectionStatus shows the state.")
+          .withDetail(ErrorKind.CONNECTION_LOST, BooleanNode.TRUE)
+          .withCause(e);
+    } else if (symbol.equals("BadTimeout")) {
+      return new ToolException(ErrorKind.TIMEOUT, name + " did not answer " + service + " in time.")
+          .withStatusCode(symbol)
+          .withHint("Check the connection, or ask for less.");
+    }
+    return Statuses.failure(service + " on " + name, status.orElseThrow()).withCause(e);
+  }
+
+  /** Sends items in batches that the server takes. One that it finds too large is halved. */
+  <I, O> List<O> batched(
+      SessionState.Batch batch, List<I> items, Function<List<I>, List<O>> service) {
+    List<O> results = new ArrayList<>(items.size());
+    int size = state.limit(batch);
+    while (results.size() < items.size()) {
+      List<I> part = items.subList(results.size(), Math.min(items.size(), results.size() + size));
+      try {
+        results.addAll(matching(part, service.apply(part)));
+      } catch (ToolException e) {
+        String status = e.statusCode().orElse("");
+        boolean tooMany = status.equals("BadTooManyOperations");
+        // A Call whose answer was too large has run, so only a refusal may be repeated.
+        if (part.size() == 1
+            || !e.is(ErrorKind.SERVICE)
+            || !(tooMany || (TOO_MUCH.contains(status) && batch != SessionState.Batch.CALL))) {
+          throw e;
+        }
+        size = part.size() / 2;
+        if (tooMany) {
+          state.lowerLimit(batch, size);
+        }
+      }
+    }
+    return results;
+  }
+
+  /** Results are matched by position, so a wrong count would put values under the wrong nodes. */
+  <O> List<O> matching(List<?> requests, List<O> results) {
+    if (results.size() != requests.size()) {
+      throw new ToolException(
+              ErrorKind.SERVICE,
+              name + " answered " + requests.size() + " items with " + results.size() + " results.")
+          .withStatusCode("BadUnknownResponse");
+    }
+    return results;
+  }
+}

@@ -1,0 +1,251 @@
+package io.github.opcuamcp.core.session;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.github.opcuamcp.core.Lifetime;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Spelling;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.ServerSettings;
+import io.github.opcuamcp.core.tool.Caller;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import jakarta.inject.Inject;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * The named sessions: configured servers, sessions that the host lends, and those that each caller
+ * has opened. Names ignore case. No lock is held while a server is waited for.
+ */
+public final class Sessions {
+  static final String CONFIGURED = "configured";
+  static final String LENT = "lent";
+  static final String CONNECTED = "connected";
+  private static final int MAX_PER_CALLER = 32;
+  private static final Duration STATUS_WAIT = Duration.ofSeconds(8);
+
+  private record Shared(NamedSession session, Predicate<Caller> granted) {}
+
+  private final Map<String, Shared> shared = new LinkedHashMap<>();
+  private final Map<String, Map<String, NamedSession>> byCaller = new HashMap<>();
+  private final Connector connector;
+  private final ServerIdentities identities;
+  private final ExecutorService opener =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          10,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("opcua-mcp-connect-%d").build());
+
+  @Inject
+  Sessions(CoreSettings settings, Set<LentSession> lent, Connector connector, Lifetime lifetime) {
+    this.connector = connector;
+    this.identities = new ServerIdentities(settings.servers(), connector);
+    lifetime.<AutoCloseable>own(opener::shutdownNow);
+    for (ServerSettings server : settings.servers()) {
+      shared.put(
+          key(server.name()),
+          new Shared(owned(server.name(), CONFIGURED, Target.of(server)), caller -> true));
+    }
+    for (LentSession session : lent) {
+      var source = new LentSource(session);
+      lifetime.own(source);
+      Shared replaced =
+          shared.put(
+              key(session.name()),
+              new Shared(
+                  new NamedSession(session.name(), LENT, session.endpointUrl(), source, opener),
+                  session::isGrantedTo));
+      if (replaced != null && replaced.session().origin().equals(LENT)) {
+        throw new IllegalArgumentException("Two lent sessions are named " + session.name());
+      }
+    }
+  }
+
+  private NamedSession owned(String name, String origin, Target target) {
+    return new NamedSession(
+        name, origin, target.url().toString(), new OwnedSource(name, target, connector), opener);
+  }
+
+  private static String key(String name) {
+    return name.strip().toLowerCase(Locale.ROOT);
+  }
+
+  /** Borrows the session of a {@code sessionName} argument, and connects it if need be. */
+  public UaSession borrow(Optional<String> name, ToolCall call) {
+    return borrow(name, "sessionName", call);
+  }
+
+  /** As {@link #borrow(Optional, ToolCall)}, for an argument of another name. */
+  public UaSession borrow(Optional<String> name, String argument, ToolCall call) {
+    return borrow(select(name, argument, call.caller()), call);
+  }
+
+  /**
+   * Borrows a session to describe a change. The namespace table is read afresh, so that a rule is
+   * matched against what an index means now, and a dead connection shows before anything is sent.
+   */
+  public UaSession borrowForChange(Optional<String> name, ToolCall call) {
+    BorrowedSession session = borrow(select(name, "sessionName", call.caller()), call);
+    session.refresh();
+    return session;
+  }
+
+  private BorrowedSession borrow(NamedSession session, ToolCall call) {
+    SessionState state = session.state(call);
+    return new BorrowedSession(
+        new Services(session.name(), state, call),
+        () -> identities.of(session, state.channel().info(), call));
+  }
+
+  private NamedSession select(Optional<String> name, String argument, Caller caller) {
+    List<NamedSession> visible = visible(caller);
+    Optional<String> given = name.filter(text -> !text.isBlank());
+    if (given.isEmpty() && visible.size() == 1) {
+      return visible.get(0);
+    } else if (given.isEmpty() && visible.isEmpty()) {
+      throw new ToolException(ErrorKind.ENDPOINT_OFFLINE, "There is no session.")
+          .withHint(
+              "Call Connect with the server's opc.tcp URL, or have the operator configure a server.");
+    }
+    return given
+        .flatMap(text -> find(text, caller))
+        .orElseThrow(
+            () ->
+                ToolException.invalidArgument(
+                        argument,
+                        given.isEmpty()
+                            ? "is required, since there are several sessions: "
+                                + String.join(", ", names(caller))
+                            : "must name a session; " + Json.excerpt(given.get()) + " does not")
+                    .withHint(Spelling.hint(given.orElse(""), names(caller))));
+  }
+
+  private Optional<NamedSession> find(String name, Caller caller) {
+    return visible(caller).stream()
+        .filter(session -> key(session.name()).equals(key(name)))
+        .findFirst();
+  }
+
+  private List<NamedSession> visible(Caller caller) {
+    List<NamedSession> visible = new ArrayList<>();
+    shared.values().stream()
+        .filter(entry -> entry.granted().test(caller))
+        .forEach(entry -> visible.add(entry.session()));
+    synchronized (byCaller) {
+      visible.addAll(byCaller.getOrDefault(caller.id(), Map.of()).values());
+    }
+    return visible;
+  }
+
+  /** The names of the sessions that a caller can use. */
+  public List<String> names(Caller caller) {
+    return visible(caller).stream().map(NamedSession::name).toList();
+  }
+
+  /** The state of the session that {@link #borrow} would give. It tries to connect. */
+  public SessionStatus status(Optional<String> name, String argument, ToolCall call) {
+    return statuses(List.of(select(name, argument, call.caller())), call).get(0);
+  }
+
+  /**
+   * The state of all the caller's sessions. Those that are not connected are tried side by side.
+   */
+  public List<SessionStatus> statuses(ToolCall call) {
+    return statuses(visible(call.caller()), call);
+  }
+
+  private static List<SessionStatus> statuses(List<NamedSession> sessions, ToolCall call) {
+    ToolCall wait = call.detached(STATUS_WAIT);
+    List<CompletableFuture<SessionState>> attempts =
+        sessions.stream().map(session -> session.current(call)).toList();
+    return IntStream.range(0, sessions.size())
+        .mapToObj(i -> sessions.get(i).status(attempts.get(i), wait))
+        .toList();
+  }
+
+  /** True for a configured or lent session's name, which {@link #connect} cannot take. */
+  public boolean isReserved(String name) {
+    return shared.containsKey(key(name));
+  }
+
+  /**
+   * Opens a session that the caller owns. One of the same name is replaced only once this stands.
+   */
+  public SessionStatus connect(String name, Target target, ToolCall call) {
+    if (isReserved(name)) {
+      throw new IllegalArgumentException(name + " is a configured or lent session");
+    }
+    NamedSession session = owned(name, CONNECTED, target);
+    NamedSession replaced;
+    try {
+      requireRoom(name, call.caller());
+      session.state(call);
+      synchronized (byCaller) {
+        requireRoom(name, call.caller());
+        replaced =
+            byCaller
+                .computeIfAbsent(call.caller().id(), unused -> new LinkedHashMap<>())
+                .put(key(name), session);
+      }
+    } catch (RuntimeException e) {
+      session.close(true, call);
+      throw e;
+    }
+    if (replaced != null) {
+      replaced.close(true, call);
+    }
+    return session.status(session.current(call), call);
+  }
+
+  private void requireRoom(String name, Caller caller) {
+    synchronized (byCaller) {
+      Map<String, NamedSession> own = byCaller.getOrDefault(caller.id(), Map.of());
+      if (own.size() >= MAX_PER_CALLER && !own.containsKey(key(name))) {
+        throw ToolException.limitExceeded(
+            "A caller can open at most " + MAX_PER_CALLER + " sessions.",
+            "Disconnect one that you no longer need.");
+      }
+    }
+  }
+
+  /**
+   * Ends a session. A configured one keeps its name and connects again when it is next used.
+   *
+   * @return true if the name is gone
+   */
+  public boolean disconnect(String name, ToolCall call) {
+    NamedSession session = select(Optional.of(name), "name", call.caller());
+    boolean own = session.origin().equals(CONNECTED);
+    if (session.origin().equals(LENT) || (!own && !call.caller().equals(Caller.LOCAL))) {
+      throw ToolException.denied(
+          "The session " + session.name() + " belongs to the host, and others may be using it.",
+          "Only sessions that you opened with Connect can be disconnected.");
+    }
+    synchronized (byCaller) {
+      byCaller.computeIfPresent(
+          call.caller().id(),
+          (id, sessions) ->
+              sessions.remove(key(name), session) && sessions.isEmpty() ? null : sessions);
+    }
+    session.close(own, call);
+    return own;
+  }
+}

@@ -1,0 +1,135 @@
+package io.github.opcuamcp.core.session;
+
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.util.HashedWheelTimer;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
+import org.eclipse.milo.opcua.sdk.client.OpcUaClientConfig;
+import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransportConfig;
+import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransportConfigBuilder;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The threads under our Milo clients. Milo's shared ones cannot be released without breaking every
+ * other client in the JVM.
+ */
+final class StackThreads implements AutoCloseable {
+  private final ExecutorService executor =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          10,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          named("stack"),
+          new ThreadPoolExecutor.DiscardPolicy());
+  private final ScheduledThreadPoolExecutor scheduler =
+      new ScheduledThreadPoolExecutor(
+          1, named("scheduler"), new ThreadPoolExecutor.DiscardPolicy());
+  private final HashedWheelTimer timer = new HashedWheelTimer(named("timer"));
+  // Netty resolves host names on this loop, so there is more than one for a slow lookup to block.
+  private final EventLoopGroup loop = new NioEventLoopGroup(2, named("io"));
+  private final Set<OpcUaClient> clients = ConcurrentHashMap.newKeySet();
+
+  StackThreads() {
+    scheduler.setRemoveOnCancelPolicy(true);
+  }
+
+  static ThreadFactory named(String job) {
+    return new ThreadFactoryBuilder()
+        .setDaemon(true)
+        .setNameFormat("opcua-mcp-" + job + "-%d")
+        .build();
+  }
+
+  OpcTcpClientTransportConfigBuilder configure(OpcTcpClientTransportConfigBuilder transport) {
+    return transport
+        .setExecutor(executor)
+        .setScheduledExecutor(scheduler)
+        .setWheelTimer(timer)
+        .setEventLoop(loop)
+        .setConnectTimeout(uint(4000))
+        .setAcknowledgeTimeout(uint(4000));
+  }
+
+  OpcUaClient newClient(OpcUaClientConfig config) {
+    var client =
+        new OpcUaClient(
+            config,
+            new AtMostOnceTransport(configure(OpcTcpClientTransportConfig.newBuilder()).build()));
+    clients.add(client);
+    return client;
+  }
+
+  /** Closes the session and the connection. A client that is not told to stop keeps retrying. */
+  CompletableFuture<?> dispose(OpcUaClient client) {
+    CompletableFuture<?> closed = client.disconnectAsync();
+    var fallback =
+        scheduler.schedule(
+            () -> {
+              var unused = client.getTransport().disconnect();
+            },
+            5,
+            TimeUnit.SECONDS);
+    return closed.whenComplete(
+        (done, failure) -> {
+          fallback.cancel(false);
+          clients.remove(client);
+        });
+  }
+
+  /**
+   * Disposes of a client whose connection broke. It first gets a minute to reach its session again
+   * and close it, since a controller has few and would keep this one until it times out.
+   */
+  void retire(OpcUaClient client) {
+    var limit =
+        scheduler.schedule(
+            () -> {
+              var unused = dispose(client);
+            },
+            1,
+            TimeUnit.MINUTES);
+    var unused =
+        client
+            .getSessionAsync()
+            .thenRun(
+                () -> {
+                  if (limit.cancel(false)) {
+                    var unusedClosing = dispose(client);
+                  }
+                });
+  }
+
+  @Override
+  public void close() {
+    CompletableFuture<?> closed =
+        CompletableFuture.allOf(
+            clients.stream().map(this::dispose).toArray(CompletableFuture<?>[]::new));
+    try {
+      com.google.common.util.concurrent.Uninterruptibles.getUninterruptibly(
+          closed, 2, TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      LoggerFactory.getLogger(StackThreads.class)
+          .debug("A server did not confirm the end of its session", e);
+    }
+    loop.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(2, TimeUnit.SECONDS);
+    timer.stop();
+    scheduler.shutdownNow();
+    executor.shutdownNow();
+  }
+}

@@ -1,0 +1,109 @@
+package io.github.opcuamcp.core.session;
+
+import io.github.opcuamcp.core.address.NamespaceMap;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.tool.Permit;
+import io.github.opcuamcp.core.tool.ServerIdentity;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.types.ServerTypes;
+import io.github.opcuamcp.core.value.ValueCodec;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.eclipse.milo.opcua.stack.core.types.structured.BrowseDescription;
+import org.eclipse.milo.opcua.stack.core.types.structured.BrowsePath;
+import org.eclipse.milo.opcua.stack.core.types.structured.BrowsePathResult;
+import org.eclipse.milo.opcua.stack.core.types.structured.CallMethodRequest;
+import org.eclipse.milo.opcua.stack.core.types.structured.CallMethodResult;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadDetails;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadResult;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadValueId;
+
+/**
+ * A session, borrowed for one call. Requests are split by the server's operation limits, and end
+ * with the call's deadline or cancellation. Results come in the order of their requests. A failed
+ * service is a {@link ToolException}; a Bad item is data.
+ */
+public interface UaSession {
+  String name();
+
+  SessionInfo info();
+
+  /** The server as the policy must know it. This may ask other servers who they are. */
+  ServerIdentity identity();
+
+  NamespaceMap namespaces();
+
+  /** Throws {@code invalid_argument}, naming the argument, if the server lacks the namespace. */
+  NodeId resolve(NodeAddress address, String argument);
+
+  /** Empty if the server lacks the namespace, even after its table was read again. */
+  Optional<NodeId> find(NodeAddress address);
+
+  /** Reads with both timestamps, and no cached values. */
+  List<DataValue> read(List<ReadValueId> items);
+
+  /** Browses and follows continuation points to the end. */
+  default List<Browsed> browse(List<BrowseDescription> nodes) {
+    return browse(nodes, 1_000_000);
+  }
+
+  /**
+   * As {@link #browse(List)}, but stops at a node once it has given more than this many references.
+   */
+  List<Browsed> browse(List<BrowseDescription> nodes, int maxPerNode);
+
+  List<BrowsePathResult> translate(List<BrowsePath> paths);
+
+  /**
+   * Calls methods that change nothing in the plant.
+   *
+   * @param ifAbandoned gets results that the caller will never see, because the call ended first,
+   *     so that handles in them can be released. It may run on another thread
+   */
+  List<CallMethodResult> call(
+      List<CallMethodRequest> methods, Consumer<List<CallMethodResult>> ifAbandoned);
+
+  /**
+   * Reads one page of history. If the call ends before the page arrives, its continuation point is
+   * released; any other is the caller's to release, with {@link #releaseHistory}.
+   */
+  HistoryReadResult historyRead(
+      HistoryReadDetails details, NodeId node, ByteString continuationPoint);
+
+  /** Releases a continuation point, even after cancellation. It never fails. */
+  void releaseHistory(HistoryReadDetails details, NodeId node, ByteString continuationPoint);
+
+  /** Writes only the value, at most once. A lost answer is {@code outcome_unknown}. */
+  StatusCode write(Permit permit, NodeId node, Variant value);
+
+  /**
+   * Calls a method that changes something, at most once. A lost answer is {@code outcome_unknown}.
+   */
+  CallMethodResult invoke(Permit permit, CallMethodRequest method);
+
+  /** The same session with a short deadline of its own and no cancellation. It never reconnects. */
+  UaSession forCleanup();
+
+  ValueCodec values();
+
+  ServerTypes types();
+
+  /**
+   * The session's one object of a class, made on first use and dropped on reconnect. Calls share
+   * it, so it must be thread-safe and must not hold a borrowed session.
+   */
+  <T> T cached(Class<T> type, Supplier<T> create);
+
+  /**
+   * Milo's client, for subscriptions. Empty for a mocked session. Never send a change through it.
+   */
+  Optional<OpcUaClient> client();
+}

@@ -1,0 +1,110 @@
+package io.github.opcuamcp.core.types;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.github.opcuamcp.core.address.NamespaceMap;
+import io.github.opcuamcp.core.address.NodeAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.sdk.client.typetree.LazyClientDataTypeTreeSeed;
+import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.StructureType;
+import org.eclipse.milo.opcua.stack.core.types.structured.EnumDefinition;
+import org.eclipse.milo.opcua.stack.core.types.structured.EnumField;
+import org.eclipse.milo.opcua.stack.core.types.structured.StructureDefinition;
+import org.eclipse.milo.opcua.stack.core.types.structured.StructureField;
+import org.jspecify.annotations.Nullable;
+
+/** Converts the DataTypeDefinition attribute, as Milo decodes it, into the model's terms. */
+final class Definitions {
+  private Definitions() {}
+
+  static List<DataType> standardTypes() {
+    List<DataType> types = new ArrayList<>();
+    NamespaceMap namespaces = NamespaceMap.of();
+    LazyClientDataTypeTreeSeed.createSeedTree()
+        .traverseNodes(
+            node -> {
+              var seed = node.getValue();
+              Optional<NodeAddress> supertype =
+                  Optional.ofNullable(node.getParent())
+                      .map(parent -> NodeAddress.of(parent.getValue().getNodeId()));
+              Definition definition = new Definition.Simple();
+              if (seed.getDataTypeDefinition() instanceof StructureDefinition structure) {
+                definition = structure(structure, namespaces);
+              } else if (seed.getDataTypeDefinition() instanceof EnumDefinition items) {
+                boolean unsigned = supertype.filter(id -> id.standardNumber() < 10).isPresent();
+                definition =
+                    unsigned
+                        ? new Definition.OptionSet(items(items))
+                        : new Definition.Enumeration(items(items));
+              }
+              types.add(
+                  new DataType(
+                      NodeAddress.of(seed.getNodeId()),
+                      requireNonNull(seed.getBrowseName().name()),
+                      supertype,
+                      Boolean.TRUE.equals(seed.isAbstract()),
+                      definition,
+                      address(seed.getBinaryEncodingId(), namespaces),
+                      address(seed.getXmlEncodingId(), namespaces),
+                      ""));
+            });
+    return types;
+  }
+
+  static Optional<NodeAddress> address(@Nullable NodeId id, NamespaceMap namespaces) {
+    return Optional.ofNullable(id).filter(NodeId::isNotNull).map(namespaces::portable);
+  }
+
+  static Definition structure(StructureDefinition definition, NamespaceMap namespaces) {
+    StructureType kind = definition.getStructureType();
+    if (kind == null) {
+      return new Definition.Unknown("its StructureType is not one of OPC 10000-3");
+    }
+    // IsOptional has two meanings, by the StructureType (OPC 10000-3, 8.51).
+    boolean subtyped =
+        kind == StructureType.StructureWithSubtypedValues
+            || kind == StructureType.UnionWithSubtypedValues;
+    List<Definition.Field> fields = new ArrayList<>();
+    for (StructureField field : requireNonNullElse(definition.getFields(), new StructureField[0])) {
+      boolean flag = Boolean.TRUE.equals(field.getIsOptional());
+      fields.add(
+          new Definition.Field(
+              requireNonNullElse(field.getName(), ""),
+              namespaces.portable(field.getDataType()),
+              field.getValueRank(),
+              Stream.of(requireNonNullElse(field.getArrayDimensions(), new UInteger[0]))
+                  .map(UInteger::longValue)
+                  .toList(),
+              field.getMaxStringLength().longValue(),
+              flag && kind == StructureType.StructureWithOptionalFields,
+              flag && subtyped,
+              text(field.getDescription())));
+    }
+    return new Definition.Structure(
+        kind == StructureType.Union || kind == StructureType.UnionWithSubtypedValues, fields);
+  }
+
+  static List<Definition.Item> items(EnumDefinition definition) {
+    return Stream.of(requireNonNullElse(definition.getFields(), new EnumField[0]))
+        .map(
+            field ->
+                new Definition.Item(
+                    Optional.ofNullable(field.getName())
+                        .filter(name -> !name.isEmpty())
+                        .orElse(text(field.getDisplayName())),
+                    field.getValue(),
+                    text(field.getDescription())))
+        .toList();
+  }
+
+  static String text(@Nullable Object value) {
+    return value instanceof LocalizedText text ? requireNonNullElse(text.text(), "") : "";
+  }
+}

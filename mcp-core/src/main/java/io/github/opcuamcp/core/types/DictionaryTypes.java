@@ -1,0 +1,94 @@
+package io.github.opcuamcp.core.types;
+
+import io.github.opcuamcp.core.address.NamespaceMap;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.UaSession;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.structured.BrowseDescription;
+
+/** Defines structures from a server's binary type dictionaries, which predate OPC UA 1.04. */
+final class DictionaryTypes {
+  private record Dictionaries(Map<NodeId, TypeDictionary> byNode) {}
+
+  private DictionaryTypes() {}
+
+  /** Returns those of the types that a dictionary defines, and the types of their fields. */
+  static List<DataType> define(UaSession session, List<DataType> types) {
+    NamespaceMap namespaces = session.namespaces();
+    Map<NodeId, TypeDictionary> dictionaries =
+        session.cached(Dictionaries.class, () -> read(session)).byNode();
+    if (dictionaries.isEmpty()) {
+      return List.of();
+    }
+    List<NodeId> descriptions =
+        first(
+            session,
+            types.stream()
+                .map(
+                    type ->
+                        Requests.forward(
+                            type.binaryEncoding()
+                                .flatMap(namespaces::resolve)
+                                .orElse(NodeId.NULL_VALUE),
+                            NodeIds.HasDescription)));
+    List<NodeId> owners =
+        first(
+            session,
+            descriptions.stream().map(node -> Requests.inverse(node, NodeIds.HasComponent)));
+    List<DataValue> names = session.read(descriptions.stream().map(Requests::value).toList());
+    Map<NodeAddress, DataType> defined = new LinkedHashMap<>();
+    for (int i = 0; i < types.size(); i++) {
+      DataType type = types.get(i);
+      String name =
+          names.get(i).value().value() instanceof String described ? described : type.name();
+      Optional.ofNullable(dictionaries.get(owners.get(i)))
+          .or(
+              () ->
+                  dictionaries.values().stream()
+                      .filter(dictionary -> dictionary.namespace().equals(type.id().namespaceUri()))
+                      .findFirst())
+          .flatMap(dictionary -> dictionary.define(name, dictionaries.values(), defined))
+          .ifPresent(definition -> defined.put(type.id(), type.withDefinition(definition)));
+    }
+    return List.copyOf(defined.values());
+  }
+
+  private static List<NodeId> first(UaSession session, Stream<BrowseDescription> browses) {
+    return session.browse(browses.toList()).stream()
+        .map(
+            result ->
+                result.targets(session.namespaces()).stream().findFirst().orElse(NodeId.NULL_VALUE))
+        .toList();
+  }
+
+  private static Dictionaries read(UaSession session) {
+    List<NodeId> nodes =
+        session
+            .browse(
+                List.of(Requests.forward(NodeIds.OPCBinarySchema_TypeSystem, NodeIds.HasComponent)))
+            .get(0)
+            .targets(session.namespaces())
+            .stream()
+            .filter(node -> node.getNamespaceIndex().intValue() != 0)
+            .toList();
+    List<DataValue> values = session.read(nodes.stream().map(Requests::value).toList());
+    Map<NodeId, TypeDictionary> dictionaries = new LinkedHashMap<>();
+    for (int i = 0; i < nodes.size(); i++) {
+      NodeId node = nodes.get(i);
+      if (values.get(i).value().value() instanceof ByteString xml) {
+        TypeDictionary.parse(xml.bytesOrEmpty())
+            .ifPresent(dictionary -> dictionaries.put(node, dictionary));
+      }
+    }
+    return new Dictionaries(dictionaries);
+  }
+}

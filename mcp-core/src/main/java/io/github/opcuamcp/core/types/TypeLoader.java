@@ -1,0 +1,256 @@
+package io.github.opcuamcp.core.types;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import io.github.opcuamcp.core.address.NamespaceMap;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.session.Browsed;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.value.Statuses;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
+import org.eclipse.milo.opcua.stack.core.types.structured.DataTypeDefinition;
+import org.eclipse.milo.opcua.stack.core.types.structured.EnumDefinition;
+import org.eclipse.milo.opcua.stack.core.types.structured.EnumValueType;
+import org.eclipse.milo.opcua.stack.core.types.structured.StructureDefinition;
+
+/** Reads one closure of types from a server, a level at a time. */
+final class TypeLoader {
+  private static final List<AttributeId> ATTRIBUTES =
+      List.of(
+          AttributeId.BrowseName,
+          AttributeId.IsAbstract,
+          AttributeId.DataTypeDefinition,
+          AttributeId.Description,
+          AttributeId.NodeClass);
+  private static final Set<String> NAME_LISTS =
+      Set.of("EnumStrings", "EnumValues", "OptionSetValues");
+  private static final int MAX_LEVELS = 256;
+
+  private final UaSession session;
+  private final ServerTypes source;
+  private final TypeModel known;
+  private final NamespaceMap namespaces;
+  private final Map<NodeAddress, DataType> loaded = new LinkedHashMap<>();
+  private final Map<NodeAddress, NodeId> nameLists = new LinkedHashMap<>();
+
+  TypeLoader(UaSession session, ServerTypes source, TypeModel known) {
+    this.session = session;
+    this.source = source;
+    this.known = known;
+    this.namespaces = session.namespaces();
+  }
+
+  Collection<DataType> load(Collection<NodeAddress> ids) {
+    Collection<NodeAddress> wanted = ids;
+    for (int depth = 0; ; depth++) {
+      List<NodeAddress> level =
+          wanted.stream()
+              .distinct()
+              .filter(id -> known.find(id).isEmpty() && !loaded.containsKey(id))
+              .toList();
+      if (level.isEmpty()) {
+        break;
+      } else if (depth == MAX_LEVELS) {
+        throw ToolException.limitExceeded(
+            "The server's DataTypes nest deeper than " + MAX_LEVELS + " levels.",
+            "Check the server's type definitions.");
+      }
+      readLevel(level);
+      wanted =
+          level.stream()
+              .map(id -> requireNonNull(loaded.get(id)))
+              .flatMap(TypeLoader::dependencies)
+              .toList();
+    }
+    readNameLists();
+    TypeModel model = known.with(loaded.values());
+    loaded.replaceAll((id, type) -> classified(type, model));
+    List<DataType> undefined =
+        loaded.values().stream()
+            .filter(
+                type ->
+                    type.definition() instanceof Definition.Unknown && type.supertype().isPresent())
+            .toList();
+    if (!undefined.isEmpty()) {
+      DictionaryTypes.define(session, undefined).forEach(type -> loaded.put(type.id(), type));
+    }
+    return loaded.values();
+  }
+
+  private static Stream<NodeAddress> dependencies(DataType type) {
+    return Stream.concat(
+        type.supertype().stream(),
+        type.definition() instanceof Definition.Structure structure
+            ? structure.fields().stream().map(Definition.Field::type)
+            : Stream.empty());
+  }
+
+  private void readLevel(List<NodeAddress> level) {
+    List<NodeId> nodes =
+        level.stream().map(id -> namespaces.resolve(id).orElse(NodeId.NULL_VALUE)).toList();
+    List<DataValue> values =
+        session.read(
+            nodes.stream()
+                .flatMap(
+                    node ->
+                        ATTRIBUTES.stream().map(attribute -> Requests.attribute(node, attribute)))
+                .toList());
+    List<Browsed> references =
+        session.browse(
+            nodes.stream()
+                .flatMap(
+                    node ->
+                        Stream.of(
+                            Requests.inverse(node, NodeIds.HasSubtype),
+                            Requests.forward(node, NodeIds.HasEncoding),
+                            Requests.forward(node, NodeIds.HasProperty)))
+                .toList());
+    for (int i = 0; i < level.size(); i++) {
+      loaded.put(
+          level.get(i),
+          type(
+              level.get(i),
+              values.subList(i * ATTRIBUTES.size(), (i + 1) * ATTRIBUTES.size()),
+              references.subList(i * 3, i * 3 + 3)));
+    }
+  }
+
+  private DataType type(NodeAddress id, List<DataValue> attributes, List<Browsed> references) {
+    if (!(attributes.get(0).value().value() instanceof QualifiedName name)) {
+      return DataType.unknown(
+          id, "the server answers " + Statuses.name(attributes.get(0).statusCode()));
+    } else if (attributes.get(4).value().value() instanceof Integer nodeClass
+        && nodeClass != NodeClass.DataType.getValue()) {
+      return DataType.unknown(id, "the node is no DataType");
+    }
+    Optional<NodeAddress> supertype =
+        references.get(0).targets(namespaces).stream().findFirst().map(namespaces::portable);
+    Optional<NodeAddress> binary =
+        named(references.get(1), "Default Binary"::equals).map(namespaces::portable);
+    Definition definition = new Definition.Simple();
+    Object declared =
+        session
+            .values()
+            .standardStructure(attributes.get(2).value().value(), DataTypeDefinition.class)
+            .orElse(null);
+    if (declared instanceof StructureDefinition structure) {
+      definition = Definitions.structure(structure, namespaces);
+      supertype = supertype.or(() -> Definitions.address(structure.getBaseDataType(), namespaces));
+      binary = binary.or(() -> Definitions.address(structure.getDefaultEncodingId(), namespaces));
+    } else if (declared instanceof EnumDefinition items && !Definitions.items(items).isEmpty()) {
+      definition = new Definition.Enumeration(Definitions.items(items));
+    } else {
+      named(references.get(2), NAME_LISTS::contains)
+          .ifPresent(property -> nameLists.put(id, property));
+    }
+    // A server need not keep inverse references.
+    supertype =
+        supertype.or(
+            () ->
+                Optional.ofNullable(source.hierarchy().get(id)).map(ServerTypes.Entry::supertype));
+    return new DataType(
+        id,
+        requireNonNullElse(name.name(), ""),
+        supertype,
+        Boolean.TRUE.equals(attributes.get(1).value().value()),
+        definition,
+        binary,
+        named(references.get(1), "Default XML"::equals).map(namespaces::portable),
+        Definitions.text(attributes.get(3).value().value()));
+  }
+
+  private Optional<NodeId> named(Browsed browsed, Predicate<String> name) {
+    return browsed.references().stream()
+        .filter(reference -> name.test(requireNonNullElse(reference.getBrowseName().name(), "")))
+        .flatMap(reference -> namespaces.resolve(reference.getNodeId()).stream())
+        .findFirst();
+  }
+
+  /** Servers before OPC UA 1.04 name an enumeration's values only in a property. */
+  private void readNameLists() {
+    Iterator<DataValue> values =
+        session.read(nameLists.values().stream().map(Requests::value).toList()).iterator();
+    for (NodeAddress id : nameLists.keySet()) {
+      if (values.next().value().value() instanceof Object[] entries) {
+        List<Definition.Item> items = new ArrayList<>();
+        for (int i = 0; i < entries.length; i++) {
+          items.add(
+              session
+                  .values()
+                  .standardStructure(entries[i], EnumValueType.class)
+                  .map(
+                      entry ->
+                          new Definition.Item(
+                              Definitions.text(entry.getDisplayName()),
+                              entry.getValue(),
+                              Definitions.text(entry.getDescription())))
+                  .orElse(new Definition.Item(Definitions.text(entries[i]), i, "")));
+        }
+        items.removeIf(item -> item.name().isEmpty());
+        loaded.put(
+            id, requireNonNull(loaded.get(id)).withDefinition(new Definition.Enumeration(items)));
+      }
+    }
+  }
+
+  /** Settles what only the supertypes can tell. */
+  private static DataType classified(DataType type, TypeModel model) {
+    List<NodeAddress> lineage = model.lineage(type.id());
+    if (type.definition() instanceof Definition.Enumeration items
+        && !lineage.contains(TypeIds.ENUMERATION)) {
+      return type.withDefinition(new Definition.OptionSet(items.items()));
+    } else if (type.definition() instanceof Definition.Structure structure) {
+      return type.withDefinition(
+          new Definition.Structure(
+              structure.isUnion() || lineage.contains(TypeIds.UNION),
+              withInherited(lineage, model)));
+    } else if (!(type.definition() instanceof Definition.Simple)) {
+      return type;
+    } else if (lineage.contains(TypeIds.OPTION_SET)) {
+      return type.withDefinition(new Definition.OptionSet(List.of()));
+    } else if (lineage.contains(TypeIds.ENUMERATION)) {
+      return type.withDefinition(new Definition.Enumeration(List.of()));
+    }
+    return lineage.contains(TypeIds.STRUCTURE)
+        ? type.withDefinition(
+            new Definition.Unknown(
+                "the server gives neither a DataTypeDefinition nor a dictionary entry"))
+        : type;
+  }
+
+  /** The attribute should list inherited fields too, but some servers give only the type's own. */
+  private static List<Definition.Field> withInherited(List<NodeAddress> lineage, TypeModel model) {
+    List<Definition.Field> fields = List.of();
+    for (NodeAddress id : Lists.reverse(lineage)) {
+      if (model.find(id).map(DataType::definition).orElse(null)
+          instanceof Definition.Structure own) {
+        Set<String> inherited =
+            fields.stream().map(Definition.Field::name).collect(Collectors.toSet());
+        boolean repeats = own.fields().stream().anyMatch(field -> inherited.contains(field.name()));
+        fields =
+            repeats ? own.fields() : Stream.concat(fields.stream(), own.fields().stream()).toList();
+      }
+    }
+    return fields;
+  }
+}

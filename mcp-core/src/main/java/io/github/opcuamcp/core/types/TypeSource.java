@@ -1,0 +1,30 @@
+package io.github.opcuamcp.core.types;
+
+import io.github.opcuamcp.core.address.NodeAddress;
+import java.util.Collection;
+
+/**
+ * Gives types as they are needed. What cannot be found is left out, or has an unknown definition.
+ */
+public interface TypeSource {
+  /** A model with these types, their supertypes and their fields' types. */
+  TypeModel withTypes(Collection<NodeAddress> ids);
+
+  /** As {@link #withTypes}, for the types that have these encodings. */
+  TypeModel withEncodings(Collection<NodeAddress> encodingIds);
+
+  /** A source that has one model and fetches nothing. */
+  static TypeSource of(TypeModel model) {
+    return new TypeSource() {
+      @Override
+      public TypeModel withTypes(Collection<NodeAddress> ids) {
+        return model;
+      }
+
+      @Override
+      public TypeModel withEncodings(Collection<NodeAddress> encodingIds) {
+        return model;
+      }
+    };
+  }
+}

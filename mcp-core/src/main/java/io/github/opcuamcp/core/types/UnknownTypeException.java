@@ -1,0 +1,10 @@
+package io.github.opcuamcp.core.types;
+
+/** A type's encoding cannot be told from what its source says. */
+public final class UnknownTypeException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public UnknownTypeException(String message) {
+    super(message);
+  }
+}

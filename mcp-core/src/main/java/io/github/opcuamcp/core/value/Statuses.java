@@ -1,0 +1,77 @@
+package io.github.opcuamcp.core.value;
+
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+
+/** The names of status codes, as OPC 10000-6 writes them. */
+public final class Statuses {
+  private Statuses() {}
+
+  /** {@code Good}, {@code BadNoData} and so on, without the info bits; hex for an unknown code. */
+  public static String name(StatusCode status) {
+    return symbol(status)
+        .orElseGet(() -> severity(status) + "(0x%08X)".formatted(status.value() & 0xFFFF_FFFFL));
+  }
+
+  private static String severity(StatusCode status) {
+    return status.isGood() ? "Good" : status.isUncertain() ? "Uncertain" : "Bad";
+  }
+
+  static Optional<String> symbol(StatusCode status) {
+    return (status.value() & 0x3FFF_0000L) == 0
+        ? Optional.of(severity(status))
+        : StatusCodes.lookup(status.value()).map(entry -> entry[0].replaceFirst("_", ""));
+  }
+
+  /** What the standard says a code means; empty if it is not a standard one. */
+  public static String description(StatusCode status) {
+    return StatusCodes.lookup(status.value()).map(entry -> entry[1]).orElse("");
+  }
+
+  /** The inverse of {@link #name}. */
+  public static Optional<StatusCode> parse(String name) {
+    Matcher hex = Pattern.compile("(?:Good|Uncertain|Bad)\\(0x(\\p{XDigit}{8})\\)").matcher(name);
+    return hex.matches()
+        ? Optional.of(new StatusCode(Long.parseLong(hex.group(1), 16)))
+        : Optional.ofNullable(ByName.CODES.get(name.replace("_", "")));
+  }
+
+  /** A {@code service} error for a Bad status. {@code what} says what failed, as in "Reading X". */
+  public static ToolException failure(String what, StatusCode status) {
+    return new ToolException(
+            ErrorKind.SERVICE,
+            (what + " failed with " + name(status) + ". " + description(status)).strip())
+        .withStatusCode(name(status))
+        .withHint(hint(name(status)));
+  }
+
+  private static String hint(String name) {
+    return switch (name) {
+      case "BadNodeIdUnknown", "BadNodeIdInvalid" ->
+          "Look the node up with FindNodes or BrowseAll. Namespace indexes can change when a server restarts.";
+      case "BadUserAccessDenied", "BadNotReadable", "BadNotWritable", "BadNotExecutable" ->
+          "ReadNode shows what this user may do with the node.";
+      case "BadAttributeIdInvalid" ->
+          "Only variables have a value. BrowseAll shows the node's children.";
+      default -> "";
+    };
+  }
+
+  private static final class ByName {
+    static final Map<String, StatusCode> CODES =
+        LongStream.range(0, 3L << 14)
+            .mapToObj(code -> new StatusCode(code << 16))
+            .filter(code -> symbol(code).isPresent())
+            .collect(
+                Collectors.toUnmodifiableMap(
+                    code -> name(code).replace("_", ""), code -> code, (first, second) -> first));
+  }
+}
