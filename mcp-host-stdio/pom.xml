@@ -18,6 +18,22 @@
     </dependency>
     <dependency>
       <groupId>io.github.opcuamcp</groupId>
+      <artifactId>mcp-history</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.opcuamcp</groupId>
+      <artifactId>mcp-gms</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.opcuamcp</groupId>
+      <artifactId>mcp-schema</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.opcuamcp</groupId>
+      <artifactId>mcp-tia</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.opcuamcp</groupId>
       <artifactId>mcp-demo</artifactId>
     </dependency>
     <dependency>

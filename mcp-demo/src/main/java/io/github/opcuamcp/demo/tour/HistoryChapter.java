@@ -1,0 +1,7 @@
+package io.github.opcuamcp.demo.tour;
+
+final class HistoryChapter {
+  private HistoryChapter() {}
+
+  static void tell(Visitor visitor) {}
+}

@@ -1,0 +1,7 @@
+package io.github.opcuamcp.demo.tour;
+
+final class SchemaChapter {
+  private SchemaChapter() {}
+
+  static void tell(Visitor visitor) {}
+}

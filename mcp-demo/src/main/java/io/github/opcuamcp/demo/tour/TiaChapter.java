@@ -1,0 +1,7 @@
+package io.github.opcuamcp.demo.tour;
+
+final class TiaChapter {
+  private TiaChapter() {}
+
+  static void tell(Visitor visitor) {}
+}
