@@ -1,6 +1,8 @@
 package io.github.opcuamcp.core;
 
 import com.google.inject.Binder;
+import io.github.opcuamcp.core.browse.BrowseTools;
+import io.github.opcuamcp.core.change.ChangeTools;
 import io.github.opcuamcp.core.observe.ObserveTools;
 import io.github.opcuamcp.core.read.ReadTools;
 
@@ -9,7 +11,10 @@ public record CorePack() implements Pack {
   @Override
   public void configure(Binder binder) {
     ToolBinder tools = ToolBinder.in(binder, "core").withSessions();
+    BrowseTools.bind(tools);
     ReadTools.bind(tools);
     ObserveTools.bind(tools);
+    ChangeTools.bind(tools);
+    tools.tool(GetConfiguration.class);
   }
 }

@@ -3,6 +3,7 @@ package io.github.opcuamcp.core;
 import com.google.inject.Binder;
 import com.google.inject.Provider;
 import com.google.inject.Scopes;
+import com.google.inject.binder.LinkedBindingBuilder;
 import com.google.inject.multibindings.Multibinder;
 import com.google.inject.multibindings.OptionalBinder;
 import io.github.opcuamcp.core.approval.ApprovalInbox;
@@ -43,13 +44,12 @@ public final class ToolBinder {
    * Replaces a default: {@link CoreSettings}, {@link Policy}, {@link Approver}, {@link AuditSink},
    * {@link ApprovalInbox}, {@link Clock}, or one that a pack names.
    */
-  public static <T> com.google.inject.binder.LinkedBindingBuilder<T> replace(
-      Binder binder, Class<T> type) {
+  public static <T> LinkedBindingBuilder<T> replace(Binder binder, Class<T> type) {
     return OptionalBinder.newOptionalBinder(binder, type).setBinding();
   }
 
   /** Adds a filter around every tool. Filters run in the order of their binding. */
-  public static com.google.inject.binder.LinkedBindingBuilder<ToolFilter> filter(Binder binder) {
+  public static LinkedBindingBuilder<ToolFilter> filter(Binder binder) {
     return Multibinder.newSetBinder(binder, ToolFilter.class).addBinding();
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.inject.Guice;
 import com.google.inject.Module;
 import com.google.inject.ProvisionException;
+import com.google.inject.util.Modules;
 import io.github.opcuamcp.core.approval.Approver;
 import io.github.opcuamcp.core.audit.AuditSink;
 import io.github.opcuamcp.core.call.BoundTool;
@@ -135,13 +136,17 @@ public final class ToolSet implements AutoCloseable {
    * @throws ToolException if there is no such resource, or the policy refuses
    */
   public String read(String uri, CallContext context) {
-    for (Resource resource : resources()) {
-      Optional<Map<String, String>> variables = variables(resource.spec().uri(), uri);
-      if (variables.isPresent()) {
-        return runner.read(resource, uri, variables.get(), context);
-      }
-    }
-    throw ToolException.invalidArgument("uri", "must name a listed resource");
+    Resource resource =
+        resource(uri)
+            .orElseThrow(() -> ToolException.invalidArgument("uri", "must name a listed resource"));
+    return runner.read(resource, uri, variables(resource.spec().uri(), uri).orElseThrow(), context);
+  }
+
+  /** The resource, or the template, that a URI belongs to. */
+  public Optional<Resource> resource(String uri) {
+    return resources().stream()
+        .filter(resource -> variables(resource.spec().uri(), uri).isPresent())
+        .findFirst();
   }
 
   private static Optional<Map<String, String>> variables(String template, String uri) {
@@ -217,7 +222,7 @@ public final class ToolSet implements AutoCloseable {
 
     /** These choices as a module, for a host that has its own injector. */
     public Module module() {
-      return com.google.inject.util.Modules.combine(List.copyOf(modules));
+      return Modules.combine(List.copyOf(modules));
     }
 
     /**

@@ -151,7 +151,7 @@ public final class Approvals {
             .add(change.server().url())
             .add(change.target())
             .add(change.newValue().orElse(NullNode.instance))
-            .add(sorted(Json.of(change.details())));
+            .add(sorted(((ObjectNode) Json.of(change.details())).without(Change.OLD_LABEL)));
     return Hashing.sha256().hashString(Json.write(facts), UTF_8).toString();
   }
 

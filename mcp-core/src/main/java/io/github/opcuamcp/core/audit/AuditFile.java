@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import jakarta.inject.Inject;
 import java.io.IOException;
@@ -55,8 +56,7 @@ public final class AuditFile implements AuditSink {
       if (System.nanoTime() - end > 0) {
         throw new IOException(file + " stays locked by another process");
       }
-      com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly(
-          2, TimeUnit.MILLISECONDS);
+      Uninterruptibles.sleepUninterruptibly(2, TimeUnit.MILLISECONDS);
     }
   }
 

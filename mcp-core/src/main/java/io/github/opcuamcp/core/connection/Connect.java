@@ -8,6 +8,7 @@ import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.Target;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.EndpointUrl;
+import io.github.opcuamcp.core.settings.Permission;
 import io.github.opcuamcp.core.settings.SecurityMode;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.settings.UserIdentity;
@@ -144,9 +145,7 @@ final class Connect implements ChangeTool<Connect.Arguments, SessionView> {
             ServerIdentity.of(name, url.toString()),
             url.toString());
     unknown.ifPresent(certificate -> certificate.facts().forEach(change::detail));
-    change.personRequired(
-        unknown.isPresent()
-            && !settings.allow().contains(io.github.opcuamcp.core.settings.Permission.TRUST));
+    change.personRequired(unknown.isPresent() && !settings.allow().contains(Permission.TRUST));
     return Proposal.of(
         change.build(),
         permit ->

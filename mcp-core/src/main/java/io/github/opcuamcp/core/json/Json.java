@@ -9,6 +9,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.SegmentedStringWriter;
+import com.fasterxml.jackson.core.util.BufferRecycler;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;
@@ -69,7 +72,7 @@ public final class Json {
         throw new IllegalArgumentException("must be one JSON value, but more text follows it");
       }
       return value;
-    } catch (com.fasterxml.jackson.core.exc.StreamConstraintsException e) {
+    } catch (StreamConstraintsException e) {
       throw new IllegalArgumentException(
           "must nest at most " + MAX_DEPTH + " levels, with numbers of at most 1000 digits", e);
     } catch (JsonProcessingException e) {
@@ -132,9 +135,7 @@ public final class Json {
 
   /** Compact JSON text. */
   public static String write(JsonNode value) {
-    var text =
-        new com.fasterxml.jackson.core.io.SegmentedStringWriter(
-            new com.fasterxml.jackson.core.util.BufferRecycler());
+    var text = new SegmentedStringWriter(new BufferRecycler());
     try {
       try (JsonGenerator generator = FACTORY.createGenerator(text)) {
         write(value, generator);

@@ -6,6 +6,7 @@ import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.JsonTypes;
 import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.TextForm;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -55,7 +56,7 @@ final class Shapes {
 
   private static Shape create(Class<?> type, @Nullable RecordComponent component) {
     Bounds bounds = component == null ? null : component.getAnnotation(Bounds.class);
-    Class<?> boxed = java.lang.invoke.MethodType.methodType(type).wrap().returnType();
+    Class<?> boxed = MethodType.methodType(type).wrap().returnType();
     if (type == String.class) {
       return new ScalarShapes.StringShape(null);
     } else if (boxed == Boolean.class) {

@@ -1,14 +1,18 @@
 package io.github.opcuamcp.core.read;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import io.github.opcuamcp.core.session.Browsed;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.value.Statuses;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.structured.EUInformation;
@@ -26,10 +30,10 @@ public record VariableFacts(Optional<NodeId> unitNode, Optional<NodeId> rangeNod
   /** A variable's unit and range, where it publishes them. */
   public record Scale(Optional<String> unit, Optional<Span> range) {}
 
-  private record Known(com.google.common.cache.Cache<NodeId, VariableFacts> byNode) {
+  private record Known(Cache<NodeId, VariableFacts> byNode) {
     Known() {
       this(
-          com.google.common.cache.CacheBuilder.newBuilder()
+          CacheBuilder.newBuilder()
               .maximumSize(20_000)
               .expireAfterWrite(Duration.ofMinutes(10))
               .build());
@@ -39,11 +43,15 @@ public record VariableFacts(Optional<NodeId> unitNode, Optional<NodeId> rangeNod
   /** From memory, or else with one request. */
   public static VariableFacts of(UaSession session, NodeId variable) {
     VariableFacts known = session.cached(Known.class, Known::new).byNode().getIfPresent(variable);
-    return known != null ? known : lookUp(session, variable);
+    return known != null ? known : lookUp(session, variable, false);
   }
 
-  /** Always asks the server. */
+  /** Always asks the server, and fails rather than overlook a range. */
   public static VariableFacts lookUp(UaSession session, NodeId variable) {
+    return lookUp(session, variable, true);
+  }
+
+  private static VariableFacts lookUp(UaSession session, NodeId variable, boolean strict) {
     Browsed properties =
         session.browse(List.of(Requests.forward(variable, NodeIds.HasProperty))).get(0);
     Function<String, Optional<NodeId>> named =
@@ -53,7 +61,11 @@ public record VariableFacts(Optional<NodeId> unitNode, Optional<NodeId> rangeNod
                 .flatMap(reference -> session.namespaces().resolve(reference.getNodeId()).stream())
                 .findFirst();
     var facts = new VariableFacts(named.apply("EngineeringUnits"), named.apply("EURange"));
-    if (properties.complete()) {
+    if (!properties.complete()
+        && strict
+        && properties.status().value() != StatusCodes.Bad_NodeIdUnknown) {
+      throw Statuses.failure("Browsing for the node's EURange", properties.status());
+    } else if (properties.complete()) {
       session.cached(Known.class, Known::new).byNode().put(variable, facts);
     }
     return facts;

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.session;
 
+import io.netty.channel.Channel;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.milo.opcua.stack.core.types.UaRequestMessageType;
@@ -43,7 +44,7 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
 
   /** Empty if no channel is open, in which case the request will never be sent. */
   Optional<CompletableFuture<UaResponseMessageType>> sendNow(UaRequestMessageType request) {
-    CompletableFuture<io.netty.channel.Channel> channel = getChannel();
+    CompletableFuture<Channel> channel = getChannel();
     return channel.isDone() && !channel.isCompletedExceptionally() && channel.join().isActive()
         ? Optional.of(sendRequestMessage(request, channel.join()))
         : Optional.empty();

@@ -24,6 +24,7 @@ import java.security.PrivateKey;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -38,6 +39,7 @@ import org.eclipse.milo.opcua.sdk.client.identity.AnonymousProvider;
 import org.eclipse.milo.opcua.sdk.client.identity.IdentityProvider;
 import org.eclipse.milo.opcua.sdk.client.identity.UsernameProvider;
 import org.eclipse.milo.opcua.sdk.client.identity.X509IdentityProvider;
+import org.eclipse.milo.opcua.stack.core.Stack;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.UaException;
 import org.eclipse.milo.opcua.stack.core.channel.EncodingLimits;
@@ -54,8 +56,10 @@ import org.slf4j.LoggerFactory;
 
 /** Finds a server's endpoints, settles trust, and logs in. The OPC UA stack loads on first use. */
 public final class Connector {
+  public static final int MAX_MESSAGE_BYTES = 16 << 20;
+  public static final int CHUNK_BYTES = 65_535;
+  public static final int SESSION_TIMEOUT_MILLIS = 60_000;
   private static final Duration DISCOVERY_TIMEOUT = Duration.ofSeconds(10);
-  private static final int MAX_MESSAGE_BYTES = 16 << 20;
 
   private final TrustStore trust;
   private final ClientCertificate ours;
@@ -86,7 +90,7 @@ public final class Connector {
                   MessageSecurityMode.None,
                   SecurityPolicy.None.getUri(),
                   null,
-                  org.eclipse.milo.opcua.stack.core.Stack.TCP_UASC_UABINARY_TRANSPORT_URI,
+                  Stack.TCP_UASC_UABINARY_TRANSPORT_URI,
                   ubyte(0)),
               transport);
       try {
@@ -105,6 +109,27 @@ public final class Connector {
     } catch (ExecutionException | UnknownHostException e) {
       throw ConnectFailures.unreachable(url, e);
     }
+  }
+
+  /** An endpoint's mode, policy and logins, in a line. */
+  public static String describe(EndpointDescription endpoint) {
+    return Endpoints.describe(endpoint);
+  }
+
+  /** The certificate of a server's most secure endpoint, if it has one. */
+  public Optional<ServerCertificate> presentedCertificate(EndpointUrl url, ToolCall call) {
+    return endpoints(url, call).stream()
+        .filter(
+            endpoint ->
+                endpoint.getServerCertificate() != null
+                    && !endpoint.getServerCertificate().isNullOrEmpty())
+        .max(
+            Comparator.comparingInt(
+                endpoint -> Endpoints.strength(endpoint.getSecurityPolicyUri())))
+        .map(
+            endpoint ->
+                ServerCertificate.of(
+                    endpoint.getServerCertificate(), Endpoints.applicationUri(endpoint)));
   }
 
   /** The certificate that a connection to this target must trust; empty if it needs none. */
@@ -146,12 +171,12 @@ public final class Connector {
             .setApplicationUri(ClientCertificate.PRODUCT_URI)
             .setProductUri(ClientCertificate.PRODUCT_URI)
             .setSessionName(() -> "opcua-mcp " + name)
-            .setSessionTimeout(uint(60_000))
+            .setSessionTimeout(uint(SESSION_TIMEOUT_MILLIS))
             .setRequestTimeout(uint(15_000))
             .setKeepAliveInterval(uint(5000))
             .setKeepAliveTimeout(uint(5000))
             .setKeepAliveFailuresAllowed(uint(1))
-            .setEncodingLimits(new EncodingLimits(65_535, 0, MAX_MESSAGE_BYTES, 64))
+            .setEncodingLimits(new EncodingLimits(CHUNK_BYTES, 0, MAX_MESSAGE_BYTES, 64))
             .setMaxResponseMessageSize(uint(MAX_MESSAGE_BYTES))
             .setCertificateValidator(validator)
             .setIdentityProvider(identity(target.identity(), endpoint, validator));

@@ -113,7 +113,7 @@ final class Endpoints {
         best.getSecurityLevel());
   }
 
-  private static String describe(EndpointDescription endpoint) {
+  static String describe(EndpointDescription endpoint) {
     return endpoint.getSecurityMode()
         + " "
         + policyName(endpoint.getSecurityPolicyUri())

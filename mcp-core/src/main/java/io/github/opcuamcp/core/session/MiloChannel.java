@@ -17,6 +17,7 @@ import java.util.function.Function;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
 import org.eclipse.milo.opcua.sdk.client.OpcUaSession;
 import org.eclipse.milo.opcua.sdk.client.SessionActivityListener;
+import org.eclipse.milo.opcua.sdk.client.UaSession;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.UaException;
 import org.eclipse.milo.opcua.stack.core.types.UaRequestMessageType;
@@ -35,7 +36,7 @@ final class MiloChannel implements ServiceChannel {
   private final SessionActivityListener listener =
       new SessionActivityListener() {
         @Override
-        public void onSessionInactive(org.eclipse.milo.opcua.sdk.client.UaSession inactive) {
+        public void onSessionInactive(UaSession inactive) {
           markLost();
         }
       };

@@ -3,6 +3,7 @@ package io.github.opcuamcp.core.session;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.util.HashedWheelTimer;
@@ -121,8 +122,7 @@ final class StackThreads implements AutoCloseable {
         CompletableFuture.allOf(
             clients.stream().map(this::dispose).toArray(CompletableFuture<?>[]::new));
     try {
-      com.google.common.util.concurrent.Uninterruptibles.getUninterruptibly(
-          closed, 2, TimeUnit.SECONDS);
+      Uninterruptibles.getUninterruptibly(closed, 2, TimeUnit.SECONDS);
     } catch (ExecutionException | TimeoutException e) {
       LoggerFactory.getLogger(StackThreads.class)
           .debug("A server did not confirm the end of its session", e);

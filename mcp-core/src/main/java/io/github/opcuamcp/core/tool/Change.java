@@ -32,6 +32,9 @@ public record Change(
   /** The detail that holds the name of an enumeration's new value, which rules may list. */
   public static final String NEW_LABEL = "New label";
 
+  /** The detail that holds the name of the old value. No approval is bound to it. */
+  public static final String OLD_LABEL = "Old label";
+
   /** The detail that holds the object of a method call, in its {@code nsu=} form. */
   public static final String OBJECT = "Object";
 

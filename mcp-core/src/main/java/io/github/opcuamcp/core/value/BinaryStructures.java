@@ -8,6 +8,7 @@ import io.github.opcuamcp.core.types.TypeModel;
 import io.github.opcuamcp.core.types.UnknownTypeException;
 import io.github.opcuamcp.core.types.Wire;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.lang.reflect.Array;
 import java.util.Arrays;
@@ -68,7 +69,7 @@ final class BinaryStructures {
   static byte[] encode(TypeModel model, EncodingContext context, StructValue value) {
     var codec = new BinaryStructures(model, context, Unpooled.buffer());
     codec.write(value);
-    return io.netty.buffer.ByteBufUtil.getBytes(codec.buffer);
+    return ByteBufUtil.getBytes(codec.buffer);
   }
 
   private static UnknownTypeException misfit(DataType type, String why) {

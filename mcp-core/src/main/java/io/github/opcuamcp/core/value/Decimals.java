@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.value;
 
+import com.google.common.primitives.Bytes;
 import io.github.opcuamcp.core.types.UnknownTypeException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -19,7 +20,7 @@ final class Decimals {
       throw new UnknownTypeException("a Decimal cannot have " + body.length + " bytes");
     }
     byte[] digits = Arrays.copyOfRange(body, 2, body.length);
-    com.google.common.primitives.Bytes.reverse(digits);
+    Bytes.reverse(digits);
     return new BigDecimal(
         digits.length == 0 ? BigInteger.ZERO : new BigInteger(digits),
         ByteBuffer.wrap(body).order(ByteOrder.LITTLE_ENDIAN).getShort());
@@ -30,7 +31,7 @@ final class Decimals {
       throw new IllegalArgumentException("must have a scale from -32768 to 32767");
     }
     byte[] digits = value.unscaledValue().toByteArray();
-    com.google.common.primitives.Bytes.reverse(digits);
+    Bytes.reverse(digits);
     return ExtensionObject.of(
         ByteString.of(
             ByteBuffer.allocate(digits.length + 2)

@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.value;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.math.LongMath;
 import java.util.Arrays;
 import java.util.List;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Matrix;
@@ -21,6 +22,6 @@ public record MatrixValue(List<@Nullable Object> items, List<Integer> dimensions
   static long size(List<Integer> dimensions) {
     return dimensions.stream()
         .mapToLong(length -> Math.max(0, length))
-        .reduce(1, com.google.common.math.LongMath::saturatedMultiply);
+        .reduce(1, LongMath::saturatedMultiply);
   }
 }

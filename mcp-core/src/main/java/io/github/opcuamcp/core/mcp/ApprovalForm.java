@@ -1,0 +1,27 @@
+package io.github.opcuamcp.core.mcp;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The elicitation form for an approval. An accepted form whose box is not ticked is a no. */
+final class ApprovalForm {
+  private static final String FIELD = "approve";
+
+  private ApprovalForm() {}
+
+  static Map<String, Object> schema() {
+    return Map.of(
+        "type",
+        "object",
+        "properties",
+        Map.of(
+            FIELD, Map.of("type", "boolean", "title", "Yes, make this change", "default", false)),
+        "required",
+        List.of(FIELD));
+  }
+
+  static boolean isYes(@Nullable Map<String, Object> content) {
+    return content != null && Boolean.TRUE.equals(content.get(FIELD));
+  }
+}
