@@ -20,6 +20,7 @@
     <module>mcp-schema</module>
     <module>mcp-tia</module>
     <module>mcp-host-stdio</module>
+    <module>bench</module>
   </modules>
   <properties>
     <maven.compiler.release>17</maven.compiler.release>

@@ -3,6 +3,7 @@ package io.github.opcuamcp.demo.plant;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -73,8 +74,7 @@ public record PlantTypes(PlantNamespace namespace) {
     ByteBuf body = Unpooled.buffer();
     fields.accept(
         new OpcUaBinaryEncoder(namespace.server().getStaticEncodingContext()).setBuffer(body));
-    return ExtensionObject.of(
-        ByteString.of(io.netty.buffer.ByteBufUtil.getBytes(body)), encodingOf(type));
+    return ExtensionObject.of(ByteString.of(ByteBufUtil.getBytes(body)), encodingOf(type));
   }
 
   private NodeId encodingOf(NodeId type) {

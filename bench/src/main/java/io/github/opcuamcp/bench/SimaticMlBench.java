@@ -1,0 +1,7 @@
+package io.github.opcuamcp.bench;
+
+final class SimaticMlBench {
+  private SimaticMlBench() {}
+
+  static void run(Table table) throws Exception {}
+}

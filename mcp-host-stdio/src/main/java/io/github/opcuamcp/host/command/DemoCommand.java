@@ -1,0 +1,45 @@
+package io.github.opcuamcp.host.command;
+
+import io.github.opcuamcp.demo.tour.Tour;
+import io.github.opcuamcp.host.settings.CommandLine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code demo}: the tour, against a second copy of this program that knows only the simulators. */
+public final class DemoCommand {
+  private DemoCommand() {}
+
+  public static int run(CommandLine line, Shell shell) throws IOException {
+    line.operands(0, 0, "demo [--out DIR]");
+    Optional<Path> out = line.flag("out").map(Path::of);
+    Path folder =
+        (out.isPresent()
+                ? Files.createDirectories(out.get())
+                : Files.createTempDirectory("opcua-mcp-demo"))
+            .toRealPath();
+    List<String> command = new ArrayList<>(Shell.self());
+    command.add(1, "-XX:TieredStopAtLevel=1");
+    command.addAll(
+        List.of(
+            "serve",
+            "--demo",
+            "--no-env",
+            "--max-reply-bytes",
+            "50000",
+            "--transfer-root",
+            folder.toString(),
+            "--state-dir",
+            folder.resolve("state").toString()));
+    Tour.run(command, folder, shell.out());
+    shell
+        .out()
+        .printf(
+            "%nThe tour's files and its audit log are in %s%nNext: opcua-mcp init opc.tcp://YOUR-SERVER:4840%n",
+            folder);
+    return 0;
+  }
+}

@@ -1,0 +1,184 @@
+package io.github.opcuamcp.host.command;
+
+import io.github.opcuamcp.core.approval.ApprovalRequest;
+import io.github.opcuamcp.core.pki.ServerCertificate;
+import io.github.opcuamcp.core.pki.TrustStore;
+import io.github.opcuamcp.core.session.Connector;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.SessionInfo;
+import io.github.opcuamcp.core.session.Sessions;
+import io.github.opcuamcp.core.session.Target;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.settings.ServerSettings;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.value.UaTimes;
+import io.github.opcuamcp.host.packs.Host;
+import io.github.opcuamcp.host.settings.CommandLine;
+import io.github.opcuamcp.host.settings.HostSettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
+
+/** {@code doctor}: checks each server step by step, and says what to do about the first failure. */
+public final class DoctorCommand {
+  private static final Duration TOLERATED_SKEW = Duration.ofSeconds(5);
+
+  private final Host host;
+  private final ServerSettings server;
+  private final StringBuilder report = new StringBuilder();
+  private String step = "reachable";
+
+  private DoctorCommand(Host host, ServerSettings server) {
+    this.host = host;
+    this.server = server;
+  }
+
+  public static int run(CommandLine line, Shell shell) {
+    line.operands(0, 0, "doctor [FLAGS]");
+    try (var host = new Host(HostSettings.of(line, shell.environment()))) {
+      List<DoctorCommand> checks =
+          host.settings().servers().stream()
+              .map(server -> new DoctorCommand(host, server))
+              .toList();
+      if (checks.isEmpty()) {
+        shell
+            .out()
+            .println(
+                "No server is configured. Next: opcua-mcp init URL, or give --config FILE or --server NAME=URL.");
+      }
+      // Side by side, so that servers that are switched off do not add up their timeouts.
+      List<CompletableFuture<Boolean>> results =
+          checks.stream()
+              .map(
+                  check ->
+                      CompletableFuture.supplyAsync(
+                          check::examine, task -> new Thread(task).start()))
+              .toList();
+      boolean healthy = true;
+      for (int i = 0; i < checks.size(); i++) {
+        healthy &= results.get(i).join();
+        shell.out().print(checks.get(i).report);
+      }
+      return host.tia().doctor(host, shell.out()) && healthy ? 0 : 1;
+    }
+  }
+
+  private boolean examine() {
+    report.append(server.name()).append(" (").append(server.url()).append(")\n");
+    try {
+      Connector connector = host.get(Connector.class);
+      passed(connector.endpoints(server.url(), Shell.call()).size() + " endpoints", "endpoint");
+      Optional<ServerCertificate> certificate =
+          connector.certificate(Target.of(server), Shell.call());
+      step = "we trust it";
+      certificate.ifPresent(
+          found -> host.get(TrustStore.class).require(found, server.url(), Optional.empty()));
+      passed(
+          certificate
+              .map(
+                  found ->
+                      "thumbprint "
+                          + found.thumbprint()
+                          + ", valid until "
+                          + found.leaf().getNotAfter().toInstant())
+              .orElse("not checked without security"),
+          "logged in");
+      UaSession session = host.get(Sessions.class).borrow(Optional.of(server.name()), Shell.call());
+      SessionInfo info = session.info();
+      step = "it trusts us";
+      passed(
+          info.securityMode().equals("None") ? "not checked without security" : "yes", "logged in");
+      passed(
+          info.username().orElse(info.authType())
+              + ", "
+              + info.securityMode()
+              + ", "
+              + info.securityPolicyUri().replaceFirst(".*#", ""),
+          "capabilities");
+      capabilities(session);
+      return true;
+    } catch (ToolException e) {
+      line(
+          "FAIL",
+          e.details().path("refusedBy").asText().equals("server") ? "it trusts us" : step,
+          Shell.explain(e).replace("\n", "\n     "));
+      return false;
+    }
+  }
+
+  private void capabilities(UaSession session) {
+    int aggregates =
+        session
+            .browse(
+                List.of(
+                    Requests.forward(
+                        NodeIds.Server_ServerCapabilities_AggregateFunctions,
+                        NodeIds.HierarchicalReferences)))
+            .get(0)
+            .references()
+            .size();
+    Instant before = Instant.now();
+    List<Optional<Object>> values =
+        session
+            .read(
+                Stream.of(
+                        NodeIds.HistoryServerCapabilities_AccessHistoryDataCapability,
+                        NodeIds.HistoryServerCapabilities_AccessHistoryEventsCapability,
+                        NodeIds.Server_ServerCapabilities_OperationLimits_MaxNodesPerRead,
+                        NodeIds.Server_ServerStatus_CurrentTime)
+                    .map(Requests::value)
+                    .toList())
+            .stream()
+            .map(read -> Optional.ofNullable(read.value().value()))
+            .toList();
+    Instant middle = before.plus(Duration.between(before, Instant.now()).dividedBy(2));
+    IntFunction<String> offered =
+        index -> values.get(index).equals(Optional.of(true)) ? "yes" : "no";
+    passed(
+        "history "
+            + offered.apply(0)
+            + ", event history "
+            + offered.apply(1)
+            + ", "
+            + aggregates
+            + " aggregates, nodes per read "
+            + values
+                .get(2)
+                .map(Object::toString)
+                .filter(limit -> !limit.equals("0"))
+                .orElse("unlimited")
+            + ", "
+            + session.namespaces().uris().size()
+            + " namespaces",
+        "clock skew");
+    Optional<Duration> skew =
+        values
+            .get(3)
+            .flatMap(
+                value -> value instanceof DateTime time ? UaTimes.instant(time) : Optional.empty())
+            .map(theirs -> Duration.between(middle, theirs));
+    boolean fine = skew.filter(found -> found.abs().compareTo(TOLERATED_SKEW) <= 0).isPresent();
+    line(
+        fine ? "ok" : "WARN",
+        step,
+        skew.map(found -> String.format(Locale.ROOT, "%+.1f s", found.toMillis() / 1000.0))
+                .orElse("the server gives no time")
+            + (fine ? "" : ". Set both clocks: history ranges and certificates depend on them."));
+  }
+
+  private void passed(String detail, String next) {
+    line("ok", step, ApprovalRequest.visible(detail));
+    step = next;
+  }
+
+  private void line(String verdict, String what, String detail) {
+    report.append("  %-4s %-13s %s%n".formatted(verdict, what, detail));
+  }
+}

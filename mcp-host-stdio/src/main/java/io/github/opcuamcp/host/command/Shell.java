@@ -1,0 +1,64 @@
+package io.github.opcuamcp.host.command;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.opcuamcp.core.approval.ApprovalRequest;
+import io.github.opcuamcp.core.call.RunningCall;
+import io.github.opcuamcp.core.tool.Caller;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.io.Console;
+import java.io.File;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The process's streams and environment, and the person at its terminal. */
+public record Shell(
+    InputStream in, PrintStream out, PrintStream err, Map<String, String> environment) {
+  /** True if a person can be asked. An assistant's pipe is no terminal. */
+  boolean hasTerminal() {
+    Console console = System.console();
+    try {
+      // JDK 22 to 24 give a console even for a pipe.
+      return Objects.nonNull(console)
+          && (Runtime.version().feature() < 22
+              || Boolean.TRUE.equals(Console.class.getMethod("isTerminal").invoke(console)));
+    } catch (ReflectiveOperationException e) {
+      return false;
+    }
+  }
+
+  /** Shows a text at the terminal, and takes a yes or a no. Anything but yes is no. */
+  boolean confirm(String text, String question) {
+    String answer = requireNonNull(System.console()).readLine("%s%n%s [yes/no] ", text, question);
+    return answer != null && answer.strip().matches("(?i)y|yes");
+  }
+
+  /** An error for a terminal. A server's text in it cannot move the cursor. */
+  public static String explain(ToolException failure) {
+    return ApprovalRequest.visible(failure.getMessage())
+        + failure
+            .hint()
+            .filter(hint -> !hint.isEmpty())
+            .map(hint -> "\n  Next: " + ApprovalRequest.visible(hint))
+            .orElse("");
+  }
+
+  static ToolCall call() {
+    return RunningCall.of(Caller.LOCAL, Duration.ofSeconds(30));
+  }
+
+  /** The command that starts this program again, without the launcher. */
+  static List<String> self() {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String classPath = System.getProperty("java.class.path");
+    return classPath.endsWith(".jar") && !classPath.contains(File.pathSeparator)
+        ? List.of(java, "-jar", Path.of(classPath).toAbsolutePath().normalize().toString())
+        : List.of(java, "-cp", classPath, "io.github.opcuamcp.host.Main");
+  }
+}

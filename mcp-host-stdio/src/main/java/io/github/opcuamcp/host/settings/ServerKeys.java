@@ -1,0 +1,141 @@
+package io.github.opcuamcp.host.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.github.opcuamcp.core.settings.Glob;
+import io.github.opcuamcp.core.settings.Rule;
+import io.github.opcuamcp.core.settings.ServerSettings;
+import io.github.opcuamcp.core.settings.UserIdentity;
+import io.github.opcuamcp.core.settings.ValueLimits;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Turns the keys of servers and secrets into settings. */
+record ServerKeys(Layers layers, Map<String, String> environment) {
+  ServerSettings server(String name, Keys.Server keys) {
+    String path = "servers." + name;
+    Supplier<String> password =
+        keys.password().map(place -> secret(path + ".password", "servers", place)).orElse(() -> "");
+    UserIdentity identity =
+        layers.at(
+            path,
+            () -> {
+              if (keys.username().isPresent() && keys.certificate().isPresent()) {
+                throw new IllegalArgumentException(
+                    "must have a username or a certificate, not both");
+              } else if (keys.password().isPresent()
+                  && keys.username().isEmpty()
+                  && keys.certificate().isEmpty()) {
+                throw new IllegalArgumentException(
+                    "must have a username or a certificate to go with its password");
+              }
+              return keys.username()
+                  .<UserIdentity>map(user -> new UserIdentity.Username(user, password))
+                  .or(
+                      () ->
+                          keys.certificate()
+                              .map(
+                                  file ->
+                                      new UserIdentity.Certificate(
+                                          layers.path("servers", file), password)))
+                  .orElse(new UserIdentity.Anonymous());
+            });
+    List<Rule> write =
+        rules(
+            path + ".write",
+            keys.write(),
+            rule ->
+                Rule.of(
+                    rule.node(),
+                    new ValueLimits(
+                        rule.min(),
+                        rule.max(),
+                        rule.values().orElse(List.of()),
+                        limits(rule.fields()))));
+    List<Rule> call =
+        rules(
+            path + ".call",
+            keys.call(),
+            rule ->
+                new Rule(
+                    new Glob(rule.method()),
+                    rule.object().map(Glob::new),
+                    new ValueLimits(
+                        Optional.empty(), Optional.empty(), List.of(), limits(rule.arguments()))));
+    return layers.at(
+        path,
+        () ->
+            new ServerSettings(
+                name,
+                keys.url(),
+                keys.securityMode(),
+                keys.securityPolicy(),
+                identity,
+                keys.write().isPresent() || keys.call().isPresent(),
+                write,
+                call));
+  }
+
+  private <K> List<Rule> rules(String path, Optional<List<K>> keys, Function<K, Rule> convert) {
+    List<K> all = keys.orElse(List.of());
+    return IntStream.range(0, all.size())
+        .mapToObj(i -> layers.at(path + "[" + i + "]", () -> convert.apply(all.get(i))))
+        .toList();
+  }
+
+  private static Map<String, ValueLimits> limits(Map<String, Keys.Limits> keys) {
+    Map<String, ValueLimits> limits = new LinkedHashMap<>();
+    keys.forEach(
+        (name, field) ->
+            limits.put(
+                name,
+                new ValueLimits(
+                    field.min(), field.max(), field.values().orElse(List.of()), Map.of())));
+    return limits;
+  }
+
+  /** A secret is fetched when it is needed, so that one missing does not stop the other servers. */
+  Supplier<String> secret(String path, String topKey, Keys.SecretPlace place) {
+    return layers.at(
+        path,
+        () -> {
+          if (place.env().isPresent() == place.file().isPresent()) {
+            throw new IllegalArgumentException("must have either env or file");
+          }
+          Optional<Path> file = place.file().map(name -> layers.path(topKey, name));
+          return () ->
+              file.map(found -> readSecret(path, found))
+                  .or(() -> place.env().map(environment::get))
+                  .orElseThrow(
+                      () ->
+                          ToolException.denied(
+                              path
+                                  + " names the environment variable "
+                                  + place.env().orElseThrow()
+                                  + ", which is not set.",
+                              "Set it where the host starts, as under env in the MCP client's settings."));
+        });
+  }
+
+  private static String readSecret(String path, Path file) {
+    try (var text = new BufferedReader(new UnicodeReader(Files.newInputStream(file)))) {
+      return requireNonNullElse(text.readLine(), "");
+    } catch (IOException e) {
+      throw new ToolException(
+              ErrorKind.IO, path + " names the file " + file + ", which cannot be read: " + e)
+          .withHint("It must hold the secret on its first line, in UTF-8.");
+    }
+  }
+}
