@@ -1,0 +1,43 @@
+package io.github.opcuamcp.tia.paging;
+
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * As much of a list as one reply holds.
+ *
+ * @param nextOffset present if more follows
+ */
+public record ReplyPage<T>(List<T> items, Optional<Integer> nextOffset) {
+  private static final int ENVELOPE_BYTES = 600;
+
+  /**
+   * Takes items from {@code offset} on, and at least one if there is one.
+   *
+   * @param reserved the bytes that the reply's other lists and texts take
+   */
+  public static <T> ReplyPage<T> of(List<T> all, int offset, int reserved, ToolCall call) {
+    if (offset > all.size()) {
+      throw ToolException.invalidArgument("offset", "must be at most " + all.size());
+    }
+    long room = (long) call.replyBudget() - reserved - ENVELOPE_BYTES;
+    int end = offset;
+    while (end < all.size()) {
+      room -= call.sizeOf(all.get(end)) + 1;
+      if (room < 0 && end > offset) {
+        break;
+      }
+      end++;
+    }
+    return new ReplyPage<>(
+        List.copyOf(all.subList(offset, end)),
+        end < all.size() ? Optional.of(end) : Optional.empty());
+  }
+
+  /** The items of one type, where several lists were paged as one. */
+  public <U> List<U> only(Class<U> type) {
+    return items.stream().filter(type::isInstance).map(type::cast).toList();
+  }
+}

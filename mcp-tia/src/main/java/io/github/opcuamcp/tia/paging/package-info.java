@@ -1,0 +1,5 @@
+/** Fits the offline tools' lists into the reply budget. Not for use outside this pack. */
+@NullMarked
+package io.github.opcuamcp.tia.paging;
+
+import org.jspecify.annotations.NullMarked;
