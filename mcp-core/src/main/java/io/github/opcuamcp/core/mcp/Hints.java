@@ -10,6 +10,6 @@ record Hints(boolean readOnly, boolean destructive, boolean idempotent, boolean 
         spec.effect() == Effect.READ,
         spec.effect().compareTo(Effect.LOCAL) > 0,
         spec.idempotent(),
-        true);
+        spec.openWorld());
   }
 }

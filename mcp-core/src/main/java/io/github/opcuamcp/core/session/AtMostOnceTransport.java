@@ -5,10 +5,14 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.milo.opcua.stack.core.types.UaRequestMessageType;
 import org.eclipse.milo.opcua.stack.core.types.UaResponseMessageType;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.structured.CreateSessionRequest;
+import org.eclipse.milo.opcua.stack.core.types.structured.CreateSessionResponse;
 import org.eclipse.milo.opcua.stack.core.util.Unit;
 import org.eclipse.milo.opcua.stack.transport.client.ClientApplicationContext;
 import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransport;
 import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransportConfig;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The TCP transport for clients that carry changes. Milo's own queues a request during a reconnect
@@ -19,6 +23,8 @@ import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransportCo
  */
 public final class AtMostOnceTransport extends OpcTcpClientTransport {
   private final CompletableFuture<Unit> firstConnect = new CompletableFuture<>();
+
+  private volatile @Nullable NodeId lastCreated;
 
   public AtMostOnceTransport(OpcTcpClientTransportConfig config) {
     super(config);
@@ -35,6 +41,24 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
                 firstConnect.completeExceptionally(failure);
               }
             });
+  }
+
+  @Override
+  public CompletableFuture<UaResponseMessageType> sendRequestMessage(UaRequestMessageType request) {
+    CompletableFuture<UaResponseMessageType> answer = super.sendRequestMessage(request);
+    return !(request instanceof CreateSessionRequest)
+        ? answer
+        : answer.whenComplete(
+            (response, failure) -> {
+              if (response instanceof CreateSessionResponse created) {
+                lastCreated = created.getAuthenticationToken();
+              }
+            });
+  }
+
+  /** The token of the newest session. Milo forgets one whose login fails, and leaves it open. */
+  Optional<NodeId> lastCreated() {
+    return Optional.ofNullable(lastCreated);
   }
 
   /** Milo's client drops the first failure and retries, which would hide the reason. */

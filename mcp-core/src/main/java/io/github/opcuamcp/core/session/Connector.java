@@ -45,8 +45,10 @@ import org.eclipse.milo.opcua.stack.core.UaException;
 import org.eclipse.milo.opcua.stack.core.channel.EncodingLimits;
 import org.eclipse.milo.opcua.stack.core.security.CertificateValidator;
 import org.eclipse.milo.opcua.stack.core.security.SecurityPolicy;
+import org.eclipse.milo.opcua.stack.core.types.UaResponseMessageType;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.MessageSecurityMode;
+import org.eclipse.milo.opcua.stack.core.types.structured.CloseSessionRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.EndpointDescription;
 import org.eclipse.milo.opcua.stack.core.types.structured.GetEndpointsResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.UserTokenPolicy;
@@ -212,8 +214,29 @@ public final class Connector {
       throw ConnectFailures.refused(target, ours.exportPath(), e);
     } finally {
       if (!connected) {
-        var unused = threads.get().dispose(client);
+        abandon(client, call);
       }
+    }
+  }
+
+  /** Without this, a few tries with a wrong password would use up a controller's sessions. */
+  private void abandon(OpcUaClient client, ToolCall call) {
+    var transport = (AtMostOnceTransport) client.getTransport();
+    try {
+      Optional<CompletableFuture<UaResponseMessageType>> closing =
+          transport
+              .lastCreated()
+              .flatMap(
+                  token ->
+                      transport.sendNow(
+                          new CloseSessionRequest(client.newRequestHeader(token), true)));
+      if (closing.isPresent()) {
+        call.detached(Duration.ofMillis(500)).await(closing.get());
+      }
+    } catch (ExecutionException | ToolException e) {
+      LoggerFactory.getLogger(Connector.class).debug("A session stays until it times out", e);
+    } finally {
+      var unused = threads.get().dispose(client);
     }
   }
 

@@ -105,15 +105,20 @@ final class StackThreads implements AutoCloseable {
             },
             1,
             TimeUnit.MINUTES);
+    Runnable closeIfInTime =
+        () -> {
+          if (limit.cancel(false)) {
+            var unused = dispose(client);
+          }
+        };
+    // After a pause: a request fails before Milo notices, and would call the session active.
     var unused =
-        client
-            .getSessionAsync()
-            .thenRun(
-                () -> {
-                  if (limit.cancel(false)) {
-                    var unusedClosing = dispose(client);
-                  }
-                });
+        scheduler.schedule(
+            () -> {
+              var unusedWait = client.getSessionAsync().thenRun(closeIfInTime);
+            },
+            500,
+            TimeUnit.MILLISECONDS);
   }
 
   @Override

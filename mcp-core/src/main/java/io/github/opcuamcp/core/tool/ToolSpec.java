@@ -16,6 +16,7 @@ public record ToolSpec(
     String description,
     Effect effect,
     boolean idempotent,
+    boolean openWorld,
     Duration timeout) {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,48}");
 
@@ -34,14 +35,19 @@ public record ToolSpec(
   /** A spec with a deadline of 30 seconds, idempotent only if it reads. */
   public static ToolSpec of(Effect effect, String name, String title, String description) {
     return new ToolSpec(
-        name, title, description, effect, effect == Effect.READ, Duration.ofSeconds(30));
+        name, title, description, effect, effect == Effect.READ, true, Duration.ofSeconds(30));
   }
 
   public ToolSpec withTimeout(Duration timeout) {
-    return new ToolSpec(name, title, description, effect, idempotent, timeout);
+    return new ToolSpec(name, title, description, effect, idempotent, openWorld, timeout);
+  }
+
+  /** False for a tool that reaches no server or bridge. */
+  public ToolSpec withOpenWorld(boolean openWorld) {
+    return new ToolSpec(name, title, description, effect, idempotent, openWorld, timeout);
   }
 
   public ToolSpec withIdempotent(boolean idempotent) {
-    return new ToolSpec(name, title, description, effect, idempotent, timeout);
+    return new ToolSpec(name, title, description, effect, idempotent, openWorld, timeout);
   }
 }

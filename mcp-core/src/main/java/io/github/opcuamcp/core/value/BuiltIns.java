@@ -76,6 +76,12 @@ final class BuiltIns {
     };
   }
 
+  static boolean isDefault(@Nullable Object value, OpcUaDataType type) {
+    // To Milo, an empty ByteString equals a null one.
+    return value == null
+        || (value instanceof ByteString bytes ? bytes.isNull() : value.equals(defaultOf(type)));
+  }
+
   /** Booleans, numbers and statuses have no null (OPC 10000-6, table 1). */
   static boolean isNullable(OpcUaDataType type) {
     return type.getTypeId() > OpcUaDataType.Double.getTypeId() && type != OpcUaDataType.StatusCode;

@@ -236,9 +236,12 @@ record ScalarReader(NamespaceMap namespaces, JsonForm form, boolean checkOnly) {
     }
   }
 
-  /** An enumeration's value. One that the type does not define is refused in plain JSON. */
+  /**
+   * An enumeration's value. One that the type does not define is refused in plain JSON, and by a
+   * check.
+   */
   int enumeration(JsonNode json, Definition.Enumeration type) {
-    if (form == JsonForm.COMPACT) {
+    if (form == JsonForm.COMPACT && !checkOnly) {
       return (Integer) read(json, OpcUaDataType.Int32);
     }
     List<Definition.Item> matches =
@@ -246,15 +249,17 @@ record ScalarReader(NamespaceMap namespaces, JsonForm form, boolean checkOnly) {
             .filter(
                 item ->
                     json.isTextual()
-                        ? json.asText().equals(item.name() + "_" + item.value())
+                        ? (form != JsonForm.COMPACT
+                                && json.asText().equals(item.name() + "_" + item.value()))
                             || (form == JsonForm.PLAIN && json.asText().equals(item.name()))
-                        : form == JsonForm.PLAIN
+                        : form != JsonForm.VERBOSE
                             && Json.integerValue(json)
                                 .equals(Optional.of(BigInteger.valueOf(item.value()))))
             .toList();
     if (matches.stream().map(Definition.Item::value).distinct().count() == 1) {
       return (int) matches.get(0).value();
     } else if (form == JsonForm.VERBOSE
+        && !checkOnly
         && json.isTextual()
         && INTEGER.matcher(json.asText()).matches()) {
       return (Integer) read(Json.of(new BigInteger(json.asText())), OpcUaDataType.Int32);
@@ -266,7 +271,7 @@ record ScalarReader(NamespaceMap namespaces, JsonForm form, boolean checkOnly) {
                 .limit(30)
                 .map(
                     item ->
-                        form == JsonForm.PLAIN
+                        form != JsonForm.VERBOSE
                             ? item.name() + " (" + item.value() + ")"
                             : item.name() + "_" + item.value())
                 .collect(joining(", ")));

@@ -150,6 +150,13 @@ final class ValueReader {
           if (depth > BuiltIns.MAX_DEPTH) {
             throw new IllegalArgumentException(
                 "must nest at most " + BuiltIns.MAX_DEPTH + " levels");
+          } else if (wire.inline()
+              && json.isNull()
+              && depth > 0
+              && scalars.checkOnly()
+              && form != JsonForm.PLAIN) {
+            // JSON lets a nested structure be null; the binary encoding has no way to say so.
+            return null;
           } else if (wire.inline()) {
             return json.has("UaTypeId") && depth == 0
                 ? extensionObject(json, wire, path, depth)

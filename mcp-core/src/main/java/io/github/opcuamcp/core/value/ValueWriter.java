@@ -179,7 +179,7 @@ final class ValueWriter {
         }
         Wire wire = model.wire(field);
         Object member = value.fields().get(field.name());
-        if (!compact || !(member == null || member.equals(BuiltIns.defaultOf(wire.builtIn())))) {
+        if (!compact || !BuiltIns.isDefault(member, wire.builtIn())) {
           json.set(field.name(), field(wire, member, depth + 1));
         }
       }
