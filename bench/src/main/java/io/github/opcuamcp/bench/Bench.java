@@ -17,6 +17,9 @@ public final class Bench {
 
   public static void main(String[] arguments) throws Exception {
     Map<String, Group> groups = new LinkedHashMap<>();
+    groups.put("start", StartBench::run);
+    groups.put("read", ReadBench::run);
+    groups.put("walk", WalkBench::run);
     groups.put("history", HistoryBench::run);
     groups.put("schema", SchemaBench::run);
     groups.put("tia", TiaBench::run);

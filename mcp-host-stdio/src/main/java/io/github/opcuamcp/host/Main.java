@@ -22,10 +22,12 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Map;
+import java.util.Properties;
 
 /** The command line. Exit codes: 0 for success, 1 for a failure, 2 for misuse. */
 public final class Main {
+  private static final String LOG = "org.slf4j.simpleLogger.";
+
   private Main() {}
 
   public static void main(String[] arguments) {
@@ -40,29 +42,20 @@ public final class Main {
 
   static void setDefaults() {
     // Guice's generated classes and call-site traces only cost start-up time here.
-    Map.of(
-            "guice_bytecode_gen_option",
-            "DISABLED",
-            "guice_include_stack_traces",
-            "OFF",
-            "java.awt.headless",
-            "true",
-            "org.slf4j.simpleLogger.defaultLogLevel",
-            "warn",
-            "org.slf4j.simpleLogger.log.org.eclipse.milo",
-            "off",
-            "org.slf4j.simpleLogger.log.com.digitalpetri",
-            "off",
-            "org.slf4j.simpleLogger.log.io.netty",
-            "error",
-            // One small arena: Netty's pools are sized for servers.
-            "io.netty.allocator.numDirectArenas",
-            "1",
-            "io.netty.allocator.numHeapArenas",
-            "1",
-            "io.netty.allocator.maxOrder",
-            "6")
-        .forEach(System.getProperties()::putIfAbsent);
+    Properties defaults = System.getProperties();
+    defaults.putIfAbsent("guice_bytecode_gen_option", "DISABLED");
+    defaults.putIfAbsent("guice_include_stack_traces", "OFF");
+    defaults.putIfAbsent("java.awt.headless", "true");
+    // One small arena: Netty's pools are sized for servers.
+    defaults.putIfAbsent("io.netty.allocator.numDirectArenas", "1");
+    defaults.putIfAbsent("io.netty.allocator.numHeapArenas", "1");
+    defaults.putIfAbsent("io.netty.allocator.maxOrder", "6");
+    // What the stack would log about a connection is in the tool's reply already.
+    defaults.putIfAbsent(LOG + "defaultLogLevel", "warn");
+    defaults.putIfAbsent(LOG + "log.org.eclipse.milo", "off");
+    defaults.putIfAbsent(LOG + "log.com.digitalpetri", "off");
+    defaults.putIfAbsent(LOG + "log.io.netty", "error");
+    defaults.putIfAbsent(LOG + "log.io.modelcontextprotocol", "error");
   }
 
   static int run(List<String> arguments, Shell shell) {

@@ -121,7 +121,13 @@ final class SettingsFile {
       }
       String child = path.isEmpty() ? key.getValue() : path + "." + key.getValue();
       origins.put(child, place(key));
-      object.set(key.getValue(), convert(member.getValueNode(), child, depth + 1));
+      JsonNode value = convert(member.getValueNode(), child, depth + 1);
+      // Left out, such a key would mean "no limit".
+      if (value.isNull() && child.matches("(?s)servers\\..*\\.(write|call)\\[\\d+]\\..*")) {
+        throw new UsageException(
+            place(key) + ": " + key.getValue() + " has no value. Give one, or remove the key.");
+      }
+      object.set(key.getValue(), value);
     }
     return object;
   }

@@ -1,0 +1,145 @@
+package io.github.opcuamcp.host;
+
+import static io.github.opcuamcp.demo.plant.DemoPlant.node;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.demo.plant.DemoPlant;
+import io.github.opcuamcp.demo.plant.PlantOptions;
+import io.github.opcuamcp.demo.plant.PlantSecurity;
+import io.github.opcuamcp.testkit.HostProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The packaged jar's commands, as an operator meets them. */
+class CommandsIT {
+  @TempDir Path folder;
+
+  @Test
+  void theDemoAnswersItsQuestionsInAFolderWithASpace() {
+    Path out = folder.resolve("my tour");
+    HostProcess.Exit demo = HostProcess.run("demo", "--out", out.toString());
+    assertThat(demo.code()).as(demo.out() + demo.err()).isZero();
+    assertThat(demo.out())
+        .contains("Line2/Oven/Temperature is 2", "Housing T6", "It was 180.0 and now reads 190.0");
+    assertThat(
+            HostProcess.run("audit", "verify", out.resolve("state/audit.jsonl").toString()).out())
+        .startsWith("OK");
+  }
+
+  @Test
+  void initDoctorAndCallTakeAnEngineerToAFirstValue() throws Exception {
+    var trustsUs = new AtomicBoolean();
+    PlantSecurity security =
+        PlantSecurity.generate("plant.invalid", "operator", "pw", certificate -> trustsUs.get());
+    String thumbprint =
+        HexFormat.ofDelimiter(":")
+            .formatHex(
+                MessageDigest.getInstance("SHA-1").digest(security.certificate().getEncoded()));
+    String config = folder.resolve("plant.yaml").toString();
+    try (DemoPlant plant = DemoPlant.start(PlantOptions.DEFAULT.withSecurity(security))) {
+      Function<String, HostProcess.Exit> init =
+          hex ->
+              HostProcess.run(
+                  "init",
+                  plant.url(),
+                  "--config",
+                  config,
+                  "--state-dir",
+                  folder.toString(),
+                  "--thumbprint",
+                  hex);
+      assertThat(init.apply("00").code()).isOne();
+      assertThat(folder).isEmptyDirectory();
+      assertThat(init.apply(thumbprint).out())
+          .contains("Using SignAndEncrypt", "opcua-mcp.der", "\"mcpServers\"", "50000");
+
+      HostProcess.Exit doctor = HostProcess.run("doctor", "--config", config);
+      assertThat(doctor.code()).isOne();
+      assertThat(doctor.out()).contains("ok   we trust it", "FAIL it trusts us", "opcua-mcp.der");
+      trustsUs.set(true);
+      assertThat(HostProcess.run("doctor", "--config", config).out())
+          .contains("ok   logged in", "ok   clock skew")
+          .doesNotContain("FAIL");
+
+      HostProcess.Exit read =
+          HostProcess.run(
+              "call",
+              "ReadValue",
+              "{\"nodeId\":\"" + node("Line1.Oven.Setpoint") + "\"}",
+              "--config",
+              config);
+      assertThat(read.code()).isZero();
+      assertThat(Json.parse(read.out()).get("unit").asText()).isEqualTo("°C");
+      assertThat(
+              HostProcess.run("call", "ReadValue", "{\"nodeId\":\"i=0\"}", "--config", config)
+                  .code())
+          .isOne();
+    }
+  }
+
+  @Test
+  void misuseExitsWithTwo() {
+    for (List<String> arguments :
+        List.of(
+            List.of("call", "ReadValu"),
+            List.of("call", "ReadValue", "{"),
+            List.of("--profile", "none"),
+            List.of("approve"))) {
+      HostProcess.Exit exit =
+          HostProcess.run(
+              Stream.concat(arguments.stream(), Stream.of("--state-dir", folder.toString()))
+                  .toArray(String[]::new));
+      assertThat(exit.code()).as("%s", arguments).isEqualTo(2);
+      assertThat(exit.out()).isEmpty();
+    }
+    assertThat(HostProcess.run("--version").out()).matches("opcua-mcp \\d+\\.\\d+\\.\\d+.*");
+  }
+
+  @Test
+  void aServerThatIsOffDoesNotHoldUpTheStartAndWorksOnceItIsOn() throws IOException {
+    int port = DemoPlant.freePort();
+    try (HostProcess host =
+        HostProcess.serve(folder, "--server", "late=opc.tcp://127.0.0.1:" + port)) {
+      assertThat(host.result("tools/list", Json.object()).get("tools")).isNotEmpty();
+      assertThat(host.ok("GetConnectionStatus").at("/sessions/0/reason").asText())
+          .contains("cannot be reached");
+      try (DemoPlant plant = DemoPlant.start(PlantOptions.DEFAULT.withPort(port))) {
+        assertThat(host.ok("GetConnectionStatus").at("/sessions/0/endpointUrl").asText())
+            .isEqualTo(plant.url());
+        host.ok("ReadValue", "nodeId", node("Line1.State"));
+      }
+    }
+  }
+
+  @Test
+  void theOpcUaStackIsNotStartedBeforeACallNeedsIt() throws IOException {
+    Path log = folder.resolve("classes.log");
+    List<String> command =
+        new ArrayList<>(
+            HostProcess.jar(
+                "--state-dir",
+                folder.toString(),
+                "--server",
+                "off=opc.tcp://127.0.0.1:" + DemoPlant.freePort()));
+    command.add(1, "-Xlog:class+load:file=" + log);
+    try (HostProcess host = new HostProcess(command, Map.of()).initialize()) {
+      host.result("tools/list", Json.object());
+    }
+    assertThat(Files.readAllLines(log))
+        .anyMatch(line -> line.contains("ReadValue "))
+        .noneMatch(
+            line -> line.matches(".*(NodeIds0|SessionFsm|NioEventLoop|java.awt.Graphics2D) .*"));
+  }
+}

@@ -1,0 +1,170 @@
+package io.github.opcuamcp.host.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.opcuamcp.core.settings.ApprovalMode;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.Glob;
+import io.github.opcuamcp.core.settings.Permission;
+import io.github.opcuamcp.core.settings.ServerSettings;
+import io.github.opcuamcp.core.settings.UserIdentity;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HostSettingsTest {
+  static final String FILE =
+      """
+      profile: [core, history]
+      approval: off
+      transferRoot: out
+      servers:
+        Prüfstand 1:
+          url: opc.tcp://line1.invalid:4840
+          securityMode: signandencrypt
+          username: 007
+          password: {file: secret.txt}
+          write:
+            - {node: "nsu=urn:line1;s=Oven.Setpoint", min: 0, max: 250.5}
+            - {node: "nsu=urn:line1;s=Mode", values: [1, Idle, "2", true]}
+          call:
+            - {method: "nsu=urn:line1;s=Oven.Reset", arguments: {Minutes: {max: 5}}}
+      secrets:
+        master: {env: MASTER}
+      """;
+  @TempDir Path folder;
+
+  private HostSettings read(byte[] file, Map<String, String> environment, String... flags)
+      throws IOException {
+    Path path = Files.write(folder.resolve("settings.yaml"), file);
+    return HostSettings.of(
+        CommandLine.parse(
+            Stream.concat(Stream.of("--config", path.toString()), Stream.of(flags)).toList()),
+        environment);
+  }
+
+  private CoreSettings core(String file, String... flags) throws IOException {
+    return read(file.getBytes(UTF_8), Map.of(), flags).core().build();
+  }
+
+  @Test
+  void aFileReadsTheSameHoweverItWasSaved() throws IOException {
+    Files.writeString(folder.resolve("secret.txt"), "\uFEFF pässword\r\n");
+    for (byte[] saved :
+        List.of(
+            FILE.getBytes(UTF_8),
+            ("\uFEFF" + FILE.replace("\n", "\r\n")).getBytes(UTF_8),
+            ("\uFEFF" + FILE).getBytes(StandardCharsets.UTF_16LE))) {
+      CoreSettings settings = read(saved, Map.of("MASTER", "m")).core().build();
+      ServerSettings server = settings.servers().get(0);
+      assertThat(server.name()).isEqualTo("Prüfstand 1");
+      assertThat(server.identity())
+          .isInstanceOfSatisfying(
+              UserIdentity.Username.class,
+              user -> assertThat(user.name() + user.password().get()).isEqualTo("007 pässword"));
+      assertThat(server.write().get(0).limits().max()).contains(new BigDecimal("250.5"));
+      assertThat(server.write().get(1).limits().values()).hasToString("[1, \"Idle\", \"2\", true]");
+      assertThat(server.call().get(0).limits().fields()).containsKey("Minutes");
+      assertThat(settings.approval()).isEqualTo(ApprovalMode.OFF);
+      assertThat(settings.transferRoot()).contains(folder.resolve("out"));
+      assertThat(settings.secrets().secret("master")).contains("m");
+      assertThat(settings.allowEndpoints()).isEmpty();
+    }
+  }
+
+  @Test
+  void aFlagBeatsTheFileWhichBeatsTheEnvironment() throws IOException {
+    Map<String, String> environment =
+        Map.of(
+            "OPCUA_MCP_MAX_REPLY_BYTES",
+            "2000",
+            "OPCUA_MCP_ALLOW",
+            "plant,deploy",
+            "OPCUA_MCP_APPROVAL",
+            "off");
+    CoreSettings settings =
+        read(
+                "allow: []\napproval: when-possible".getBytes(UTF_8),
+                environment,
+                "--approval=required")
+            .core()
+            .build();
+    assertThat(settings.maxReplyBytes()).isEqualTo(2000);
+    assertThat(settings.allow()).isEmpty();
+    assertThat(settings.approval()).isEqualTo(ApprovalMode.REQUIRED);
+    assertThat(read(new byte[0], environment).core().build().allow())
+        .containsExactly(Permission.PLANT, Permission.DEPLOY);
+  }
+
+  @Test
+  void anotherAddressByFlagKeepsTheRulesButNotTheCredentials() throws IOException {
+    ServerSettings server =
+        core(FILE, "--server", "prüfstand 1=opc.tcp://other.invalid").servers().get(0);
+    assertThat(server.identity()).isEqualTo(new UserIdentity.Anonymous());
+    assertThat(server.write()).hasSize(2);
+  }
+
+  @Test
+  void rulesThatAreAllCommentedOutStillRestrict() throws IOException {
+    assertThat(
+            core("servers:\n  a:\n    url: opc.tcp://a.invalid\n    write:\n    # - {node: i=1}\n")
+                .servers()
+                .get(0)
+                .restricted())
+        .isTrue();
+  }
+
+  @Test
+  void anyEndpointIsAllowedOnlyWhileNoneIsNamed() throws IOException {
+    assertThat(core("").allowEndpoints()).containsExactly(new Glob("*"));
+    assertThat(core("allowEndpoints: []").allowEndpoints()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      securityMode: | securitymod:          | line 7  | Did you mean securityMode?
+      profile:      | profiles:             | line 1  | Did you mean profile?
+      history]      | histroy]              | line 1  | Did you mean history?
+      approval: off | approval: never       | line 2  | Valid: required
+      transferRoot  | approval              | line 3  | must not be repeated
+      {file: secret.txt} | hunter2          | line 9  | {env: VARIABLE}
+      nsu=urn:line1;s=Mode | ns=2;s=Mode    | line 12 | by URI
+      min: 0        | min: 300              | line 11 | min must not be above max
+      min: 0        | min: low              | line 11 | min must be
+      min: 0        | `min: `               | line 11 | min has no value
+      opc.tcp://    | http://               | line 6  | must be a URL such as
+      out           | "C:\\Users"           | line 3  | single quotes
+      """)
+  void aFaultStopsStartUpWithItsLine(String right, String wrong, String line, String advice) {
+    assertThatThrownBy(() -> core(FILE.replace(right, wrong)))
+        .isInstanceOf(UsageException.class)
+        .hasMessageContainingAll("settings.yaml " + line, advice)
+        .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void aWrongFlagIsNamed() {
+    assertThatThrownBy(() -> core("", "--alow", "plant"))
+        .hasMessageContaining("Did you mean --allow?");
+    assertThatThrownBy(() -> core("", "--max-transfer-bytes", "0"))
+        .hasMessageStartingWith("--max-transfer-bytes: ");
+    assertThatThrownBy(() -> core("", "--server", "opc.tcp://a.invalid"))
+        .hasMessageContaining("NAME=URL");
+    assertThatThrownBy(() -> core("", "--allow")).hasMessageContaining("needs a value");
+  }
+}
