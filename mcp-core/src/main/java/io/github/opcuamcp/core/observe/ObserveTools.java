@@ -6,5 +6,7 @@ import io.github.opcuamcp.core.ToolBinder;
 public final class ObserveTools {
   private ObserveTools() {}
 
-  public static void bind(ToolBinder tools) {}
+  public static void bind(ToolBinder tools) {
+    tools.tool(WatchValues.class).tool(ListAlarms.class);
+  }
 }

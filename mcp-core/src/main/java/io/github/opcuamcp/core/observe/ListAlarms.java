@@ -1,0 +1,160 @@
+package io.github.opcuamcp.core.observe;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.session.Sessions;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.Bounds;
+import io.github.opcuamcp.core.tool.Default;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.MayFail;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.core.value.UaTimes;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
+import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.jspecify.annotations.Nullable;
+
+final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.Result> {
+  private static final int MAX_CONDITIONS = 10_000;
+  private static final EventField NAME =
+      EventField.standard(NodeIds.ConditionType, "ConditionName");
+  private static final EventField SOURCE_NAME =
+      EventField.standard(NodeIds.BaseEventType, "SourceName");
+  private static final EventField MESSAGE = EventField.standard(NodeIds.BaseEventType, "Message");
+  private static final EventField SEVERITY = EventField.standard(NodeIds.BaseEventType, "Severity");
+  private static final EventField ACTIVE =
+      EventField.standard(NodeIds.AlarmConditionType, "ActiveState", "Id");
+  private static final EventField HIDDEN =
+      EventField.standard(NodeIds.AlarmConditionType, "SuppressedOrShelved");
+  private static final EventField ACKED =
+      EventField.standard(NodeIds.AcknowledgeableConditionType, "AckedState", "Id");
+  private static final EventField CONFIRMED =
+      EventField.standard(NodeIds.AcknowledgeableConditionType, "ConfirmedState", "Id");
+
+  record Arguments(
+      @Doc("An area or machine; omit for the whole server.") Optional<NodeAddress> nodeId,
+      @Doc("Longest wait for the server's list.") @Bounds(min = 1, max = 60) @Default("15")
+          int durationSeconds,
+      @Doc("Omit if there is only one.") Optional<String> sessionName) {}
+
+  /** A field that the condition does not have is null, not false. */
+  record Alarm(
+      @Nullable NodeAddress conditionId,
+      @Nullable String conditionName,
+      @Nullable NodeAddress sourceNodeId,
+      @Nullable String sourceName,
+      NodeAddress eventType,
+      @Nullable String message,
+      @Doc("From 1 to 1000, the most urgent.") @Nullable Integer severity,
+      @Nullable String time,
+      @Nullable Boolean active,
+      @Nullable Boolean acknowledged,
+      @Nullable Boolean confirmed,
+      @Nullable Boolean suppressedOrShelved,
+      @Nullable String eventIdBase64,
+      @Doc("Set for an earlier state that still needs attention.")
+          Optional<NodeAddress> branchId) {}
+
+  record Result(
+      @Doc("The most severe first.") List<Alarm> alarms,
+      @Doc("False, with isError, if the server's list had gaps.") boolean refreshCompleted,
+      @Doc("How many less severe alarms did not fit the reply; ask for a smaller area with nodeId.")
+          Optional<Integer> omitted)
+      implements MayFail {
+    @Override
+    public boolean failed() {
+      return !refreshCompleted;
+    }
+  }
+
+  private final Sessions sessions;
+  private final Clock clock;
+
+  @Inject
+  ListAlarms(Sessions sessions, Clock clock) {
+    this.sessions = sessions;
+    this.clock = clock;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.readOnly(
+            "ListAlarms",
+            "List alarms",
+            "Lists the alarms that are active or still need attention, most severe first. It acknowledges nothing.")
+        .withTimeout(Duration.ofSeconds(90));
+  }
+
+  @Override
+  public Result call(Arguments arguments, ToolCall call) {
+    UaSession session = sessions.borrow(arguments.sessionName(), call);
+    NodeId notifier =
+        arguments.nodeId().map(node -> session.resolve(node, "nodeId")).orElse(NodeIds.Server);
+    ObservationWindow.Conditions conditions =
+        new ObservationWindow(session, call, clock, Duration.ofSeconds(arguments.durationSeconds()))
+            .conditions(
+                notifier,
+                List.of(
+                    EventField.EVENT_ID,
+                    EventField.SOURCE_NODE,
+                    EventField.TIME,
+                    NAME,
+                    SOURCE_NAME,
+                    MESSAGE,
+                    SEVERITY,
+                    ACTIVE,
+                    HIDDEN,
+                    ACKED,
+                    CONFIRMED),
+                MAX_CONDITIONS);
+    var room = new ReplyRoom(call);
+    List<Alarm> alarms =
+        room.fit(
+            conditions.retained().items().stream()
+                .map(ListAlarms::alarm)
+                .sorted(Comparator.comparingInt(alarm -> -requireNonNullElse(alarm.severity(), 0)))
+                .toList());
+    return new Result(
+        alarms,
+        conditions.refreshCompleted(),
+        Optional.of(room.omitted()).filter(count -> count > 0));
+  }
+
+  private static Alarm alarm(ObservedEvent event) {
+    return new Alarm(
+        node(event, EventField.CONDITION_ID).orElse(null),
+        event.get(NAME, String.class).orElse(null),
+        node(event, EventField.SOURCE_NODE).orElse(null),
+        event.get(SOURCE_NAME, String.class).orElse(null),
+        NodeAddress.of(event.type()),
+        event.get(MESSAGE, LocalizedText.class).map(LocalizedText::text).orElse(null),
+        event.get(SEVERITY, Number.class).map(Number::intValue).orElse(null),
+        UaTimes.textOrNull(event.get(EventField.TIME, DateTime.class).orElse(null)),
+        event.get(ACTIVE, Boolean.class).orElse(null),
+        event.get(ACKED, Boolean.class).orElse(null),
+        event.get(CONFIRMED, Boolean.class).orElse(null),
+        event.get(HIDDEN, Boolean.class).orElse(null),
+        event
+            .get(EventField.EVENT_ID, ByteString.class)
+            .map(id -> Base64.getEncoder().encodeToString(id.bytesOrEmpty()))
+            .orElse(null),
+        node(event, EventField.BRANCH_ID));
+  }
+
+  private static Optional<NodeAddress> node(ObservedEvent event, EventField field) {
+    return event.get(field, NodeId.class).filter(NodeId::isNotNull).map(NodeAddress::of);
+  }
+}

@@ -1,0 +1,11 @@
+package io.github.opcuamcp.core.observe;
+
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+
+/**
+ * One value of a watched variable.
+ *
+ * @param initial true for the value that it had when the window opened
+ */
+public record ObservedValue(NodeId node, DataValue value, boolean initial, Arrival arrival) {}
