@@ -90,6 +90,10 @@ public final class ToolSet implements AutoCloseable {
     return List.copyOf(tools.values());
   }
 
+  public Optional<BoundTool<?, ?>> tool(String name) {
+    return Optional.ofNullable(tools.get(name));
+  }
+
   public List<Resource> resources() {
     return contributed(Resource.class);
   }

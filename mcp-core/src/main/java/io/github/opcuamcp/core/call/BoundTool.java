@@ -17,6 +17,7 @@ public final class BoundTool<A, R> {
   private final ToolSpec spec;
   private final RecordCodec<A> arguments;
   private final RecordCodec<R> result;
+  private final Set<String> secrets;
   private final ObjectNode inputSchema;
   private final ObjectNode outputSchema;
 
@@ -25,6 +26,7 @@ public final class BoundTool<A, R> {
     this.spec = tool.spec();
     this.arguments = RecordCodec.of(tool.argumentType());
     this.result = RecordCodec.of(tool.resultType());
+    this.secrets = arguments.secretNames();
     this.inputSchema = arguments.inputSchema();
     this.outputSchema = result.outputSchema();
     if (tool instanceof Tool<A, R> && spec.effect().compareTo(Effect.LOCAL) > 0) {
@@ -54,7 +56,7 @@ public final class BoundTool<A, R> {
   }
 
   JsonNode withoutSecrets(JsonNode json) {
-    Set<String> secrets = arguments.secretNames();
+
     return secrets.isEmpty() || !(json instanceof ObjectNode object)
         ? json
         : object.deepCopy().remove(secrets);

@@ -5,12 +5,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The elicitation form for an approval. An accepted form whose box is not ticked is a no. */
-final class ApprovalForm {
+public final class ApprovalForm {
   private static final String FIELD = "approve";
 
   private ApprovalForm() {}
 
-  static Map<String, Object> schema() {
+  public static Map<String, Object> schema() {
     return Map.of(
         "type",
         "object",
@@ -21,7 +21,7 @@ final class ApprovalForm {
         List.of(FIELD));
   }
 
-  static boolean isYes(@Nullable Map<String, Object> content) {
+  public static boolean isYes(@Nullable Map<String, Object> content) {
     return content != null && Boolean.TRUE.equals(content.get(FIELD));
   }
 }

@@ -28,7 +28,7 @@ import reactor.core.scheduler.Schedulers;
 record ClassicCalls(ToolSet tools, Function<McpTransportContext, Caller> callers) {
   static McpSchema.Tool definition(BoundTool<?, ?> tool) {
     ToolSpec spec = tool.spec();
-    Hints hints = Hints.of(spec);
+
     return new McpSchema.Tool(
         spec.name(),
         spec.title(),
@@ -37,10 +37,10 @@ record ClassicCalls(ToolSet tools, Function<McpTransportContext, Caller> callers
         Json.toMap(tool.outputSchema()),
         new McpSchema.ToolAnnotations(
             spec.title(),
-            hints.readOnly(),
-            hints.destructive(),
-            hints.idempotent(),
-            hints.openWorld(),
+            spec.isReadOnly(),
+            spec.isDestructive(),
+            spec.idempotent(),
+            spec.openWorld(),
             null),
         null,
         null);

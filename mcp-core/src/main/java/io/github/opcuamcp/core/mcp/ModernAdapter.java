@@ -84,7 +84,7 @@ public final class ModernAdapter {
 
   private static McpSchema.Tool definition(BoundTool<?, ?> tool) {
     ToolSpec spec = tool.spec();
-    Hints hints = Hints.of(spec);
+
     return new McpSchema.Tool(
         spec.name(),
         spec.title(),
@@ -93,10 +93,10 @@ public final class ModernAdapter {
         Json.toMap(tool.outputSchema()),
         new McpSchema.ToolAnnotations(
             spec.title(),
-            hints.readOnly(),
-            hints.destructive(),
-            hints.idempotent(),
-            hints.openWorld()),
+            spec.isReadOnly(),
+            spec.isDestructive(),
+            spec.idempotent(),
+            spec.openWorld()),
         null,
         null);
   }

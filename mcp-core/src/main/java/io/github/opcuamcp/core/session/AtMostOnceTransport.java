@@ -2,10 +2,13 @@ package io.github.opcuamcp.core.session;
 
 import io.netty.channel.Channel;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.milo.opcua.stack.core.types.UaRequestMessageType;
 import org.eclipse.milo.opcua.stack.core.types.UaResponseMessageType;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
 import org.eclipse.milo.opcua.stack.core.types.structured.CreateSessionRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.CreateSessionResponse;
 import org.eclipse.milo.opcua.stack.core.util.Unit;
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class AtMostOnceTransport extends OpcTcpClientTransport {
   private final CompletableFuture<Unit> firstConnect = new CompletableFuture<>();
 
+  private final Set<UInteger> awaited = ConcurrentHashMap.newKeySet();
   private volatile @Nullable NodeId lastCreated;
 
   public AtMostOnceTransport(OpcTcpClientTransportConfig config) {
@@ -54,6 +58,28 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
                 lastCreated = created.getAuthenticationToken();
               }
             });
+  }
+
+  /** Sends a request whose answer only wakes a waiting thread. */
+  CompletableFuture<UaResponseMessageType> sendAwaited(UaRequestMessageType request) {
+    UInteger handle = request.getRequestHeader().getRequestHandle();
+    awaited.add(handle);
+    return sendRequestMessage(request).whenComplete((response, failure) -> awaited.remove(handle));
+  }
+
+  /** Milo passes each answer through an executor, in case a callback blocks. Ours do not. */
+  @Override
+  public void handleResponse(long requestId, UaResponseMessageType response) {
+    CompletableFuture<UaResponseMessageType> waiting =
+        awaited.contains(response.getResponseHeader().getRequestHandle())
+            ? pendingRequests.remove(requestId)
+            : null;
+    if (waiting == null) {
+      super.handleResponse(requestId, response);
+    } else {
+      cancelRequestTimeout(requestId);
+      waiting.complete(response);
+    }
   }
 
   /** The token of the newest session. Milo forgets one whose login fails, and leaves it open. */

@@ -73,9 +73,14 @@ final class MiloChannel implements ServiceChannel {
   @Override
   public CompletableFuture<UaResponseMessageType> send(
       Function<RequestHeader, UaRequestMessageType> request, Duration timeout) {
-    return isOpen()
-        ? watched(client.sendRequestAsync(request.apply(header(timeout))))
-        : CompletableFuture.failedFuture(new UaException(StatusCodes.Bad_ConnectionClosed));
+    if (!isOpen()) {
+      return CompletableFuture.failedFuture(new UaException(StatusCodes.Bad_ConnectionClosed));
+    }
+    UaRequestMessageType message = request.apply(header(timeout));
+    return watched(
+        client.getTransport() instanceof AtMostOnceTransport transport
+            ? transport.sendAwaited(message)
+            : client.sendRequestAsync(message));
   }
 
   @Override

@@ -38,6 +38,15 @@ public record ToolSpec(
         name, title, description, effect, effect == Effect.READ, true, Duration.ofSeconds(30));
   }
 
+  public boolean isReadOnly() {
+    return effect == Effect.READ;
+  }
+
+  /** True if the tool can change something beyond this process and its transfer root. */
+  public boolean isDestructive() {
+    return effect.compareTo(Effect.LOCAL) > 0;
+  }
+
   public ToolSpec withTimeout(Duration timeout) {
     return new ToolSpec(name, title, description, effect, idempotent, openWorld, timeout);
   }

@@ -17,6 +17,7 @@ import io.github.opcuamcp.core.types.TypeIds;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -142,6 +143,19 @@ class ValueCodecTest {
                 JsonForm.PLAIN))
         .isEqualTo(
             "[9007199254740991,'9007199254740992',-9007199254740991,'-9223372036854775808']");
+  }
+
+  @Test
+  void timesAreWrittenAsTheJdkWritesThem() {
+    var random = new Random(1);
+    for (int i = 0; i < 1000; i++) {
+      Instant time =
+          Instant.ofEpochSecond(
+              random.nextLong(-11_000_000_000L, 250_000_000_000L),
+              random.nextInt(1000) * List.of(0L, 100L, 1000L, 1_000_000L).get(i % 4));
+      assertThat(UaTimes.text(time))
+          .isEqualTo(time.toString().replaceFirst("(\\.\\d{7})00Z", "$1Z"));
+    }
   }
 
   @Test

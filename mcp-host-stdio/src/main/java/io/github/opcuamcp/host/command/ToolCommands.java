@@ -1,8 +1,8 @@
 package io.github.opcuamcp.host.command;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.CharStreams;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.json.Json;
@@ -12,34 +12,33 @@ import io.github.opcuamcp.host.packs.Host;
 import io.github.opcuamcp.host.settings.CommandLine;
 import io.github.opcuamcp.host.settings.HostSettings;
 import io.github.opcuamcp.host.settings.UsageException;
+import io.github.opcuamcp.host.stdio.ToolListing;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** {@code tools} and {@code call}. */
 public final class ToolCommands {
+  private static final String JOB_STATUS = "tia_job_status";
+
   private ToolCommands() {}
 
   public static int list(CommandLine line, Shell shell) {
     line.operands(0, 0, "tools [--json] [FLAGS]");
     try (var host = new Host(HostSettings.of(line, shell.environment()))) {
       if (line.isOn("json")) {
-        ArrayNode tools = Json.array();
-        host.tools()
-            .tools()
-            .forEach(
-                tool ->
-                    tools
-                        .addObject()
-                        .put("name", tool.spec().name())
-                        .put("title", tool.spec().title())
-                        .put("description", tool.spec().description())
-                        .put("effect", tool.spec().effect().key())
-                        .<ObjectNode>set("inputSchema", tool.inputSchema())
-                        .set("outputSchema", tool.outputSchema()));
-        shell.out().println(Json.write(Json.object().set("tools", tools)));
+        shell
+            .out()
+            .println(
+                Json.write(
+                    Json.of(
+                        Map.of(
+                            "tools",
+                            host.tools().tools().stream().map(ToolListing::of).toList()))));
       } else {
         host.tools()
             .tools()
@@ -97,6 +96,19 @@ public final class ToolCommands {
                       ? context.withAsker(
                           request -> shell.confirm(request.question(), "Make this change?"))
                       : context);
+      // A job would end with this process, so the command waits for it.
+      while (names.contains(JOB_STATUS)
+          && reply.json().path("status").asText().equals("running")
+          && reply.json().has("jobId")) {
+        shell.err().println("Waiting for job " + reply.json().get("jobId").asText());
+        Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(1));
+        reply =
+            host.tools()
+                .call(
+                    JOB_STATUS,
+                    Json.object().<ObjectNode>set("jobId", reply.json().get("jobId")),
+                    context);
+      }
       shell.out().println(reply.text());
       for (Reply.Image image : reply.images()) {
         shell

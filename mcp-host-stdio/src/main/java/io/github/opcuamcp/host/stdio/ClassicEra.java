@@ -1,145 +1,185 @@
 package io.github.opcuamcp.host.stdio;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.ToolSet;
-import io.github.opcuamcp.core.approval.ApprovalRequest;
+import io.github.opcuamcp.core.call.CallContext;
+import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.json.Json;
-import io.github.opcuamcp.core.mcp.McpAdapter;
-import io.modelcontextprotocol.common.McpTransportContext;
-import io.modelcontextprotocol.json.McpJsonMapper;
-import io.modelcontextprotocol.json.TypeRef;
-import io.modelcontextprotocol.server.McpServer;
-import io.modelcontextprotocol.spec.McpSchema;
-import io.modelcontextprotocol.spec.McpServerSession;
-import io.modelcontextprotocol.spec.McpServerTransport;
-import io.modelcontextprotocol.spec.McpServerTransportProvider;
-import java.io.EOFException;
+import io.github.opcuamcp.core.tool.Caller;
+import io.github.opcuamcp.core.tool.Prompt;
+import io.github.opcuamcp.core.tool.Resource;
+import io.github.opcuamcp.core.tool.ToolException;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
-import reactor.util.context.Context;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
-/** The SDK's server for the protocols that begin with {@code initialize}. */
-final class ClassicEra implements McpServerTransportProvider {
+/**
+ * The protocols that begin with {@code initialize}. These few methods are answered here and not by
+ * the SDK's server, whose object mapper and reactive pipeline take longer to load than all the
+ * tools.
+ */
+final class ClassicEra {
+  private static final List<String> VERSIONS =
+      List.of("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05");
+  private static final int METHOD_NOT_FOUND = -32601;
+  private static final int INVALID_PARAMS = -32602;
+  private static final int RESOURCE_NOT_FOUND = -32002;
+
+  private final ToolSet tools;
+  private final String version;
   private final LineWriter out;
-  private final McpJsonMapper mapper;
-  private final Set<Object> openQuestions = ConcurrentHashMap.newKeySet();
-  private @Nullable McpServerSession session;
-  private volatile boolean inputEnded;
+  private final Elicitations elicitations;
+  private volatile CallContext client = CallContext.of(Caller.LOCAL);
 
-  ClassicEra(ToolSet tools, McpJsonMapper mapper, String version, LineWriter out) {
+  ClassicEra(ToolSet tools, String version, LineWriter out, Elicitations elicitations) {
+    this.tools = tools;
+    this.version = version;
     this.out = out;
-    this.mapper = mapper;
-    // Handlers run on the calling thread, which is the one that a cancellation interrupts.
-    McpAdapter.of(tools)
-        .addTo(McpServer.sync(this))
-        .serverInfo(StdioServer.NAME, version)
-        .instructions(StdioServer.INSTRUCTIONS)
-        .jsonMapper(mapper)
-        .jsonSchemaValidator(StdioServer.NO_SECOND_VALIDATION)
-        .validateToolInputs(false)
-        .immediateExecution(true)
-        .requestTimeout(ApprovalRequest.LIFETIME)
-        .capabilities(
-            McpSchema.ServerCapabilities.builder()
-                .tools(false)
-                .resources(false, false)
-                .prompts(false)
-                .build())
-        .build();
+    this.elicitations = elicitations;
   }
 
-  void request(Message message, McpTransportContext context) {
-    handle(
-        new McpSchema.JSONRPCRequest(
-            McpSchema.JSONRPC_VERSION, message.method(), message.id(), message.params()),
-        context);
-    if (message.method().equals("initialize")) {
-      // The SDK holds every request until this arrives, and not every client sends it.
-      handle(
-          new McpSchema.JSONRPCNotification(
-              McpSchema.JSONRPC_VERSION, "notifications/initialized", null),
-          context);
+  void request(Object id, Message message, BooleanSupplier cancelled) {
+    JsonNode params = message.json().path("params");
+    CallContext context = client.withCancellation(cancelled);
+    try {
+      switch (message.method()) {
+        case "tools/call" -> callTool(id, params, message.arguments(), context);
+        case "initialize" -> out.result(id, initialize(params));
+        case "ping" -> out.result(id, Json.object());
+        case "tools/list" ->
+            out.result(id, list("tools", tools.tools().stream().map(ToolListing::of)));
+        case "resources/list" -> out.result(id, list("resources", resources(false)));
+        case "resources/templates/list" ->
+            out.result(id, list("resourceTemplates", resources(true)));
+        case "resources/read" -> read(id, params.path("uri").asText(), context);
+        case "prompts/list" ->
+            out.result(id, list("prompts", tools.prompts().stream().map(ClassicEra::describe)));
+        case "prompts/get" -> out.result(id, prompt(params));
+        default ->
+            out.error(
+                id, METHOD_NOT_FOUND, "There is no method " + Json.excerpt(message.method()) + ".");
+      }
+    } catch (ToolException e) {
+      if (!cancelled.getAsBoolean()) {
+        out.error(id, INVALID_PARAMS, e.getMessage());
+      }
     }
   }
 
-  /** The client's answer to an elicitation. */
-  void answer(Message message) {
-    if (message.id() != null && openQuestions.remove(message.id())) {
-      JsonNode result = message.json().path("result");
-      answer(message.id(), result.isObject() ? Json.toMap(result) : Map.of("action", "cancel"));
+  private JsonNode initialize(JsonNode params) {
+    JsonNode modes = params.path("capabilities").path("elicitation");
+    // An empty capability means forms; one that names only URLs does not.
+    boolean asks = modes.isObject() && (modes.has("form") || !modes.has("url"));
+    client =
+        asks
+            ? CallContext.of(Caller.LOCAL).withAsker(elicitations::ask)
+            : CallContext.of(Caller.LOCAL);
+    String asked = params.path("protocolVersion").asText();
+    ObjectNode result =
+        Json.object()
+            .put("protocolVersion", VERSIONS.contains(asked) ? asked : VERSIONS.get(0))
+            .put("instructions", StdioServer.INSTRUCTIONS);
+    result.putObject("serverInfo").put("name", StdioServer.NAME).put("version", version);
+    ObjectNode capabilities = result.putObject("capabilities");
+    for (String feature : List.of("tools", "resources", "prompts")) {
+      capabilities.putObject(feature);
+    }
+    return result;
+  }
+
+  private void callTool(Object id, JsonNode params, Optional<String> arguments, CallContext given) {
+    String name = params.path("name").asText();
+    if (tools.tool(name).isEmpty()) {
+      throw ToolException.invalidArgument(
+          "name", "must be a listed tool; " + Json.excerpt(name) + " is not");
+    }
+    JsonNode token = params.path("_meta").path("progressToken");
+    CallContext context =
+        !token.isValueNode() || token.isNull()
+            ? given
+            : given.withProgress(
+                (done, total, text) -> {
+                  ObjectNode progress =
+                      Json.object()
+                          .put("progress", done)
+                          .put("message", text)
+                          .set("progressToken", token);
+                  out.notification(
+                      "notifications/progress",
+                      total == null ? progress : progress.put("total", total));
+                });
+    Reply reply =
+        tools.call(name, arguments.orElseGet(() -> Json.write(params.path("arguments"))), context);
+    if (!context.cancelled().getAsBoolean()) {
+      out.toolResult(id, reply);
     }
   }
 
-  private void answer(Object id, Map<String, Object> result) {
-    handle(
-        new McpSchema.JSONRPCResponse(McpSchema.JSONRPC_VERSION, id, result, null),
-        McpTransportContext.EMPTY);
+  private Stream<JsonNode> resources(boolean templates) {
+    return tools.resources().stream()
+        .map(Resource::spec)
+        .filter(spec -> spec.isTemplate() == templates)
+        .map(
+            spec ->
+                Json.object()
+                    .put(templates ? "uriTemplate" : "uri", spec.uri())
+                    .put("name", spec.name())
+                    .put("description", spec.description())
+                    .put("mimeType", spec.mimeType()));
   }
 
-  /** Nobody can answer any more, so every open question is a no. */
-  void endOfInput() {
-    inputEnded = true;
-    List.copyOf(openQuestions).stream()
-        .filter(openQuestions::remove)
-        .forEach(id -> answer(id, Map.of("action", "cancel")));
-  }
-
-  private void handle(McpSchema.JSONRPCMessage message, McpTransportContext context) {
-    requireNonNull(session)
-        .handle(message)
-        .contextWrite(Context.of(McpTransportContext.KEY, context))
-        .toFuture()
-        .join();
-  }
-
-  @Override
-  public void setSessionFactory(McpServerSession.Factory factory) {
-    session = factory.create(new Transport());
-  }
-
-  @Override
-  public Mono<Void> notifyClients(String method, Object params) {
-    return Mono.empty();
-  }
-
-  @Override
-  public Mono<Void> closeGracefully() {
-    return Mono.empty();
-  }
-
-  private final class Transport implements McpServerTransport {
-    @Override
-    public Mono<Void> sendMessage(McpSchema.JSONRPCMessage message) {
-      return Mono.deferContextual(
-          context -> {
-            if (message instanceof McpSchema.JSONRPCRequest question) {
-              openQuestions.add(question.id());
-              if (inputEnded) {
-                return Mono.error(new EOFException());
-              }
-            }
-            if (!StdioServer.isCancelled(
-                context.getOrDefault(McpTransportContext.KEY, McpTransportContext.EMPTY))) {
-              out.send(message);
-            }
-            return Mono.empty();
-          });
+  private void read(Object id, String uri, CallContext context) {
+    Optional<Resource> resource = tools.resource(uri);
+    if (resource.isEmpty()) {
+      out.error(id, RESOURCE_NOT_FOUND, "There is no resource " + Json.excerpt(uri) + ".");
+      return;
     }
-
-    @Override
-    public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
-      return mapper.convertValue(data, type);
+    String text = tools.read(uri, context);
+    if (!context.cancelled().getAsBoolean()) {
+      out.result(
+          id,
+          list(
+              "contents",
+              Stream.of(
+                  Json.object()
+                      .put("uri", uri)
+                      .put("mimeType", resource.get().spec().mimeType())
+                      .put("text", text))));
     }
+  }
 
-    @Override
-    public Mono<Void> closeGracefully() {
-      return Mono.empty();
-    }
+  private static JsonNode describe(Prompt prompt) {
+    return list(
+            "arguments",
+            prompt.arguments().stream()
+                .map(
+                    argument ->
+                        Json.object()
+                            .put("name", argument.name())
+                            .put("description", argument.description())
+                            .put("required", argument.fallback().isEmpty())))
+        .put("name", prompt.name())
+        .put("title", prompt.title())
+        .put("description", prompt.description());
+  }
+
+  private JsonNode prompt(JsonNode params) {
+    Prompt prompt =
+        tools.prompts().stream()
+            .filter(known -> known.name().equals(params.path("name").asText()))
+            .findFirst()
+            .orElseThrow(() -> ToolException.invalidArgument("name", "must be a listed prompt"));
+    JsonNode content =
+        Json.object()
+            .put("type", "text")
+            .put("text", prompt.render(Json.toMap(params.path("arguments"))));
+    return list("messages", Stream.of(Json.object().put("role", "user").set("content", content)))
+        .put("description", prompt.description());
+  }
+
+  private static ObjectNode list(String key, Stream<JsonNode> items) {
+    return Json.object().set(key, Json.array().addAll(items.toList()));
   }
 }

@@ -2,42 +2,100 @@ package io.github.opcuamcp.host.stdio;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Bytes;
+import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.json.Json;
-import io.modelcontextprotocol.json.McpJsonMapper;
-import java.io.IOException;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Writes whole lines, one at a time. */
+/** Writes whole JSON-RPC lines, one at a time. */
 final class LineWriter {
   private final PrintStream out;
-  private final McpJsonMapper mapper;
 
-  LineWriter(PrintStream out, McpJsonMapper mapper) {
+  LineWriter(PrintStream out) {
     this.out = out;
-    this.mapper = mapper;
   }
 
-  void send(Object message) {
-    try {
-      write(mapper.writeValueAsBytes(message));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  private static ObjectNode envelope() {
+    return Json.object().put("jsonrpc", "2.0");
+  }
+
+  void result(Object id, JsonNode result) {
+    send(envelope().<ObjectNode>set("id", Json.of(id)).set("result", result));
   }
 
   void error(@Nullable Object id, int code, String message) {
-    ObjectNode json = Json.object().put("jsonrpc", "2.0").set("id", Json.of(id));
-    json.putObject("error").put("code", code).put("message", message);
-    write(Json.write(json).getBytes(UTF_8));
+    send(
+        envelope()
+            .<ObjectNode>set("id", Json.of(id))
+            .set("error", Json.object().put("code", code).put("message", message)));
   }
 
-  private void write(byte[] json) {
-    byte[] line = Arrays.copyOf(json, json.length + 1);
-    line[json.length] = '\n';
+  void request(String id, String method, JsonNode params) {
+    send(envelope().put("id", id).put("method", method).set("params", params));
+  }
+
+  void notification(String method, JsonNode params) {
+    send(envelope().put("method", method).set("params", params));
+  }
+
+  /** A tool's reply is JSON already, so it is copied into the line and not written again. */
+  void toolResult(Object id, Reply reply) {
+    var tail = new StringBuilder("\"}");
+    for (Reply.Image image : reply.images()) {
+      tail.append(',')
+          .append(
+              Json.write(
+                  Json.object()
+                      .put("type", "image")
+                      .put("data", image.base64())
+                      .put("mimeType", image.mimeType())));
+    }
+    tail.append("],\"isError\":")
+        .append(reply.error())
+        .append(reply.structured() ? ",\"structuredContent\":" : "");
+    byte[] json = reply.text().getBytes(UTF_8);
+    write(
+        bytes(
+            "{\"jsonrpc\":\"2.0\",\"id\":"
+                + (id instanceof String ? Json.write(Json.of(id)) : id)
+                + ",\"result\":{\"content\":[{\"type\":\"text\",\"text\":\""),
+        quoted(json),
+        bytes(tail.toString()),
+        reply.structured() ? json : new byte[0],
+        bytes("}}\n"));
+  }
+
+  /** Compact JSON holds no control character, so only these two need a backslash. */
+  private static byte[] quoted(byte[] json) {
+    byte[] quoted = new byte[json.length * 2];
+    int length = 0;
+    for (byte next : json) {
+      if (next == '"' || next == '\\') {
+        quoted[length++] = '\\';
+      }
+      quoted[length++] = next;
+    }
+    return Arrays.copyOf(quoted, length);
+  }
+
+  private void send(JsonNode message) {
+    line(bytes(Json.write(message)));
+  }
+
+  void line(byte[] json) {
+    write(json, bytes("\n"));
+  }
+
+  private static byte[] bytes(String text) {
+    return text.getBytes(UTF_8);
+  }
+
+  private void write(byte[]... parts) {
+    byte[] line = Bytes.concat(parts);
     synchronized (this) {
       out.write(line, 0, line.length);
       out.flush();

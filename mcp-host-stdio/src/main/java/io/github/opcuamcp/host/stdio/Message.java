@@ -54,11 +54,8 @@ record Message(@Nullable Object id, JsonNode json, Optional<String> arguments, i
   }
 
   boolean isModern() {
-    return json.path("params").path("_meta").has("io.modelcontextprotocol/protocolVersion");
-  }
-
-  @Nullable Object params() {
-    return Json.toPlain(json.path("params"));
+    return !method().equals("initialize")
+        && json.path("params").path("_meta").has("io.modelcontextprotocol/protocolVersion");
   }
 
   /** Empty for a blank line. */

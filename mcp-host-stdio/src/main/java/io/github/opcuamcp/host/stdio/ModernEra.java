@@ -1,11 +1,16 @@
 package io.github.opcuamcp.host.stdio;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.util.RawValue;
 import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.mcp.CallHooks;
 import io.github.opcuamcp.core.mcp.ModernAdapter;
 import io.github.opcuamcp.core.tool.Caller;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
+import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpHeaders;
@@ -14,32 +19,40 @@ import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import io.modelcontextprotocol.modern.server.feature.PromptsFeature;
 import io.modelcontextprotocol.modern.server.feature.ResourcesFeature;
 import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import reactor.core.publisher.Flux;
 
 /** The SDK's server for the 2026 protocol, in which each request names its version. */
 final class ModernEra {
+  private final McpJsonMapper mapper = new JacksonMcpJsonMapper(new ObjectMapper());
   private final McpServer server;
   private final LineWriter out;
 
-  ModernEra(ToolSet tools, McpJsonMapper mapper, String version, LineWriter out) {
+  ModernEra(ToolSet tools, String version, LineWriter out) {
     this.out = out;
     ModernAdapter adapter = ModernAdapter.of(tools, mapper, transport -> Caller.LOCAL);
     McpSchema.CacheScope scope = McpSchema.CacheScope.PRIVATE;
+    // Arguments are checked by the records that the schemas come from, and results are those
+    // records.
+    JsonSchemaValidator noSecondCheck =
+        (schema, value) -> JsonSchemaValidator.ValidationResponse.asValid("{}");
     server =
         McpServer.builder()
             .serverInfo(McpSchema.Implementation.builder(StdioServer.NAME, version).build())
             .instructions(StdioServer.INSTRUCTIONS)
             .jsonMapper(mapper)
-            .feature(
-                ToolsFeature.ofSync(
-                    adapter.tools(), mapper, StdioServer.NO_SECOND_VALIDATION, 0, scope))
+            .feature(ToolsFeature.ofSync(adapter.tools(), mapper, noSecondCheck, 0, scope))
             .feature(ResourcesFeature.ofSync(adapter.resources(), mapper, 0, scope))
             .feature(PromptsFeature.ofSync(adapter.prompts(), mapper, 0, scope))
             .build();
   }
 
-  void request(Message message, CallHooks hooks) {
+  void request(Object id, Message message, BooleanSupplier cancelled) {
+    // The reply is JSON already, so the mapper only copies it.
+    var hooks = new CallHooks(message.arguments(), cancelled, reply -> new RawValue(reply.text()));
     McpTransportContext context =
         McpTransportContext.create(
             Map.of(
@@ -47,13 +60,23 @@ final class ModernEra {
     // The blocking variant runs the tool on this thread, which a cancellation interrupts.
     server
         .handleBlocking(
-            context, new JsonRpc.JSONRPCRequest(message.method(), message.id(), message.params()))
+            context,
+            new JsonRpc.JSONRPCRequest(
+                message.method(), id, Json.toPlain(message.json().path("params"))))
         .flatMapMany(ModernEra::messages)
-        .filter(unused -> !hooks.cancelled().getAsBoolean())
-        .doOnNext(out::send)
+        .filter(unused -> !cancelled.getAsBoolean())
+        .doOnNext(this::send)
         .then()
         .toFuture()
         .join();
+  }
+
+  private void send(JsonRpc.JSONRPCMessage message) {
+    try {
+      out.line(mapper.writeValueAsBytes(message));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static Flux<JsonRpc.JSONRPCMessage> messages(McpTransportResponse response) {

@@ -1,0 +1,64 @@
+package io.github.opcuamcp.host.stdio;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import io.github.opcuamcp.core.approval.ApprovalRequest;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.mcp.ApprovalForm;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** The questions that we have put to the client, in the protocols where a server can ask. */
+final class Elicitations {
+  private final LineWriter out;
+  private final Map<Object, CompletableFuture<JsonNode>> open = new ConcurrentHashMap<>();
+  private volatile boolean inputEnded;
+
+  Elicitations(LineWriter out) {
+    this.out = out;
+  }
+
+  /** Blocks until the person answers. Silence, an error and the end of the input are all a no. */
+  boolean ask(ApprovalRequest request) {
+    String id = UUID.randomUUID().toString();
+    var answer = new CompletableFuture<JsonNode>();
+    open.put(id, answer);
+    try {
+      if (inputEnded) {
+        return false;
+      }
+      out.request(
+          id,
+          "elicitation/create",
+          Json.object()
+              .put("message", request.question())
+              .set("requestedSchema", Json.of(ApprovalForm.schema())));
+      JsonNode result = answer.get(ApprovalRequest.LIFETIME.toSeconds(), TimeUnit.SECONDS);
+      return result.path("action").asText().equals("accept")
+          && ApprovalForm.isYes(Json.toMap(result.path("content")));
+    } catch (InterruptedException | ExecutionException | TimeoutException e) {
+      // Lets the client take its dialog down.
+      out.notification("notifications/cancelled", Json.object().put("requestId", id));
+      return false;
+    } finally {
+      open.remove(id);
+    }
+  }
+
+  void answer(Message response) {
+    Optional.ofNullable(response.id())
+        .map(open::get)
+        .ifPresent(waiting -> waiting.complete(response.json().path("result")));
+  }
+
+  void endOfInput() {
+    inputEnded = true;
+    open.values().forEach(waiting -> waiting.complete(NullNode.instance));
+  }
+}
