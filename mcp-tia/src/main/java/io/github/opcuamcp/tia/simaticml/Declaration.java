@@ -75,6 +75,7 @@ record Declaration(
                       addFact(parentFacts, setting.attribute("Name"), setting.text());
                       addMarks(parentFacts, Vocabulary.unknownIn(setting));
                     });
+        case "AssignedProDiagFB" -> addFact(parentFacts, child.name(), child.text());
         case "Comment" -> addMarks(parentFacts, Vocabulary.unknownIn(child));
         default -> addMarks(parentFacts, List.of(Vocabulary.mark(child)));
       }

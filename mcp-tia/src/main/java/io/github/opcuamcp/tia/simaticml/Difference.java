@@ -38,6 +38,26 @@ public record Difference(
         location, kind, before.isEmpty() ? null : before, after.isEmpty() ? null : after);
   }
 
+  /** With each side cut to about that many characters, and a mark where it was cut. */
+  public Difference shortened(int characters) {
+    return new Difference(
+        location, kind, shortened(before, characters), shortened(after, characters));
+  }
+
+  private static @Nullable String shortened(@Nullable String text, int characters) {
+    if (text == null || text.length() <= characters) {
+      return text;
+    }
+    int end =
+        characters > 0 && Character.isHighSurrogate(text.charAt(characters - 1))
+            ? characters - 1
+            : characters;
+    return text.substring(0, end)
+        + " <<"
+        + (text.length() - end)
+        + " more characters; tia_xml_show has them all>>";
+  }
+
   /** The change as a sentence: "network 1: pin StartLine ... was Start, now Stop". */
   public String describe() {
     if (before == null || after == null) {

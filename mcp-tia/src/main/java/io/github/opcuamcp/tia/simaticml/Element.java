@@ -100,7 +100,13 @@ final class Element {
 
   /** True for what TIA Portal derives on export and ignores on import. */
   boolean isInformative() {
-    return attribute("Informative").equals("true");
+    // Whatever its attribute says, an operand or an instruction is never passed over.
+    return attribute("Informative").equals("true")
+        && (name.endsWith("Attribute")
+            || is("Address")
+            || is("ConstantType")
+            || is("ConstantValue")
+            || (is("Parameter") && !has("Access")));
   }
 
   /** Visits this element and all below it, in document order. */

@@ -3,6 +3,7 @@ package io.github.opcuamcp.tia.simaticml;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * A boolean expression or operand as text.
@@ -10,6 +11,8 @@ import java.util.List;
  * @param operator the outermost binary operator; empty if none needs brackets
  */
 record Expression(String text, String operator) {
+  private static final Pattern TEMPORARY = Pattern.compile("\\$[0-9]+");
+
   static final Expression POWER = atom("TRUE");
   static final Expression OPEN = atom("OPEN");
 
@@ -26,6 +29,11 @@ record Expression(String text, String operator) {
                 .map(term -> term.operator.equals(operator) ? term.text : term.bracketed())
                 .collect(joining(" " + operator + " ")),
             operator);
+  }
+
+  /** True for a value that no later statement can change. */
+  boolean isSettled() {
+    return equals(POWER) || TEMPORARY.matcher(text).matches();
   }
 
   String bracketed() {

@@ -76,6 +76,11 @@ final class GraphText {
         }
         if (!element.children().isEmpty()
             && element.children().stream().allMatch(child -> child.is("MultiLanguageText"))) {
+          element
+              .children()
+              .forEach(
+                  text ->
+                      Vocabulary.unknownIn(text).forEach(mark -> lines.add(Line.statement(mark))));
           return lines;
         }
       }
@@ -100,6 +105,12 @@ final class GraphText {
   }
 
   private static String connectionPart(Element part) {
+    boolean isPlain =
+        part.attributes().isEmpty()
+            && (part.is("LinkType") ? part.children().isEmpty() : part.text().isEmpty());
+    if (!isPlain) {
+      return " " + Vocabulary.mark(part) + " ";
+    }
     return switch (part.name()) {
       case "NodeFrom" -> nodes(part) + " -> ";
       case "NodeTo" -> nodes(part);

@@ -29,6 +29,8 @@ final class LadderText {
   private final List<Line> lines = new ArrayList<>();
   private final Map<Part, Expression> results = new HashMap<>();
   private final Map<Part, String> labels = new HashMap<>();
+  // Gates whose value has been read in the network, but not yet written in the text.
+  private final Set<Part> pending = new LinkedHashSet<>();
   private int names;
 
   private LadderText(Wiring wiring) {
@@ -42,8 +44,10 @@ final class LadderText {
             labels -> labels.children().forEach(label -> writer.say(SourceText.operand(label))));
     net.walk(
         element -> {
-          if ((element.is("Comment") && !Texts.of(element).isEmpty())) {
-            writer.lines.add(Line.comment(Texts.of(element)));
+          String comment =
+              element.is("Comment") ? Texts.of(element) : element.is("Text") ? element.text() : "";
+          if (!comment.isEmpty()) {
+            writer.lines.add(Line.comment(comment));
           }
         });
     writer.writeParts();
@@ -53,6 +57,15 @@ final class LadderText {
   private void writeParts() {
     Set<Part> ordered = new LinkedHashSet<>(wiring.inSignalOrder());
     for (Part part : ordered) {
+      part.inputs.values().stream()
+          .filter(end -> end.is("NameCon"))
+          .map(wiring::part)
+          .forEach(pending::remove);
+      if (!onlyReads(part)) {
+        // This part may write an operand that a parallel branch has already read.
+        pending.forEach(gate -> results.computeIfPresent(gate, (key, value) -> named(value)));
+        pending.clear();
+      }
       if (part.isCall() || part.element.has("Instance") || !shortForm(part)) {
         box(part);
       }
@@ -70,6 +83,15 @@ final class LadderText {
         .unwiredOperands()
         .forEach(access -> say("UNCONNECTED " + SourceText.operand(access) + ";"));
     wiring.unexplained().forEach(wire -> say(Vocabulary.mark(wire)));
+  }
+
+  private static boolean onlyReads(Part part) {
+    String name = part.name();
+    return !part.isCall()
+        && (GATES.containsKey(name)
+            || COMPARISONS.containsKey(name)
+            || name.endsWith("Contact")
+            || Set.of("Not", "PBox", "NBox").contains(name));
   }
 
   private boolean shortForm(Part part) {
@@ -131,7 +153,7 @@ final class LadderText {
   /** True if the part uses no pins but these inputs and {@code out}. */
   private static boolean fits(Part part, List<String> inputs) {
     Set<String> allowed = new HashSet<>(inputs);
-    Set<String> negated = part.negatedPins();
+    Set<String> negated = new HashSet<>(part.negatedPins);
     negated.remove("out");
     return allowed.containsAll(part.inputs.keySet())
         && allowed.containsAll(negated)
@@ -145,13 +167,13 @@ final class LadderText {
 
   private boolean coil(Part part) {
     Element operand = part.inputs.getOrDefault("operand", Element.ABSENT);
-    boolean negated = part.negatedPins().contains("operand");
+    boolean negated = part.negatedPins.contains("operand");
     if (!operand.is("IdentCon") || (negated && !part.name().equals("Coil"))) {
       return false;
     }
     Expression flow = input(part, "in");
     boolean continues = !consumers(part).isEmpty();
-    if (continues && !flow.equals(Expression.POWER) && !flow.text().matches("\\$[0-9]+")) {
+    if (continues && !flow.isSettled()) {
       flow = named(flow); // The coil may change an operand of its own condition.
     }
     String target = value(operand).text();
@@ -176,7 +198,7 @@ final class LadderText {
         || !targets.get(0).is("IdentCon")
         || part.outputs.values().stream().mapToInt(List::size).sum() != 1
         || !Set.of("en", "in").containsAll(part.inputs.keySet())
-        || !part.inputs.keySet().containsAll(part.negatedPins())) {
+        || !part.inputs.keySet().containsAll(part.negatedPins)) {
       return false;
     }
     say(
@@ -198,13 +220,16 @@ final class LadderText {
 
   /** Hands a gate's value to its one consumer. A shared value is named, as it is computed once. */
   private boolean result(Part part, Expression computed) {
-    Expression value = computed.negatedIf(part.negatedPins().contains("out"));
+    Expression value = computed.negatedIf(part.negatedPins.contains("out"));
     List<Element> consumers = consumers(part);
-    boolean settled = value.equals(Expression.POWER) || value.text().matches("\\$[0-9]+");
-    if (!settled && (consumers.size() != 1 || value.text().length() > LONGEST_EXPRESSION)) {
+    if (!value.isSettled()
+        && (consumers.size() != 1 || value.text().length() > LONGEST_EXPRESSION)) {
       value = named(value);
     }
     results.put(part, value);
+    if (!value.isSettled() && consumers.get(0).is("NameCon")) {
+      pending.add(part);
+    }
     for (Element consumer : consumers) {
       if (consumer.is("IdentCon")) {
         say(value(consumer).text() + " := " + value.text() + ";");
@@ -222,7 +247,7 @@ final class LadderText {
   private void box(Part part) {
     Map<String, String> pins = new LinkedHashMap<>();
     List<String> arguments = new ArrayList<>();
-    Set<String> negated = part.negatedPins();
+    Set<String> negated = part.negatedPins;
     Set<String> inputs = new LinkedHashSet<>(part.inputs.keySet());
     negated.stream().filter(pin -> !part.outputs.containsKey(pin)).forEach(inputs::add);
     for (String pin : inputs) {
@@ -291,7 +316,7 @@ final class LadderText {
 
   private Expression input(Part part, String pin) {
     return value(part.inputs.getOrDefault(pin, Element.ABSENT))
-        .negatedIf(part.negatedPins().contains(pin));
+        .negatedIf(part.negatedPins.contains(pin));
   }
 
   private Expression value(Element end) {
@@ -305,7 +330,7 @@ final class LadderText {
         yield result != null
             ? result
             : Expression.atom(label(source) + "." + Texts.name(pin))
-                .negatedIf(source.negatedPins().contains(pin));
+                .negatedIf(source.negatedPins.contains(pin));
       }
       default -> Expression.OPEN;
     };

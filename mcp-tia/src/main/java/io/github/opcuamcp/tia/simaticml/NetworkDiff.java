@@ -123,8 +123,10 @@ final class NetworkDiff {
 
   private void line(String network, Line left, Line right, boolean sameCode) {
     boolean logic = !sameCode && !left.code().equals(right.code());
-    if (!logic && left.text().equals(right.text())) {
-      return;
+    String before = logic ? left.text().strip() : left.text();
+    String after = logic ? right.text().strip() : right.text();
+    if (before.equals(after)) {
+      return; // If only the tokens are split differently, the XML shows that.
     }
     List<Difference> pins =
         left.callee().equals(right.callee())
@@ -145,10 +147,7 @@ final class NetworkDiff {
     if (pins.isEmpty()) {
       changes.add(
           Difference.of(
-              at(network, right),
-              logic ? Kind.LOGIC : Kind.COMMENT,
-              shown(logic ? left.text().strip() : left.text()),
-              shown(logic ? right.text().strip() : right.text())));
+              at(network, right), logic ? Kind.LOGIC : Kind.COMMENT, shown(before), shown(after)));
     }
   }
 

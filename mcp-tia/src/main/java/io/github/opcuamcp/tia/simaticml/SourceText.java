@@ -22,6 +22,8 @@ final class SourceText {
   private final List<Line> lines = new ArrayList<>();
   private final StringBuilder text = new StringBuilder();
   private final StringBuilder code = new StringBuilder();
+  // STL can have a // comment before or within its statement, where it would hide the rest.
+  private final StringBuilder trailingComment = new StringBuilder();
   private final boolean withComments;
   private boolean inRegionName;
 
@@ -33,7 +35,7 @@ final class SourceText {
   static List<Line> lines(Element source) {
     var writer = new SourceText(true);
     writer.writeChildren(source, "");
-    if (!writer.text.isEmpty()) {
+    if (!writer.text.isEmpty() || !writer.trailingComment.isEmpty()) {
       writer.endLine();
     }
     return writer.lines;
@@ -52,7 +54,7 @@ final class SourceText {
   }
 
   private void write(Element element, String scope) {
-    if (element.isInformative()) {
+    if (element.isInformative() && !scope.equals("Address")) {
       return;
     }
     String own = element.attribute("Scope").isEmpty() ? scope : element.attribute("Scope");
@@ -71,7 +73,10 @@ final class SourceText {
       case "Symbol", "Instance" -> symbol(element, own);
       case "Constant" -> code(Operands.constant(element, own, false));
       case "Address" -> code(Operands.address(element));
-      case "Indirect" -> code(Operands.indirect(element));
+      case "Indirect" -> {
+        code(Operands.indirect(element));
+        commentsIn(element.children());
+      }
       case "AbsoluteOffset" -> code(Texts.settings(element.attributes()));
       case "Statusword" -> code(element.attribute("Combination"));
       case "DataType" -> code(element.text());
@@ -118,9 +123,8 @@ final class SourceText {
     }
     if (comment.attribute("Inserted").equals("true")) {
       comment("(*" + body + (comment.attribute("NoClosingBracket").equals("true") ? "" : "*)"));
-    } else {
-      boolean touches = !text.isEmpty() && text.charAt(text.length() - 1) != ' ';
-      comment((touches ? " //" : "//") + body.toString().replace("\n", "\n//"));
+    } else if (withComments) {
+      trailingComment.append("//").append(body.toString().replace("\n", "\n//"));
     }
   }
 
@@ -141,8 +145,24 @@ final class SourceText {
                 : scope.startsWith("Local") ? "#" + Texts.name(name) : Texts.quoted(name));
         modifiers(part);
       }
-      previous = part;
+      previous = isComment(part) ? previous : part;
     }
+  }
+
+  private static boolean isComment(Element element) {
+    return element.is("LineComment") || element.is("Comment");
+  }
+
+  /** The comments of operands that were written without them. */
+  private void commentsIn(List<Element> operands) {
+    operands.forEach(
+        operand ->
+            operand.walk(
+                part -> {
+                  if (isComment(part)) {
+                    write(part, "");
+                  }
+                }));
   }
 
   private void modifiers(Element component) {
@@ -152,6 +172,7 @@ final class SourceText {
       code(component.attribute("AccessModifier").startsWith("Reference") ? "^" : "");
       List<String> indexes = component.children("Access").stream().map(SourceText::index).toList();
       code(indexes.isEmpty() ? "" : "[" + String.join(", ", indexes) + "]");
+      commentsIn(component.children("Access"));
       component.children().stream()
           .filter(child -> !child.is("Access"))
           .forEach(child -> write(child, ""));
@@ -173,7 +194,10 @@ final class SourceText {
     String callee = call.is("CallInfo") ? Texts.quoted(name) : name;
     if (call.has("Token")) {
       code(call.has("Instance") || name.isEmpty() ? "" : callee);
-      writeChildren(call, "");
+      for (Element child : call.children()) {
+        write(child, "");
+        code(child.is("Instance") && call.is("Instruction") && !name.isEmpty() ? "." + name : "");
+      }
       return;
     }
     // STL has no tokens here: CALL "Block", "Instance", then one parameter to a line.
@@ -188,7 +212,7 @@ final class SourceText {
         text.append("  ");
         code(Texts.name(child.attribute("Name")) + " := ");
         writeChildren(child, "");
-      } else {
+      } else if (!child.isInformative()) {
         code(child.is("Instance") || child.is("NamelessParameter") ? ", " : "");
         write(child, "");
       }
@@ -205,6 +229,12 @@ final class SourceText {
       case "Assign" -> "=";
       case "Rise" -> "FP";
       case "Fall" -> "FN";
+      case "OnDelay" -> "SD";
+      case "OffDelay" -> "SF";
+      case "Pulse" -> "SP";
+      case "Extend" -> "SE";
+      case "Retentive" -> "SS";
+      case "OPEN_DB" -> "OPN";
       case "BRACKET" -> ")";
       case "NOP_0", "NOP_1" -> token.replace('_', ' ');
       default -> token.replace("_BRACK", "(");
@@ -239,6 +269,9 @@ final class SourceText {
   }
 
   private void endLine() {
+    boolean touches = !text.isEmpty() && text.charAt(text.length() - 1) != ' ';
+    text.append(touches ? " " : "").append(trailingComment);
+    trailingComment.setLength(0);
     lines.add(
         Line.of(text.toString().stripTrailing(), code.toString(), "line " + (lines.size() + 1)));
     text.setLength(0);

@@ -26,7 +26,7 @@ final class Unreadable extends RuntimeException {
   }
 
   ToolException about(String source) {
-    return new ToolException(kind, source + " " + getMessage() + ".")
+    return new ToolException(kind, Texts.oneLine(source + " " + getMessage()) + ".")
         .withHint(hint)
         .withCause(this);
   }

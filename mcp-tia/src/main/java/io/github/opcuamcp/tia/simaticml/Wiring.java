@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The parts of one LAD or FBD network, and what each pin is connected to. */
@@ -23,6 +22,7 @@ final class Wiring {
   static final class Part {
     final Element element;
     final int position;
+    final Set<String> negatedPins = new LinkedHashSet<>();
 
     /** For each input pin, the end that feeds it. */
     final Map<String, Element> inputs = new LinkedHashMap<>();
@@ -33,6 +33,7 @@ final class Wiring {
     Part(Element element, int position) {
       this.element = element;
       this.position = position;
+      element.children("Negated").forEach(negated -> negatedPins.add(negated.attribute("Name")));
     }
 
     boolean isCall() {
@@ -48,19 +49,13 @@ final class Wiring {
     String name() {
       return callee().attribute("Name") + element.attribute("Gate");
     }
-
-    Set<String> negatedPins() {
-      return element.children("Negated").stream()
-          .map(negated -> negated.attribute("Name"))
-          .collect(Collectors.toCollection(LinkedHashSet::new));
-    }
   }
 
   private final Map<String, Element> operands = new LinkedHashMap<>();
   private final Map<String, Part> parts = new LinkedHashMap<>();
   private final List<Element> unexplained = new ArrayList<>();
   private final Set<String> wiredOperands = new HashSet<>();
-  private final List<List<Part>> reorderedBranches = new ArrayList<>();
+  private final List<List<Part>> forks = new ArrayList<>();
 
   Wiring(Element net) {
     for (Element list : net.children("Parts")) {
@@ -71,7 +66,7 @@ final class Wiring {
                 : element.attribute("UId");
         if (element.is("Access")) {
           operands.put(uid, element);
-        } else {
+        } else if (!UidScope.isReference(element.name())) {
           parts.put(uid, new Part(element, parts.size()));
         }
       }
@@ -108,9 +103,8 @@ final class Wiring {
     } else if (!sinks.isEmpty()) {
       wire.children("IdentCon").forEach(end -> wiredOperands.add(end.attribute("UId")));
     }
-    if (IntStream.range(1, branches.size())
-        .anyMatch(i -> branches.get(i - 1).position > branches.get(i).position)) {
-      reorderedBranches.add(branches);
+    if (branches.size() > 1) {
+      forks.add(branches);
     }
   }
 
@@ -142,7 +136,25 @@ final class Wiring {
 
   /** The parts behind each wire whose branches are not in the order of the parts. */
   List<List<Part>> reorderedBranches() {
-    return reorderedBranches;
+    List<List<Part>> reordered = new ArrayList<>();
+    for (List<Part> fork : forks) {
+      // A box that waits for other parts comes after them, wherever the wire lists it.
+      List<Part> free =
+          fork.stream()
+              .filter(
+                  part ->
+                      part.inputs.values().stream()
+                              .filter(end -> !end.is("IdentCon") && !isOpen(end))
+                              .limit(2)
+                              .count()
+                          == 1)
+              .toList();
+      if (IntStream.range(1, free.size())
+          .anyMatch(i -> free.get(i - 1).position > free.get(i).position)) {
+        reordered.add(free);
+      }
+    }
+    return reordered;
   }
 
   List<Element> unwiredOperands() {

@@ -1,0 +1,111 @@
+package io.github.opcuamcp.tia.simaticml;
+
+import static io.github.opcuamcp.tia.simaticml.Xml.access;
+import static io.github.opcuamcp.tia.simaticml.Xml.block;
+import static io.github.opcuamcp.tia.simaticml.Xml.code;
+import static io.github.opcuamcp.tia.simaticml.Xml.document;
+import static io.github.opcuamcp.tia.simaticml.Xml.member;
+import static io.github.opcuamcp.tia.simaticml.Xml.mixed;
+import static io.github.opcuamcp.tia.simaticml.Xml.rung;
+import static io.github.opcuamcp.tia.simaticml.Xml.scl;
+import static io.github.opcuamcp.tia.simaticml.Xml.section;
+import static io.github.opcuamcp.tia.simaticml.Xml.stl;
+import static io.github.opcuamcp.tia.simaticml.Xml.tagTable;
+import static io.github.opcuamcp.tia.simaticml.Xml.tokens;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class CrossReferenceTest {
+  private static CrossReference index(String... files) {
+    var index = new CrossReference();
+    Stream.of(files).map(Xml::parse).forEach(index::add);
+    return index;
+  }
+
+  private static List<String> listed(CrossReference index, String symbol) {
+    return index.references(Optional.of(symbol).filter(text -> !text.isEmpty())).stream()
+        .map(found -> found.symbol() + " " + found.access() + " " + found.networks())
+        .toList();
+  }
+
+  @Test
+  void everyLanguageTellsReadsFromWrites() {
+    assertThat(listed(index(mixed()), ""))
+        .containsExactlyInAnyOrder(
+            "\"Start\" READ [1]",
+            "\"Motor\" WRITE [1]",
+            "\"a\" READ [2]",
+            "\"b\" READ [2]",
+            "\"c\" WRITE [2]",
+            "\"Line\" CALL [3]",
+            "\"Line_DB\" READ_WRITE [3]",
+            "\"Go\" READ [3]",
+            "\"Data\".State READ_WRITE [3]",
+            "\"Data\".x WRITE [4]",
+            "\"In\" READ [5]",
+            "\"Out\" WRITE [5]",
+            "\"Valve\" WRITE [6]",
+            "\"Full\" READ [6]",
+            "\"Done\" READ [6]");
+  }
+
+  @Test
+  void aSymbolFindsItsMembersAndWhatWritesItsWholeStructure() {
+    CrossReference index =
+        index(
+            code(
+                scl(
+                    tokens(
+                        "@Data.Motor := @Default ; @Data.Motor.Run := #on ; @Data.MotorB := 1 ;"))));
+    assertThat(listed(index, "\"data\".motor.run"))
+        .containsExactly("\"Data\".Motor WRITE [1]", "\"Data\".Motor.Run WRITE [1]");
+    assertThat(listed(index, "Data")).hasSize(3);
+    assertThat(listed(index, "#on")).containsExactly("#on READ [1]");
+  }
+
+  @Test
+  void anSclCallIsCompletedFromTheOtherFiles() {
+    String call =
+        "<Access Scope='Call'><CallInfo BlockType='FB'><Instance Scope='GlobalVariable'><Component Name='Pump_DB'/></Instance><Token Text='('/><Parameter Name='state'>"
+            + tokens(":= @State")
+            + "</Parameter><Parameter Name='done'>"
+            + tokens("=> @Done")
+            + "</Parameter></CallInfo></Access>";
+    CrossReference index =
+        index(
+            code(scl(call)),
+            block("Pump", section("InOut", member("state", "Int", "")), ""),
+            document("Blocks.InstanceDB", "Pump_DB", "<InstanceOfName>Pump</InstanceOfName>", ""));
+    assertThat(listed(index, ""))
+        .containsExactly(
+            "\"Done\" WRITE [1]",
+            "\"Pump\" CALL [1]",
+            "\"Pump\" DECLARE []",
+            "\"Pump_DB\" READ_WRITE [1]",
+            "\"State\" READ_WRITE [1]");
+  }
+
+  @Test
+  void aTagIsUsedByNameAsAnIndexOrThroughAnAddress() {
+    String word =
+        "<Access Scope='Address'><Address Area='Memory' Type='Word' BitOffset='80'/></Access>";
+    String indexed =
+        "<Access Scope='LocalVariable'><Symbol><Component Name='list' AccessModifier='Array'>"
+            + access("Index")
+            + "</Component></Symbol></Access>";
+    CrossReference index =
+        index(
+            tagTable("START", "%I0.0", "Index", "%MW2", "Flag", "%M11.7", "Spare", "%M12.0"),
+            code(
+                rung("Start", "#x"),
+                "<StatementList>" + stl("T", word) + stl("T", indexed) + "</StatementList>"));
+    assertThat(index.unusedTags(Optional.empty()))
+        .containsExactly(new CrossReference.UnusedTag("Spare", "Tags", "%M12.0"));
+    assertThat(listed(index, "Flag")).containsExactly("%MW10 WRITE [2]");
+    assertThat(listed(index, "%MW2")).containsExactly("\"Index\" READ [2]");
+  }
+}
