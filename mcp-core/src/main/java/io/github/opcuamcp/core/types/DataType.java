@@ -1,6 +1,8 @@
 package io.github.opcuamcp.core.types;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -28,6 +30,16 @@ public record DataType(
         Optional.empty(),
         Optional.empty(),
         "");
+  }
+
+  /** The supertype, then the types of the fields. */
+  public List<NodeAddress> dependencies() {
+    List<NodeAddress> ids = new ArrayList<>();
+    supertype.ifPresent(ids::add);
+    if (definition instanceof Definition.Structure structure) {
+      structure.fields().forEach(field -> ids.add(field.type()));
+    }
+    return ids;
   }
 
   public DataType withDefinition(Definition other) {

@@ -9,14 +9,21 @@ public sealed interface Definition {
   /** A built-in type, an abstract one, or a subtype that is encoded as its supertype is. */
   record Simple() implements Definition {}
 
-  /** A structure or a union. Inherited fields come first. */
-  record Structure(boolean isUnion, List<Field> fields) implements Definition {
+  /**
+   * A structure or a union. Inherited fields come first.
+   *
+   * @param hasOptionalFields true if values start with an encoding mask. A
+   *     StructureWithOptionalFields has one even when none of its fields is optional
+   */
+  record Structure(boolean isUnion, List<Field> fields, boolean hasOptionalFields)
+      implements Definition {
     public Structure {
       fields = List.copyOf(fields);
+      hasOptionalFields = hasOptionalFields || fields.stream().anyMatch(Field::optional);
     }
 
-    public boolean hasOptionalFields() {
-      return fields.stream().anyMatch(Field::optional);
+    public Structure(boolean isUnion, List<Field> fields) {
+      this(isUnion, fields, false);
     }
   }
 
@@ -37,8 +44,16 @@ public sealed interface Definition {
     }
   }
 
-  /** The source does not say. Values of such a type are marked, never guessed. */
-  record Unknown(String reason) implements Definition {}
+  /**
+   * The source does not say. Values of such a type are marked, never guessed.
+   *
+   * @param statusCode the name of the status with which a server withheld the type
+   */
+  record Unknown(String reason, Optional<String> statusCode) implements Definition {
+    public Unknown(String reason) {
+      this(reason, Optional.empty());
+    }
+  }
 
   /** An enumeration's value, or an option set's bit number, with its name. */
   record Item(String name, long value, String description) {}

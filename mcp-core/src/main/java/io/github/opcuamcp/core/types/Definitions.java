@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.sdk.client.typetree.LazyClientDataTypeTreeSeed;
@@ -21,11 +23,11 @@ import org.eclipse.milo.opcua.stack.core.types.structured.StructureField;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the DataTypeDefinition attribute, as Milo decodes it, into the model's terms. */
-final class Definitions {
+public final class Definitions {
   private Definitions() {}
 
   static List<DataType> standardTypes() {
-    List<DataType> types = new ArrayList<>();
+    Map<NodeAddress, DataType> types = new LinkedHashMap<>();
     NamespaceMap namespaces = NamespaceMap.of();
     LazyClientDataTypeTreeSeed.createSeedTree()
         .traverseNodes(
@@ -36,7 +38,8 @@ final class Definitions {
                       .map(parent -> NodeAddress.of(parent.getValue().getNodeId()));
               Definition definition = new Definition.Simple();
               if (seed.getDataTypeDefinition() instanceof StructureDefinition structure) {
-                definition = structure(structure, namespaces);
+                definition =
+                    inheritedInOrder(structure(structure, namespaces), supertype.map(types::get));
               } else if (seed.getDataTypeDefinition() instanceof EnumDefinition items) {
                 boolean unsigned = supertype.filter(id -> id.standardNumber() < 10).isPresent();
                 definition =
@@ -44,7 +47,8 @@ final class Definitions {
                         ? new Definition.OptionSet(items(items))
                         : new Definition.Enumeration(items(items));
               }
-              types.add(
+              types.put(
+                  NodeAddress.of(seed.getNodeId()),
                   new DataType(
                       NodeAddress.of(seed.getNodeId()),
                       requireNonNull(seed.getBrowseName().name()),
@@ -55,14 +59,31 @@ final class Definitions {
                       address(seed.getXmlEncodingId(), namespaces),
                       ""));
             });
-    return types;
+    return List.copyOf(types.values());
+  }
+
+  /** Milo's seed lists a structure's inherited fields backwards, so the supertype's are taken. */
+  private static Definition inheritedInOrder(Definition seed, Optional<DataType> supertype) {
+    if (seed instanceof Definition.Structure own
+        && supertype.map(DataType::definition).orElse(null) instanceof Definition.Structure base) {
+      List<Definition.Field> fields = new ArrayList<>(base.fields());
+      own.fields().stream()
+          .filter(
+              field ->
+                  base.fields().stream()
+                      .noneMatch(inherited -> inherited.name().equals(field.name())))
+          .forEach(fields::add);
+      return new Definition.Structure(own.isUnion(), fields, own.hasOptionalFields());
+    }
+    return seed;
   }
 
   static Optional<NodeAddress> address(@Nullable NodeId id, NamespaceMap namespaces) {
     return Optional.ofNullable(id).filter(NodeId::isNotNull).map(namespaces::portable);
   }
 
-  static Definition structure(StructureDefinition definition, NamespaceMap namespaces) {
+  /** The definition is unknown if its StructureType is not a standard one. */
+  public static Definition structure(StructureDefinition definition, NamespaceMap namespaces) {
     StructureType kind = definition.getStructureType();
     if (kind == null) {
       return new Definition.Unknown("its StructureType is not one of OPC 10000-3");
@@ -88,10 +109,13 @@ final class Definitions {
               text(field.getDescription())));
     }
     return new Definition.Structure(
-        kind == StructureType.Union || kind == StructureType.UnionWithSubtypedValues, fields);
+        kind == StructureType.Union || kind == StructureType.UnionWithSubtypedValues,
+        fields,
+        kind == StructureType.StructureWithOptionalFields);
   }
 
-  static List<Definition.Item> items(EnumDefinition definition) {
+  /** An item without a Name goes by its DisplayName. */
+  public static List<Definition.Item> items(EnumDefinition definition) {
     return Stream.of(requireNonNullElse(definition.getFields(), new EnumField[0]))
         .map(
             field ->

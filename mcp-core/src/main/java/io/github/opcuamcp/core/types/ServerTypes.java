@@ -24,6 +24,7 @@ import org.eclipse.milo.opcua.stack.core.types.structured.ReferenceDescription;
  */
 public final class ServerTypes implements TypeSource {
   private static final int MAX_TYPES = 100_000;
+  private static final int MAX_LEVELS = 256;
 
   /** A type's place in the server's hierarchy. */
   public record Entry(NodeAddress id, String name, NodeAddress supertype) {}
@@ -49,7 +50,30 @@ public final class ServerTypes implements TypeSource {
     return cache()
         .add(
             new TypeLoader(session, this, known)
-                .load(ids.stream().map(session.namespaces()::portable).toList()));
+                .load(
+                    ids.stream().map(session.namespaces()::portable).toList(),
+                    MAX_TYPES,
+                    MAX_LEVELS));
+  }
+
+  /**
+   * Reads a closure afresh, and replaces what the session knew of it.
+   *
+   * @param known types that are not asked for, such as those of namespace 0
+   * @param maxLevels the most steps from one of the ids to a supertype or a field's type
+   * @return the known types and those that were read
+   */
+  public TypeModel reload(
+      Collection<NodeAddress> ids, TypeModel known, int maxTypes, int maxLevels) {
+    TypeModel model =
+        known.with(
+            new TypeLoader(session, this, known)
+                .load(
+                    ids.stream().map(session.namespaces()::portable).toList(),
+                    maxTypes,
+                    maxLevels));
+    cache().add(model.types());
+    return model;
   }
 
   @Override

@@ -13,6 +13,7 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +45,6 @@ final class TypeLoader {
           AttributeId.NodeClass);
   private static final Set<String> NAME_LISTS =
       Set.of("EnumStrings", "EnumValues", "OptionSetValues");
-  private static final int MAX_LEVELS = 256;
 
   private final UaSession session;
   private final ServerTypes source;
@@ -52,6 +52,7 @@ final class TypeLoader {
   private final NamespaceMap namespaces;
   private final Map<NodeAddress, DataType> loaded = new LinkedHashMap<>();
   private final Map<NodeAddress, NodeId> nameLists = new LinkedHashMap<>();
+  private final Map<NodeAddress, String> withheld = new HashMap<>();
 
   TypeLoader(UaSession session, ServerTypes source, TypeModel known) {
     this.session = session;
@@ -60,7 +61,7 @@ final class TypeLoader {
     this.namespaces = session.namespaces();
   }
 
-  Collection<DataType> load(Collection<NodeAddress> ids) {
+  Collection<DataType> load(Collection<NodeAddress> ids, int maxTypes, int maxLevels) {
     Collection<NodeAddress> wanted = ids;
     for (int depth = 0; ; depth++) {
       List<NodeAddress> level =
@@ -70,16 +71,19 @@ final class TypeLoader {
               .toList();
       if (level.isEmpty()) {
         break;
-      } else if (depth == MAX_LEVELS) {
+      } else if (depth > maxLevels || loaded.size() + level.size() > maxTypes) {
         throw ToolException.limitExceeded(
-            "The server's DataTypes nest deeper than " + MAX_LEVELS + " levels.",
-            "Check the server's type definitions.");
+                depth > maxLevels
+                    ? "The server's DataTypes nest deeper than " + maxLevels + " levels."
+                    : "More than " + maxTypes + " DataTypes would have to be read.",
+                "Check the server's type definitions.")
+            .withStatusCode("BadEncodingLimitsExceeded");
       }
       readLevel(level);
       wanted =
           level.stream()
               .map(id -> requireNonNull(loaded.get(id)))
-              .flatMap(TypeLoader::dependencies)
+              .flatMap(type -> type.dependencies().stream())
               .toList();
     }
     readNameLists();
@@ -95,14 +99,6 @@ final class TypeLoader {
       DictionaryTypes.define(session, undefined).forEach(type -> loaded.put(type.id(), type));
     }
     return loaded.values();
-  }
-
-  private static Stream<NodeAddress> dependencies(DataType type) {
-    return Stream.concat(
-        type.supertype().stream(),
-        type.definition() instanceof Definition.Structure structure
-            ? structure.fields().stream().map(Definition.Field::type)
-            : Stream.empty());
   }
 
   private void readLevel(List<NodeAddress> level) {
@@ -137,8 +133,12 @@ final class TypeLoader {
 
   private DataType type(NodeAddress id, List<DataValue> attributes, List<Browsed> references) {
     if (!(attributes.get(0).value().value() instanceof QualifiedName name)) {
-      return DataType.unknown(
-          id, "the server answers " + Statuses.name(attributes.get(0).statusCode()));
+      String status = Statuses.name(attributes.get(0).statusCode());
+      return DataType.unknown(id, status)
+          .withDefinition(
+              new Definition.Unknown(
+                  "the server answers " + status,
+                  Optional.of(status).filter(unused -> !attributes.get(0).statusCode().isGood())));
     } else if (attributes.get(4).value().value() instanceof Integer nodeClass
         && nodeClass != NodeClass.DataType.getValue()) {
       return DataType.unknown(id, "the node is no DataType");
@@ -147,6 +147,9 @@ final class TypeLoader {
         references.get(0).targets(namespaces).stream().findFirst().map(namespaces::portable);
     Optional<NodeAddress> binary =
         named(references.get(1), "Default Binary"::equals).map(namespaces::portable);
+    if (!attributes.get(2).statusCode().isGood()) {
+      withheld.put(id, Statuses.name(attributes.get(2).statusCode()));
+    }
     Definition definition = new Definition.Simple();
     Object declared =
         session
@@ -214,7 +217,7 @@ final class TypeLoader {
   }
 
   /** Settles what only the supertypes can tell. */
-  private static DataType classified(DataType type, TypeModel model) {
+  private DataType classified(DataType type, TypeModel model) {
     List<NodeAddress> lineage = model.lineage(type.id());
     if (type.definition() instanceof Definition.Enumeration items
         && !lineage.contains(TypeIds.ENUMERATION)) {
@@ -223,7 +226,8 @@ final class TypeLoader {
       return type.withDefinition(
           new Definition.Structure(
               structure.isUnion() || lineage.contains(TypeIds.UNION),
-              withInherited(lineage, model)));
+              withInherited(lineage, model),
+              structure.hasOptionalFields()));
     } else if (!(type.definition() instanceof Definition.Simple)) {
       return type;
     } else if (lineage.contains(TypeIds.OPTION_SET)) {
@@ -234,7 +238,8 @@ final class TypeLoader {
     return lineage.contains(TypeIds.STRUCTURE)
         ? type.withDefinition(
             new Definition.Unknown(
-                "the server gives neither a DataTypeDefinition nor a dictionary entry"))
+                "the server gives neither a DataTypeDefinition nor a dictionary entry",
+                Optional.ofNullable(withheld.get(type.id()))))
         : type;
   }
 
