@@ -27,5 +27,11 @@
       <artifactId>mcp-demo</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.swagger.parser.v3</groupId>
+      <artifactId>swagger-parser-v3</artifactId>
+      <version>2.1.49</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,5 @@
+/** Not public API. */
+@NullMarked
+package io.github.opcuamcp.schema.internal;
+
+import org.jspecify.annotations.NullMarked;

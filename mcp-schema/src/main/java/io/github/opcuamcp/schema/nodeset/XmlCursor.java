@@ -1,0 +1,134 @@
+package io.github.opcuamcp.schema.nodeset;
+
+import io.github.opcuamcp.core.json.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.MissingResourceException;
+import java.util.Optional;
+import java.util.Set;
+import javax.xml.stream.*;
+
+/** Walks the elements of one file, and gives every fault the file's name and line. */
+final class XmlCursor {
+  private static final int MAX_DEPTH = 1000;
+  private static final String NO_DTD = "a DOCTYPE is not allowed. Remove it; a NodeSet needs none";
+
+  private final String file;
+  private final XMLStreamReader xml;
+
+  XmlCursor(String file, InputStream stream) throws IOException, XMLStreamException {
+    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+    this.file = file;
+    var in = new PushbackInputStream(stream, 2);
+    byte[] start = in.readNBytes(2);
+    in.unread(start);
+    // A byte order mark outranks the declaration (RFC 7303, 3.2), which editors leave at utf-8.
+    boolean utf16 = Set.of("feff", "fffe").contains(HexFormat.of().formatHex(start));
+    this.xml =
+        utf16
+            ? factory.createXMLStreamReader(
+                new InputStreamReader(in, StandardCharsets.UTF_16.newDecoder()))
+            : factory.createXMLStreamReader(in);
+  }
+
+  /** Moves to the current element's next child. False at its end, or at the end of the file. */
+  boolean nextChild() throws XMLStreamException {
+    while (true) {
+      switch (next()) {
+        case XMLStreamConstants.START_ELEMENT -> {
+          return true;
+        }
+        case XMLStreamConstants.END_ELEMENT, XMLStreamConstants.END_DOCUMENT -> {
+          return false;
+        }
+        case XMLStreamConstants.DTD -> throw fault(NO_DTD);
+        default -> {}
+      }
+    }
+  }
+
+  private int next() throws XMLStreamException {
+    try {
+      return xml.next();
+    } catch (MissingResourceException e) {
+      // The JDK has no message for a bad character in a DTD that it skips.
+      throw fault(NO_DTD);
+    }
+  }
+
+  /** Moves to the end of the current element. */
+  void skip() throws XMLStreamException {
+    for (int depth = 1; depth > 0; ) {
+      depth += nextChild() ? 1 : -1;
+      if (depth > MAX_DEPTH) {
+        throw fault("elements nest deeper than " + MAX_DEPTH + " levels");
+      }
+    }
+  }
+
+  String name() {
+    return xml.getLocalName();
+  }
+
+  /** The current element's text, without the space around it. Moves to its end. */
+  String text() throws XMLStreamException {
+    return xml.getElementText().strip();
+  }
+
+  Optional<String> attribute(String name) {
+    return Optional.ofNullable(xml.getAttributeValue("", name));
+  }
+
+  String required(String name) {
+    return attribute(name)
+        .filter(value -> !value.isBlank())
+        .orElseThrow(() -> fault("<" + name() + "> has no " + name));
+  }
+
+  boolean flag(String name, boolean fallback) {
+    return attribute(name)
+        .map(
+            value ->
+                switch (value.strip()) {
+                  case "true", "1" -> true;
+                  case "false", "0" -> false;
+                  default ->
+                      throw fault(name + " must be true or false, not " + Json.excerpt(value));
+                })
+        .orElse(fallback);
+  }
+
+  long number(String name, long fallback, long min, long max) {
+    return attribute(name).map(value -> number(name, value, min, max)).orElse(fallback);
+  }
+
+  long number(String name, String text, long min, long max) {
+    try {
+      long number = Long.parseLong(text.strip());
+      if (number >= min && number <= max) {
+        return number;
+      }
+    } catch (NumberFormatException e) {
+      // The rule below covers it.
+    }
+    throw fault(
+        name
+            + " must be a whole number from "
+            + min
+            + " to "
+            + max
+            + ", not "
+            + Json.excerpt(text));
+  }
+
+  NodeSetException fault(String cause) {
+    return new NodeSetException(
+        file + ", line " + xml.getLocation().getLineNumber() + ": " + cause + ".");
+  }
+}
