@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.MissingResourceException;
 import java.util.Set;
 import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
@@ -65,9 +64,8 @@ final class CanonicalReader {
       throw Unreadable.invalid("is empty", EXPORT_AGAIN);
     }
     // The JDK's parser scans a DTD even when it is told not to use it, and misbehaves on a bad one.
-    int root = text.indexOf("<Document");
-    if (text.lastIndexOf("<!DOCTYPE", root < 0 ? text.length() : root) >= 0) {
-      throw hasDtd();
+    if (text.startsWith("<!DOCTYPE", afterPrologNotes(text))) {
+      throw Unreadable.invalid("has a DTD (<!DOCTYPE>), which SimaticML never has", EXPORT_AGAIN);
     }
     try {
       return new CanonicalReader(factory().createXMLStreamReader(new StringReader(text)))
@@ -90,9 +88,6 @@ final class CanonicalReader {
           text.contains("\n<<<<<<< ")
               ? "It holds the markers of a merge conflict. Resolve that first."
               : EXPORT_AGAIN);
-    } catch (MissingResourceException e) {
-      // The parser lacks the text of one of its DTD errors.
-      throw hasDtd();
     }
   }
 
@@ -108,16 +103,19 @@ final class CanonicalReader {
     return factory;
   }
 
-  private static Unreadable hasDtd() {
-    return Unreadable.invalid("has a DTD (<!DOCTYPE>), which SimaticML never has", EXPORT_AGAIN);
+  /** Where the first markup starts that is no declaration, instruction or comment. */
+  private static int afterPrologNotes(String text) {
+    int at = text.indexOf('<');
+    while (text.startsWith("<?", at) || text.startsWith("<!--", at)) {
+      int end =
+          text.startsWith("<?", at) ? text.indexOf("?>", at + 2) : text.indexOf("-->", at + 4);
+      at = end < 0 ? -1 : text.indexOf('<', end);
+    }
+    return at;
   }
 
   private Parsed document() throws XMLStreamException {
-    while (xml.next() != XMLStreamConstants.START_ELEMENT) {
-      if (xml.getEventType() == XMLStreamConstants.DTD) {
-        throw hasDtd();
-      }
-    }
+    xml.nextTag();
     if (!xml.getLocalName().equals("Document")) {
       throw Unreadable.invalid(
           "is not SimaticML: its root is <"

@@ -69,7 +69,14 @@ final class SourceText {
       case "Text" -> append(element.text(), !inRegionName);
       case "LineComment" -> lineComment(element);
       case "Comment" -> comment("(/*" + Texts.of(element) + "*/)");
-      case "Access", "Expression", "NamelessParameter" -> writeChildren(element, own);
+      case "Access" -> {
+        code(
+            element.children().isEmpty()
+                ? "???"
+                : ""); // As the editor shows an operand that is missing.
+        writeChildren(element, own);
+      }
+      case "Expression", "NamelessParameter" -> writeChildren(element, own);
       case "Symbol", "Instance" -> symbol(element, own);
       case "Constant" -> code(Operands.constant(element, own, false));
       case "Address" -> code(Operands.address(element));

@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 
 /** Titles, comments and names, as they are shown. */
 final class Texts {
+  private static final int LONGEST_JOINED = 1000;
   private static final Pattern IDENTIFIER = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
   private static final Pattern LINE_BREAK = Pattern.compile("\\R");
 
@@ -64,7 +65,10 @@ final class Texts {
   /** Adds a value, and keeps both if the key repeats. */
   static void add(Map<String, String> values, String key, String value) {
     if (!value.isEmpty()) {
-      values.merge(key, value, (first, second) -> first + " " + second);
+      // Joining without end would take quadratic time, so a long value continues under a new key.
+      boolean full = values.getOrDefault(key, "").length() > LONGEST_JOINED;
+      values.merge(
+          full ? key + " " + values.size() : key, value, (first, second) -> first + " " + second);
     }
   }
 }

@@ -7,6 +7,7 @@ final class TreeDiff {
   private static final Set<String> WORDING =
       Set.of(
           "MultilingualText",
+          "MultiLanguageText",
           "Comment",
           "LineComment",
           "Title",

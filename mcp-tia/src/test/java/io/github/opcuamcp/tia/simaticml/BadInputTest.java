@@ -28,6 +28,8 @@ class BadInputTest {
             "has a DTD",
             "<!DOCTYPE Document [<!ENTITY a 'b'>]>" + rung.substring(rung.indexOf("<Document>"))),
         Arguments.of("has a DTD", "<!-- <Document> --><!DOCTYPE Document [\1"),
+        Arguments.of("has a DTD", "<?a <Document?><!DOCTYPE Document ["),
+        Arguments.of("not well-formed", "<!-- only a comment -->"),
         Arguments.of("its root is <UANodeSet>", "<UANodeSet/>"),
         Arguments.of("holds no block", "<Document><Page/></Document>"),
         Arguments.of("not well-formed XML (line 1", "FUNCTION_BLOCK \"A\""),

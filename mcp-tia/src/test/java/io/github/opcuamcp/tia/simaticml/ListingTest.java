@@ -10,6 +10,7 @@ import static io.github.opcuamcp.tia.simaticml.Xml.net;
 import static io.github.opcuamcp.tia.simaticml.Xml.network;
 import static io.github.opcuamcp.tia.simaticml.Xml.parse;
 import static io.github.opcuamcp.tia.simaticml.Xml.part;
+import static io.github.opcuamcp.tia.simaticml.Xml.rung;
 import static io.github.opcuamcp.tia.simaticml.Xml.scl;
 import static io.github.opcuamcp.tia.simaticml.Xml.stl;
 import static io.github.opcuamcp.tia.simaticml.Xml.template;
@@ -227,6 +228,20 @@ class ListingTest {
       assertThat(extended.text()).as(place).contains(Vocabulary.MARK, "Novel");
       assertThat(original.diff(extended).changes()).as(place).isNotEmpty();
     }
+  }
+
+  @Test
+  void eachOfVeryManyUnknownElementsIsMarked() {
+    String text =
+        parse(Xml.block("B", Xml.section("Static", Xml.member("a", "Int", "<x/>".repeat(20_000)))))
+            .text();
+    assertThat(Pattern.compile(Vocabulary.MARK).matcher(text).results().count()).isEqualTo(20_000);
+  }
+
+  @Test
+  void aMissingOperandIsVisible() {
+    assertThat(shown(rung("a", "b").replace("<Symbol><Component Name='a'/></Symbol>", "")))
+        .isEqualTo("\"b\" := ???;");
   }
 
   @Test
