@@ -1,13 +1,34 @@
 package io.github.opcuamcp.history;
 
 import com.google.inject.Binder;
+import com.google.inject.Scopes;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
+import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.export.ExportHistory;
+import io.github.opcuamcp.history.internal.plot.PlotHistory;
+import io.github.opcuamcp.history.internal.read.ReadEventHistory;
+import io.github.opcuamcp.history.internal.read.ReadHistory;
+import io.github.opcuamcp.history.internal.status.GetServerStatus;
+import io.github.opcuamcp.history.internal.summary.SummarizeHistory;
 
-/** The profile {@code history}. */
+/**
+ * The profile {@code history}: stored values and events, with summaries, plots and CSV files of
+ * them.
+ */
 public record HistoryPack() implements Pack {
   @Override
   public void configure(Binder binder) {
-    ToolBinder.in(binder, "history").withSessions();
+    binder.bind(Archives.class).in(Scopes.SINGLETON);
+    ToolBinder.in(binder, "history")
+        .withSessions()
+        .tool(ReadHistory.class)
+        .tool(ReadEventHistory.class)
+        .tool(GetServerStatus.class)
+        .tool(SummarizeHistory.class)
+        .tool(PlotHistory.class)
+        .tool(ExportHistory.class)
+        .prompt(HistoryPrompts.SHIFT_REPORT)
+        .prompt(HistoryPrompts.WHY_IS_THIS_VALUE_OFF);
   }
 }

@@ -1,0 +1,164 @@
+package io.github.opcuamcp.history.internal.aggregate;
+
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.value.Statuses;
+import io.github.opcuamcp.history.internal.archive.Archive;
+import io.github.opcuamcp.history.internal.archive.Capabilities;
+import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.history.internal.reply.Budget;
+import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.reply.Completeness.Reason;
+import io.github.opcuamcp.history.internal.reply.ValueRecord;
+import io.github.opcuamcp.history.internal.scan.Outcome;
+import io.github.opcuamcp.history.internal.scan.Position;
+import io.github.opcuamcp.history.internal.scan.Ticks;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+
+/** Decides who computes an aggregate, and fits the values into a reply. */
+public final class Aggregates {
+  private static final Set<String> NOT_FOR_THIS_NODE =
+      Set.of("BadAggregateNotSupported", "BadHistoryOperationUnsupported");
+
+  /** Who is to compute. */
+  @SnakeCase
+  public enum Compute {
+    SERVER,
+    CLIENT,
+    AUTO
+  }
+
+  /** What a call asks for. */
+  public record Request(NodeAddress node, String function, Intervals intervals, Compute compute) {}
+
+  /** What it gets. */
+  public record Answer(
+      List<ValueRecord> records,
+      Completeness completeness,
+      String computedBy,
+      Optional<String> unit,
+      Optional<String> note) {}
+
+  private Aggregates() {}
+
+  public static Answer read(Archive archive, Request request, long now, ToolCall call) {
+    String name = request.function();
+    Optional<ClientFunction> own = ClientFunction.named(name);
+    boolean mayCompute = request.compute() != Compute.SERVER && own.isPresent();
+    if (request.compute() != Compute.CLIENT) {
+      Capabilities capabilities =
+          archive.capabilities(known -> known.functions().containsKey(name));
+      NodeId function = capabilities.functions().get(name);
+      if (function == null && !mayCompute) {
+        throw notOffered(archive, capabilities, name, own.isPresent());
+      } else if (function != null) {
+        Signal signal = archive.signal(request.node(), "node_id");
+        try {
+          return answer(
+              new ServerAggregates(signal, function, request.intervals(), call).read(),
+              "server",
+              signal,
+              request,
+              call);
+        } catch (ToolException e) {
+          String status = e.statusCode().orElse("");
+          if (!mayCompute || !NOT_FOR_THIS_NODE.contains(status)) {
+            throw status.equals("BadAggregateNotSupported") && own.isPresent()
+                ? e.withHint("Set compute to client or auto.")
+                : e;
+          }
+        }
+      }
+    }
+    ClientFunction function =
+        own.orElseThrow(
+            () ->
+                ToolException.invalidArgument(
+                    "aggregate_function",
+                    "must be one that the client can compute: " + ClientFunction.names()));
+    Signal signal = archive.signal(request.node(), "node_id");
+    return answer(
+        ClientAggregates.read(signal, function, request.intervals(), now, call),
+        "client",
+        signal,
+        request,
+        call);
+  }
+
+  private static ToolException notOffered(
+      Archive archive, Capabilities capabilities, String name, boolean computable) {
+    String hint;
+    if (capabilities.raw() == Capabilities.Support.NOT_SUPPORTED) {
+      hint =
+          "It keeps no raw history either, so setting compute to client cannot help. Record from now on with WatchValues, or connect to a historian that logs this server.";
+    } else if (computable) {
+      hint = "Set compute to client or auto, and it is computed here from the raw samples.";
+    } else {
+      hint =
+          "With compute set to client or auto, these are computed from the raw samples: "
+              + ClientFunction.names()
+              + ".";
+    }
+    String lack =
+        capabilities.functions().isEmpty()
+            ? "offers no aggregates: the folder AggregateFunctions (i=2997) lists none"
+            : "does not offer the aggregate "
+                + Json.excerpt(name)
+                + "; the folder AggregateFunctions (i=2997) lists "
+                + String.join(", ", capabilities.functions().keySet());
+    return archive.refusal(capabilities.aggregates(), lack, hint);
+  }
+
+  private static Answer answer(
+      Computed computed, String computedBy, Signal signal, Request request, ToolCall call) {
+    Outcome outcome = computed.outcome().orTimeout();
+    Intervals intervals = request.intervals();
+    List<ValueRecord> records =
+        computed.values().stream().map(value -> record(value, signal)).toList();
+    int fitting = Budget.fitting(records, call);
+    List<Reason> reasons = Completeness.reasons(outcome);
+    Optional<Position> next = outcome.resumable();
+    if (fitting < records.size()) {
+      reasons.add(0, Reason.REPLY_LIMIT);
+      next =
+          Optional.of(
+              new Position(
+                  intervals.boundary(intervals.indexOf(Ticks.of(computed.values().get(fitting)))),
+                  0));
+    }
+    // A count or a share does not have the variable's unit, and a total has it times seconds.
+    boolean sameUnit =
+        !request
+            .function()
+            .matches(".*Count|NumberOf.*|Percent.*|Duration.*|Total.*|Variance.*|WorstQuality.*");
+    return new Answer(
+        records.subList(0, fitting),
+        Completeness.of(
+            reasons,
+            fitting,
+            null,
+            outcome.dropped(),
+            next.isPresent() || outcome.more(),
+            next.map(position -> Completeness.continuation(position, intervals.range()))
+                .orElse(null)),
+        computedBy,
+        signal.unit().filter(unit -> sameUnit),
+        Completeness.note(outcome));
+  }
+
+  private static ValueRecord record(DataValue value, Signal signal) {
+    return new ValueRecord(
+        signal.json(value.value()),
+        Ticks.text(Ticks.of(value)),
+        Statuses.name(value.statusCode()),
+        Optional.empty(),
+        Optional.of(Flags.names(value.statusCode())).filter(flags -> !flags.isEmpty()));
+  }
+}

@@ -1,0 +1,64 @@
+package io.github.opcuamcp.history.internal.aggregate;
+
+import com.google.common.collect.Lists;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.history.internal.archive.Configuration;
+import io.github.opcuamcp.history.internal.archive.Meaning;
+import io.github.opcuamcp.history.internal.archive.Samples;
+import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.history.internal.scan.Outcome;
+import io.github.opcuamcp.history.internal.scan.Position;
+import io.github.opcuamcp.history.internal.scan.Progress;
+import io.github.opcuamcp.history.internal.scan.Scan;
+import io.github.opcuamcp.history.internal.scan.Ticks;
+import io.github.opcuamcp.history.internal.scan.TimeRange;
+import java.util.List;
+import java.util.function.Consumer;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+
+/** Computes an aggregate from the server's raw samples. */
+final class ClientAggregates {
+  private ClientAggregates() {}
+
+  static Computed read(
+      Signal signal, ClientFunction function, Intervals intervals, long now, ToolCall call) {
+    TimeRange range = intervals.range().forward();
+    Meaning.Kind kind = Meaning.of(signal).kind();
+    boolean numeric =
+        kind == Meaning.Kind.NUMBER
+            || (kind == Meaning.Kind.ENUMERATION && function.needsNumbers());
+    if (function.needsNumbers() && !numeric) {
+      throw ToolException.invalidArgument(
+              "aggregate_function",
+              function.standardName() + " needs a variable that holds one number")
+          .withStatusCode("BadAggregateInvalidInputs")
+          .withHint(
+              "Count, Start, End, Interpolative and PercentGood work on any variable, and summarize_history gives the time in each state.");
+    }
+    var aggregator = new Aggregator(function, intervals, Configuration.of(signal), numeric);
+    Consumer<DataValue> feed = sample -> aggregator.accept(sample, Ticks.of(sample));
+    Samples samples = signal.samples();
+    // Two, since sloped extrapolation needs them where the range lies past the archive's end.
+    Lists.reverse(samples.before(range.start(), aggregator::isUsable, 2)).forEach(feed);
+    List<DataValue> following = samples.after(range.end(), now, aggregator::isUsable);
+    Outcome outcome =
+        new Scan<>(samples, range, 0, Scan.STREAMING, aggregator)
+            .watchedBy(Progress.of(call, range))
+            .run();
+    if (outcome.end() == Outcome.End.EXHAUSTED) {
+      following.forEach(feed);
+      aggregator.finish();
+    }
+    List<DataValue> values = aggregator.results();
+    return new Computed(
+        values,
+        new Outcome(
+            outcome.end(),
+            new Position(intervals.boundary(values.size()), 0),
+            !values.isEmpty(),
+            outcome.ordered(),
+            outcome.dropped(),
+            values.size() < intervals.count()));
+  }
+}

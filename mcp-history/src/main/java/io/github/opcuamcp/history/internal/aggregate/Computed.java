@@ -1,0 +1,12 @@
+package io.github.opcuamcp.history.internal.aggregate;
+
+import io.github.opcuamcp.history.internal.scan.Outcome;
+import java.util.List;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+
+/**
+ * The values of a range's first intervals.
+ *
+ * @param outcome says why they are not all, if so, and at which boundary the rest begins
+ */
+record Computed(List<DataValue> values, Outcome outcome) {}

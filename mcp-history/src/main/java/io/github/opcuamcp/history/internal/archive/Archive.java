@@ -1,0 +1,107 @@
+package io.github.opcuamcp.history.internal.archive;
+
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.history.internal.archive.Capabilities.Support;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One server's history, for one call. It refuses what the server has said that it cannot do. */
+public final class Archive {
+  private static final String CAPABILITY_UNKNOWN = "capability_unknown";
+
+  private record Known(AtomicReference<@Nullable Capabilities> capabilities) {}
+
+  private final UaSession session;
+  private final Clock clock;
+  private final IntSupplier generation;
+  private @Nullable Capabilities fresh;
+
+  Archive(UaSession session, Clock clock, IntSupplier generation) {
+    this.session = session;
+    this.clock = clock;
+    this.generation = generation;
+  }
+
+  public UaSession session() {
+    return session;
+  }
+
+  /** The capabilities as the server gives them during this call. */
+  public Capabilities probe() {
+    if (fresh == null) {
+      fresh = Capabilities.probe(session, clock.instant().truncatedTo(ChronoUnit.MILLIS));
+      known().set(fresh);
+    }
+    return fresh;
+  }
+
+  /** The session's remembered capabilities if they are enough, since only a no is asked again. */
+  public Capabilities capabilities(Predicate<Capabilities> enough) {
+    Capabilities remembered = known().get();
+    return remembered != null && enough.test(remembered) ? remembered : probe();
+  }
+
+  private AtomicReference<@Nullable Capabilities> known() {
+    return session.cached(Known.class, () -> new Known(new AtomicReference<>())).capabilities();
+  }
+
+  /** A variable whose raw history can be asked for. */
+  public Signal signal(NodeAddress address, String argument) {
+    requireValues();
+    return Signal.of(session, address, argument);
+  }
+
+  public void requireValues() {
+    require(
+        Capabilities::raw,
+        "keeps no history of values: AccessHistoryDataCapability (i=11193) is not true",
+        "Many controllers keep none. Record from now on with WatchValues, or connect to a historian that logs this server.");
+  }
+
+  public void requireEvents() {
+    require(
+        Capabilities::events,
+        "keeps no history of events: AccessHistoryEventsCapability (i=11242) is not true",
+        "Many controllers keep none. ListAlarms shows the present alarms and WatchValues records from now on; past events need a historian that logs this server.");
+  }
+
+  private void require(Function<Capabilities, Support> need, String lack, String hint) {
+    Support support = need.apply(capabilities(known -> need.apply(known) == Support.SUPPORTED));
+    if (support != Support.SUPPORTED) {
+      throw refusal(support, lack, hint);
+    }
+  }
+
+  /**
+   * The error for a capability that is missing or unknown. {@code lack} reads on from the server's
+   * name.
+   */
+  public ToolException refusal(Support support, String lack, String hint) {
+    if (support == Support.UNKNOWN) {
+      return new ToolException(
+              CAPABILITY_UNKNOWN,
+              session.name()
+                  + " did not say which history it offers: reading i=11193, i=11242 or i=2997 failed.")
+          .withHint(
+              "Try again. get_server_status shows the server's state and what is known of it.");
+    }
+    int number = generation.getAsInt();
+    String time = probe().checkedAt().toString();
+    return new ToolException(
+            ErrorKind.CAPABILITY_NOT_SUPPORTED,
+            "%s %s (asked at %s, in session generation %s)."
+                .formatted(session.name(), lack, time, number))
+        .withHint(hint)
+        .withDetail("session_generation", Json.of(number))
+        .withDetail("checked_at", time);
+  }
+}

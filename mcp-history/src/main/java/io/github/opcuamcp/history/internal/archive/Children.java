@@ -1,0 +1,63 @@
+package io.github.opcuamcp.history.internal.archive;
+
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
+import org.jspecify.annotations.Nullable;
+
+/** Reads optional children of a variable, which the standard names. */
+final class Children {
+  private Children() {}
+
+  /** The value at each path of names in namespace 0; null where there is none. */
+  static List<@Nullable Object> values(Signal signal, List<List<String>> paths) {
+    UaSession session = signal.session();
+    List<@Nullable Object> values = new ArrayList<>(Collections.nCopies(paths.size(), null));
+    List<Optional<NodeId>> nodes;
+    try {
+      nodes =
+          session
+              .translate(
+                  paths.stream()
+                      .map(
+                          path ->
+                              Requests.path(
+                                  signal.node(),
+                                  path.stream()
+                                      .map(name -> new QualifiedName(0, name))
+                                      .toArray(QualifiedName[]::new)))
+                      .toList())
+              .stream()
+              .map(
+                  result ->
+                      Requests.listOf(result.getTargets()).stream()
+                          .findFirst()
+                          .flatMap(target -> session.namespaces().resolve(target.getTargetId())))
+              .toList();
+    } catch (ToolException e) {
+      if (e.statusCode().equals(Optional.of("BadServiceUnsupported"))) {
+        return values;
+      }
+      throw e;
+    }
+    Iterator<DataValue> results =
+        session
+            .read(nodes.stream().flatMap(Optional::stream).map(Requests::value).toList())
+            .iterator();
+    for (int i = 0; i < nodes.size(); i++) {
+      if (nodes.get(i).isPresent()) {
+        DataValue result = results.next();
+        values.set(i, result.statusCode().isBad() ? null : result.value().value());
+      }
+    }
+    return values;
+  }
+}

@@ -1,0 +1,158 @@
+package io.github.opcuamcp.history.internal.archive;
+
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
+
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.history.internal.scan.Cursor;
+import io.github.opcuamcp.history.internal.scan.Outcome;
+import io.github.opcuamcp.history.internal.scan.Scan;
+import io.github.opcuamcp.history.internal.scan.Sink;
+import io.github.opcuamcp.history.internal.scan.Source;
+import io.github.opcuamcp.history.internal.scan.Ticks;
+import io.github.opcuamcp.history.internal.scan.TimeRange;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryData;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadDetails;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadRawModifiedDetails;
+
+/** A variable's raw history. */
+public record Samples(Signal signal) implements Source<DataValue> {
+  /** How far to look beyond a range for a usable sample. */
+  private static final int MAX_NEIGHBOURS = 5000;
+
+  private static final int NEIGHBOUR_PAGE = 16;
+
+  @Override
+  public UaSession session() {
+    return signal.session();
+  }
+
+  @Override
+  public NodeId node() {
+    return signal.node();
+  }
+
+  @Override
+  public HistoryReadDetails details(TimeRange range, int count) {
+    return new ReadRawModifiedDetails(
+        false, Ticks.onWire(range.start()), Ticks.onWire(range.end()), uint(count), false);
+  }
+
+  @Override
+  public Optional<List<DataValue>> entries(Object data) {
+    if (!(data instanceof HistoryData page)) {
+      return Optional.empty();
+    }
+    List<DataValue> samples = Requests.listOf(page.getDataValues());
+    return Optional.of(
+        samples.stream().anyMatch(Samples::isPlaceholder)
+            ? samples.stream().filter(sample -> !isPlaceholder(sample)).toList()
+            : samples);
+  }
+
+  private static boolean isPlaceholder(DataValue sample) {
+    return (sample.statusCode().value() & 0xFFFF_0000L) == StatusCodes.Bad_BoundNotFound;
+  }
+
+  @Override
+  public long time(DataValue sample) {
+    return Ticks.of(sample);
+  }
+
+  @Override
+  public ToolException failure(StatusCode status) {
+    return signal.failure(status);
+  }
+
+  /** The last sample before a time, whose value still held then. */
+  public Optional<DataValue> lastBefore(long time) {
+    return before(time, sample -> true, 1).stream().findFirst();
+  }
+
+  /** The samples before a time, nearest first, until {@code count} of them are wanted ones. */
+  public List<DataValue> before(long time, Predicate<DataValue> wanted, int count) {
+    // Archives that count from 1970 may reject an earlier time.
+    long unixEpoch = Ticks.of(Instant.EPOCH) + Ticks.PER_DAY;
+    List<DataValue> found =
+        neighbours(new TimeRange(time, time > unixEpoch ? unixEpoch : 0), time, wanted, count);
+    return found.isEmpty() ? bound(time) : found;
+  }
+
+  /** The samples from a time on, up to the first wanted one. */
+  public List<DataValue> after(long time, long now, Predicate<DataValue> wanted) {
+    return time > now + Ticks.PER_DAY
+        ? List.of()
+        : neighbours(new TimeRange(time, now + 2 * Ticks.PER_DAY), Ticks.NONE, wanted, 1);
+  }
+
+  private List<DataValue> neighbours(
+      TimeRange range, long except, Predicate<DataValue> wanted, int count) {
+    List<DataValue> found = new ArrayList<>();
+    var sink =
+        new Sink<DataValue>() {
+          private int missing = count;
+
+          @Override
+          public void accept(DataValue sample, long time) {
+            if (time != except && missing > 0) {
+              found.add(sample);
+              missing -= wanted.test(sample) ? 1 : 0;
+            }
+          }
+
+          @Override
+          public boolean isSatisfied(boolean ordered) {
+            return missing == 0 || !ordered || found.size() >= MAX_NEIGHBOURS;
+          }
+        };
+    return unlessRefused(
+        () -> {
+          Outcome outcome = new Scan<>(this, range, 0, NEIGHBOUR_PAGE, sink).run();
+          if (outcome.end() == Outcome.End.DEADLINE) {
+            throw Outcome.timeout();
+          }
+          // A server that ignores the direction starts with its oldest sample, not the nearest.
+          return outcome.ordered() || range.direction() > 0 ? found : List.of();
+        });
+  }
+
+  /** For servers that cannot read backward: the bounding value of OPC 10000-11, 4.4. */
+  private List<DataValue> bound(long time) {
+    var details =
+        new ReadRawModifiedDetails(
+            false, Ticks.onWire(time), Ticks.onWire(time + Ticks.PER_MILLI), uint(2), true);
+    return unlessRefused(
+        () -> {
+          try (var cursor = new Cursor<>(this, details)) {
+            return cursor.next().stream()
+                .filter(sample -> time(sample) != Ticks.NONE && time(sample) < time)
+                .limit(1)
+                .toList();
+          }
+        });
+  }
+
+  /** If the node has no history at all, the read of the range itself says so. */
+  private static List<DataValue> unlessRefused(Supplier<List<DataValue>> read) {
+    try {
+      return read.get();
+    } catch (ToolException e) {
+      if (e.is(ErrorKind.SERVICE)) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package io.github.opcuamcp.history.internal.archive;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.read.VariableFacts;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.types.TypeIds;
+import io.github.opcuamcp.core.value.Statuses;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A variable, with what is needed to make sense of its samples.
+ *
+ * @param historized false if neither its AccessLevel nor Historizing speaks of a history
+ */
+public record Signal(
+    UaSession session,
+    NodeAddress address,
+    NodeId node,
+    String name,
+    NodeAddress type,
+    int valueRank,
+    boolean historized,
+    Optional<String> unit) {
+  private static final int HISTORY_READ = 4;
+  private static final List<AttributeId> ATTRIBUTES =
+      List.of(
+          AttributeId.NodeClass,
+          AttributeId.DisplayName,
+          AttributeId.DataType,
+          AttributeId.ValueRank,
+          AttributeId.AccessLevel,
+          AttributeId.Historizing);
+
+  /** Looks the variable up, and fails if the node is unknown or of another class. */
+  public static Signal of(UaSession session, NodeAddress address, String argument) {
+    NodeId node = session.resolve(address, argument);
+    VariableFacts facts = VariableFacts.of(session, node);
+    List<DataValue> results =
+        session.read(
+            Stream.concat(
+                    ATTRIBUTES.stream().map(id -> Requests.attribute(node, id)),
+                    facts.items().stream())
+                .toList());
+    Function<AttributeId, @Nullable Object> attribute =
+        id -> results.get(ATTRIBUTES.indexOf(id)).value().value();
+    StatusCode status = results.get(0).statusCode();
+    if (Statuses.name(status).startsWith("BadNodeId")) {
+      throw Statuses.failure("Reading the history of " + Json.excerpt(address.toString()), status);
+    }
+    Object nodeClass = attribute.apply(AttributeId.NodeClass);
+    if (nodeClass != null
+        && nodeClass != NodeClass.Variable
+        && !nodeClass.equals(NodeClass.Variable.getValue())) {
+      throw ToolException.invalidArgument(
+              argument, "must be a variable; " + Json.excerpt(address.toString()) + " is not one")
+          .withHint(
+              "BrowseAll lists the variables below it, and read_event_history reads an object's events.");
+    }
+    return new Signal(
+        session,
+        address,
+        node,
+        attribute.apply(AttributeId.DisplayName) instanceof LocalizedText text
+                && text.text() != null
+                && !text.text().isBlank()
+            ? text.text()
+            : address.toString(),
+        attribute.apply(AttributeId.DataType) instanceof NodeId id
+            ? session.namespaces().portable(id)
+            : TypeIds.BASE_DATA_TYPE,
+        attribute.apply(AttributeId.ValueRank) instanceof Integer rank ? rank : -1,
+        !(attribute.apply(AttributeId.AccessLevel) instanceof Number level)
+            || (level.intValue() & HISTORY_READ) != 0
+            || Boolean.TRUE.equals(attribute.apply(AttributeId.Historizing)),
+        facts.scale(session, results.subList(ATTRIBUTES.size(), results.size())).unit());
+  }
+
+  public Samples samples() {
+    return new Samples(this);
+  }
+
+  /** A value as plain JSON. */
+  public JsonNode json(Variant value) {
+    return session.values().plain(value);
+  }
+
+  /** The error for a HistoryRead that the server answered with a Bad status. */
+  public ToolException failure(StatusCode status) {
+    ToolException failure =
+        Statuses.failure("Reading the history of " + Json.excerpt(address.toString()), status);
+    String symbol = Statuses.name(status);
+    if (historized && !symbol.equals("BadHistoryOperationUnsupported")) {
+      return failure;
+    }
+    return new ToolException(
+            ErrorKind.SERVICE,
+            "The node "
+                + Json.excerpt(address.toString())
+                + " exists, but the server gives no history of it ("
+                + symbol
+                + ")."
+                + (historized ? "" : " Its AccessLevel lacks HistoryRead."))
+        .withStatusCode(symbol)
+        .withHint(
+            "Record from now on with WatchValues, or connect to a historian that logs this variable.");
+  }
+
+  /** What to tell when a range held no sample. */
+  public String emptyNote() {
+    return historized
+        ? "The range holds no samples. Try a wider one; get_server_status shows whether the server's clock differs."
+        : "The server sent no samples, and the node's AccessLevel lacks HistoryRead, so it probably keeps no history. WatchValues records from now on.";
+  }
+}

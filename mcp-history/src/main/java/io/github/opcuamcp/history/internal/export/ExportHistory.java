@@ -1,0 +1,164 @@
+package io.github.opcuamcp.history.internal.export;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.Default;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.Size;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.core.transfer.TransferRoot;
+import io.github.opcuamcp.history.internal.archive.Archive;
+import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.reply.Counts;
+import io.github.opcuamcp.history.internal.scan.Outcome;
+import io.github.opcuamcp.history.internal.scan.Position;
+import io.github.opcuamcp.history.internal.scan.Ticks;
+import io.github.opcuamcp.history.internal.scan.TimeRange;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The tool {@code export_history}. */
+public final class ExportHistory implements Tool<ExportHistory.Arguments, ExportHistory.Result> {
+  private static final Pattern FILE_NAME =
+      Pattern.compile("(.*?)(?:\\.part(\\d{1,6}))?(\\.[^./\\\\]*)?", Pattern.DOTALL);
+
+  @SnakeCase
+  record Arguments(
+      @Doc("The variables, written one after another.") @Size(min = 1, max = 100)
+          List<NodeAddress> nodeIds,
+      @Doc("Inclusive; ISO 8601 with a zone.") Instant startTime,
+      @Doc("Exclusive. Default: now.") Optional<Instant> endTime,
+      @Doc("A new file under the transfer root, such as oven.csv.") String outputPath,
+      @Doc(Counts.SKIP_DOC) Optional<Instant> resumeTime,
+      @Doc(Counts.SKIP_DOC) @Default("0") int skip,
+      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+    Arguments {
+      Counts.notNegative("skip", skip, "0");
+      nodeIds = nodeIds.stream().distinct().toList();
+    }
+  }
+
+  @SnakeCase
+  record Result(
+      @Doc("Relative to the transfer root.") String outputPath,
+      long bytes,
+      @Doc("Without the header.") long rows,
+      List<Exported> nodes,
+      Completeness completeness,
+      Optional<String> note) {}
+
+  @SnakeCase
+  record Exported(NodeAddress nodeId, long rows, @Nullable String unit) {}
+
+  private final Archives archives;
+  private final TransferRoot files;
+  private final Clock clock;
+
+  @Inject
+  ExportHistory(Archives archives, TransferRoot files, Clock clock) {
+    this.archives = archives;
+    this.files = files;
+    this.clock = clock;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.of(
+            Effect.LOCAL,
+            "export_history",
+            "Export history as CSV",
+            "Writes every raw sample of some variables to a new CSV file (node, timestamp, value, status) under the transfer root. Use it when a person wants the data, or it is too much for a reply.")
+        .withTimeout(Archives.LONG_READ);
+  }
+
+  @Override
+  public Result call(Arguments arguments, ToolCall call) {
+    TimeRange range =
+        TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
+    var resume =
+        new Position(arguments.resumeTime().map(Ticks::of).orElse(range.start()), arguments.skip());
+    if (!range.contains(resume.time())) {
+      throw ToolException.invalidArgument(
+          "resume_time",
+          "must lie from start_time to end_time; leave it out to export the whole range");
+    }
+    files.checkNew("output_path", arguments.outputPath(), call);
+    Archive archive = archives.open(arguments.sessionName(), call);
+    List<Signal> signals =
+        arguments.nodeIds().stream().map(node -> archive.signal(node, "node_ids")).toList();
+    var table = new Table(signals, range, resume, call);
+    TransferRoot.Transfer file = files.write("output_path", arguments.outputPath(), call, table);
+
+    List<Outcome> outcomes = table.outcomes();
+    int lastNode = outcomes.size() - 1;
+    ObjectNode continuation = null;
+    Optional<Position> next = outcomes.get(lastNode).resumable();
+    if (next.isPresent()) {
+      continuation =
+          Json.object()
+              .put("end_time", Ticks.text(range.end()))
+              .put("output_path", nextPart(arguments.outputPath()))
+              .put("resume_time", Ticks.text(next.get().time()))
+              .put("skip", next.get().skip());
+      continuation.set(
+          "node_ids",
+          Json.of(arguments.nodeIds().stream().skip(lastNode).map(NodeAddress::toString).toList()));
+    }
+    List<Exported> nodes =
+        IntStream.range(0, signals.size())
+            .mapToObj(
+                i ->
+                    new Exported(
+                        signals.get(i).address(),
+                        table.rows(i),
+                        signals.get(i).unit().orElse(null)))
+            .toList();
+    long rows = nodes.stream().mapToLong(Exported::rows).sum();
+    Optional<String> note =
+        IntStream.range(0, outcomes.size())
+            .boxed()
+            .flatMap(
+                i ->
+                    Completeness.note(outcomes.get(i))
+                        .map(text -> signals.get(i).address() + ": " + text)
+                        .stream())
+            .findFirst()
+            .or(() -> Optional.of(signals.get(0).emptyNote()).filter(unused -> rows == 0));
+    return new Result(
+        file.filePath(),
+        file.bytesTransferred(),
+        rows,
+        nodes,
+        Completeness.of(outcomes, rows, continuation),
+        note);
+  }
+
+  /** Files are never overwritten, so oven.csv goes on in oven.part2.csv. */
+  private static String nextPart(String path) {
+    Matcher name = FILE_NAME.matcher(path);
+    if (!name.matches()) {
+      throw new IllegalStateException("Every text fits the pattern");
+    }
+    return name.group(1)
+        + ".part"
+        + (name.group(2) == null ? 2 : Integer.parseInt(name.group(2)) + 1)
+        + requireNonNullElse(name.group(3), "");
+  }
+}

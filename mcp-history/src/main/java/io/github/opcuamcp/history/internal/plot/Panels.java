@@ -1,0 +1,69 @@
+package io.github.opcuamcp.history.internal.plot;
+
+import com.google.common.base.Ascii;
+import io.github.opcuamcp.history.internal.archive.Limits;
+import io.github.opcuamcp.history.internal.archive.Signal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Lays variables out: one panel for each unit, and one for each state. */
+final class Panels {
+  private Panels() {}
+
+  /** A server's text as a label: on one line, and no longer than there is room for. */
+  static String fit(String text, int length) {
+    return Ascii.truncate(text.replaceAll("\\p{Cntrl}", " "), length, "…");
+  }
+
+  /** Display names, or the ends of the NodeIds for those that share one. */
+  static List<String> names(List<Plotted> variables) {
+    int room = Math.min(48, 120 / variables.size());
+    List<String> names = new ArrayList<>();
+    for (Plotted variable : variables) {
+      Signal signal = variable.signal();
+      String name = signal.name();
+      if (variables.stream().filter(other -> other.signal().name().equals(signal.name())).count()
+          > 1) {
+        String id = signal.address().identifier();
+        name =
+            id.startsWith("s=") ? id.substring(Math.max(2, id.length() - room)) : name + " " + id;
+      }
+      name = fit(name, room);
+      names.add(names.contains(name) ? name + " #" + (names.size() + 1) : name);
+    }
+    return names;
+  }
+
+  /** The limits go with the first measurement. */
+  static List<Panel> of(List<Plotted> variables, List<Panel.Line> lines, Limits limits) {
+    Map<Object, List<Integer>> groups = new LinkedHashMap<>();
+    for (int i = 0; i < variables.size(); i++) {
+      Plotted variable = variables.get(i);
+      groups
+          .computeIfAbsent(
+              variable.isMeasurement() ? variable.signal().unit() : i, unused -> new ArrayList<>())
+          .add(i);
+    }
+    var none = new Limits(Optional.empty(), Optional.empty());
+    List<Panel> panels = new ArrayList<>();
+    Limits unplaced = limits;
+    for (List<Integer> group : groups.values()) {
+      Plotted first = variables.get(group.get(0));
+      String quantity =
+          !first.isMeasurement()
+              ? "State"
+              : group.size() == 1 ? fit(first.signal().name(), 20) : "Value";
+      panels.add(
+          new Panel(
+              quantity + first.signal().unit().map(unit -> " (" + fit(unit, 12) + ")").orElse(""),
+              first.states(),
+              group.stream().map(lines::get).toList(),
+              first.isMeasurement() ? unplaced : none));
+      unplaced = first.isMeasurement() ? none : unplaced;
+    }
+    return panels;
+  }
+}

@@ -1,0 +1,137 @@
+package io.github.opcuamcp.history.internal.read;
+
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.tool.Default;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.core.value.Statuses;
+import io.github.opcuamcp.core.value.ValueCodec;
+import io.github.opcuamcp.history.internal.aggregate.Aggregates;
+import io.github.opcuamcp.history.internal.aggregate.Intervals;
+import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.reply.Counts;
+import io.github.opcuamcp.history.internal.reply.ValueRecord;
+import io.github.opcuamcp.history.internal.scan.Ticks;
+import io.github.opcuamcp.history.internal.scan.TimeRange;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The tool {@code read_opcua_history}. */
+public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistory.Result> {
+  @SnakeCase
+  record Arguments(
+      @Doc("A variable, such as ns=2;s=Oven.Temperature.") NodeAddress nodeId,
+      @Doc(
+              "Inclusive; ISO 8601 with a zone, such as 2026-03-01T08:00:00Z. Default: an hour before end_time. Required for an aggregate.")
+          Optional<Instant> startTime,
+      @Doc("Exclusive. Default: now. Before start_time, it reads backward.")
+          Optional<Instant> endTime,
+      @Doc("Most raw samples to return; 0 means the cap of 5000.") @Default("0") long numValues,
+      @Doc(
+              "One value for each interval instead of raw samples: Average, Minimum, Maximum, Count, Total, TimeAverage, Interpolative, ... get_server_status lists the server's.")
+          Optional<String> aggregateFunction,
+      @Doc(
+              "Milliseconds for each aggregate interval; 0 makes one interval. At most 5000 intervals.")
+          @Default("0")
+          double processingInterval,
+      @Doc(
+              "Who computes an aggregate. client works from raw samples; auto does so if the server cannot.")
+          @Default("server")
+          Aggregates.Compute compute,
+      @Doc(Counts.SKIP_DOC) @Default("0") int skip,
+      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+    Arguments {
+      Counts.notNegative("num_values", (double) numValues, "100");
+      Counts.notNegative("processing_interval", processingInterval, "60000 for a minute");
+      Counts.notNegative("skip", skip, "0");
+      aggregateFunction = aggregateFunction.filter(name -> !name.isBlank());
+      if (aggregateFunction.isPresent() && startTime.isEmpty()) {
+        throw ToolException.invalidArgument(
+            "start_time", "is required with aggregate_function, such as 2026-03-01T08:00:00Z");
+      }
+    }
+  }
+
+  @SnakeCase
+  record Result(
+      List<ValueRecord> result,
+      Completeness completeness,
+      @Doc("Who computed the aggregate: server or client. Null for raw samples.")
+          @Nullable String computedBy,
+      @Nullable String unit,
+      Optional<String> note) {}
+
+  private final Archives archives;
+  private final Clock clock;
+
+  @Inject
+  ReadHistory(Archives archives, Clock clock) {
+    this.archives = archives;
+    this.clock = clock;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.readOnly(
+            "read_opcua_history",
+            "Read a variable's history",
+            "Reads a variable's stored values over a time range: raw samples, or one aggregate for each interval. For extremes, excursions or time in a state, use summarize_history. Judge by completeness, never by the number of records; merge completeness.continuation into the same call to get the rest.")
+        .withTimeout(Archives.LONG_READ);
+  }
+
+  @Override
+  public Result call(Arguments arguments, ToolCall call) {
+    TimeRange range = TimeRange.of(arguments.startTime(), arguments.endTime(), clock);
+    if (arguments.aggregateFunction().isEmpty()) {
+      return raw(
+          archives.open(arguments.sessionName(), call).signal(arguments.nodeId(), "node_id"),
+          new Page.Request(range, arguments.skip(), arguments.numValues()),
+          call);
+    }
+    var request =
+        new Aggregates.Request(
+            arguments.nodeId(),
+            arguments.aggregateFunction().get(),
+            Intervals.of(range, arguments.processingInterval()),
+            arguments.compute());
+    Aggregates.Answer answer =
+        Aggregates.read(
+            archives.open(arguments.sessionName(), call), request, Ticks.of(clock.instant()), call);
+    return new Result(
+        answer.records(),
+        answer.completeness(),
+        answer.computedBy(),
+        answer.unit().orElse(null),
+        answer.note());
+  }
+
+  private static Result raw(Signal signal, Page.Request request, ToolCall call) {
+    ValueCodec values = signal.session().values();
+    Page<ValueRecord> page =
+        Page.read(
+            signal.samples(),
+            request,
+            sample ->
+                Optional.of(
+                    new ValueRecord(
+                        values.plain(sample.value()),
+                        Ticks.text(Ticks.of(sample)),
+                        Statuses.name(sample.statusCode()),
+                        values.label(sample.value(), signal.type()),
+                        Optional.empty())),
+            signal.emptyNote(),
+            call);
+    return new Result(
+        page.records(), page.completeness(), null, signal.unit().orElse(null), page.note());
+  }
+}

@@ -1,0 +1,31 @@
+package io.github.opcuamcp.history.internal.scan;
+
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.util.List;
+import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadDetails;
+
+/**
+ * One node's history of one kind.
+ *
+ * @param <T> an entry. Two entries are equal if the server could have sent one twice
+ */
+public interface Source<T> {
+  UaSession session();
+
+  NodeId node();
+
+  HistoryReadDetails details(TimeRange range, int count);
+
+  /** The entries of a page's decoded {@code historyData}; empty if that is of another type. */
+  Optional<List<T>> entries(Object data);
+
+  /** {@link Ticks#NONE} if the entry has no time. */
+  long time(T entry);
+
+  /** The error for a page with a Bad status. */
+  ToolException failure(StatusCode status);
+}

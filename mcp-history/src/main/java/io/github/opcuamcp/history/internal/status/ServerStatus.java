@@ -1,0 +1,116 @@
+package io.github.opcuamcp.history.internal.status;
+
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.value.UaTimes;
+import io.github.opcuamcp.history.internal.archive.Capabilities;
+import io.github.opcuamcp.history.internal.archive.Capabilities.Support;
+import java.util.List;
+import org.eclipse.milo.opcua.stack.core.types.structured.BuildInfo;
+import org.eclipse.milo.opcua.stack.core.types.structured.ServerDiagnosticsSummaryDataType;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code get_server_status} answers. What is not known is null. */
+@SnakeCase
+record ServerStatus(
+    boolean connected,
+    @Nullable String endpointUrl,
+    @Nullable String security,
+    Identity serverIdentity,
+    @Nullable String serverState,
+    @Nullable String currentTime,
+    @Doc("The server's clock minus ours.") @Nullable Double clockSkewSeconds,
+    @Nullable String startTime,
+    @Nullable Build buildInfo,
+    @Doc("Null if the server has them switched off.") @Nullable Diagnostics diagnostics,
+    List<Namespace> namespaces,
+    @Nullable String error,
+    Offer capabilities) {
+
+  @SnakeCase
+  record Identity(
+      boolean channelSecured,
+      boolean serverAuthenticated,
+      @Doc("pin if the server proved a trusted certificate, else none.")
+          String authenticationMethod,
+      @Doc(
+              "What the settings say of writes and calls: blocked, secured, or insecure_override if they are allowed on a server that is not authenticated.")
+          String control) {}
+
+  @SnakeCase
+  record Build(
+      @Nullable String productName,
+      @Nullable String productUri,
+      @Nullable String manufacturerName,
+      @Nullable String softwareVersion,
+      @Nullable String buildNumber,
+      @Nullable String buildDate) {
+    static Build of(BuildInfo info) {
+      return new Build(
+          info.getProductName(),
+          info.getProductUri(),
+          info.getManufacturerName(),
+          info.getSoftwareVersion(),
+          info.getBuildNumber(),
+          UaTimes.textOrNull(info.getBuildDate()));
+    }
+  }
+
+  @SnakeCase
+  record Diagnostics(
+      long serverViewCount,
+      long currentSessionCount,
+      long cumulatedSessionCount,
+      long securityRejectedSessionCount,
+      long rejectedSessionCount,
+      long sessionTimeoutCount,
+      long sessionAbortCount,
+      long currentSubscriptionCount,
+      long cumulatedSubscriptionCount,
+      long publishingIntervalCount,
+      long securityRejectedRequestsCount,
+      long rejectedRequestsCount) {
+    static Diagnostics of(ServerDiagnosticsSummaryDataType counts) {
+      return new Diagnostics(
+          counts.getServerViewCount().longValue(),
+          counts.getCurrentSessionCount().longValue(),
+          counts.getCumulatedSessionCount().longValue(),
+          counts.getSecurityRejectedSessionCount().longValue(),
+          counts.getRejectedSessionCount().longValue(),
+          counts.getSessionTimeoutCount().longValue(),
+          counts.getSessionAbortCount().longValue(),
+          counts.getCurrentSubscriptionCount().longValue(),
+          counts.getCumulatedSubscriptionCount().longValue(),
+          counts.getPublishingIntervalCount().longValue(),
+          counts.getSecurityRejectedRequestsCount().longValue(),
+          counts.getRejectedRequestsCount().longValue());
+    }
+  }
+
+  record Namespace(int index, String uri) {}
+
+  @SnakeCase
+  record Offer(
+      @Doc("Counts the sessions that this name has had.") int sessionGeneration,
+      @Nullable String checkedAt,
+      List<String> aggregateFunctions,
+      Supported support) {
+    static Offer unknown(int generation) {
+      return new Offer(
+          generation,
+          null,
+          List.of(),
+          new Supported(Support.UNKNOWN, Support.UNKNOWN, Support.UNKNOWN));
+    }
+
+    static Offer of(int generation, Capabilities found) {
+      return new Offer(
+          generation,
+          found.checkedAt().toString(),
+          List.copyOf(found.functions().keySet()),
+          new Supported(found.history(), found.events(), found.aggregates()));
+    }
+  }
+
+  record Supported(Support history, Support historyEvents, Support aggregate) {}
+}

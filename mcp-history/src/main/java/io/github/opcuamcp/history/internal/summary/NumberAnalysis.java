@@ -1,0 +1,130 @@
+package io.github.opcuamcp.history.internal.summary;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.math.StatsAccumulator;
+import io.github.opcuamcp.history.internal.archive.Limits;
+import io.github.opcuamcp.history.internal.archive.Numbers;
+import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.scan.Ticks;
+import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.jspecify.annotations.Nullable;
+
+/** Statistics and excursions of a measurement. */
+final class NumberAnalysis implements Timeline.Analysis {
+  private final Signal signal;
+  private final Limits limits;
+  private final StatsAccumulator statistics = new StatsAccumulator();
+  private final Capped<Summary.Excursion> excursions = new Capped<>();
+  private @Nullable DataValue minimum;
+  private @Nullable DataValue maximum;
+  private double current;
+  private double area;
+  private long heldTicks;
+
+  private int side;
+  private long excursionStart;
+  private long excursionTicks;
+  private Number peak = 0;
+  private long peakTime;
+
+  NumberAnalysis(Signal signal, Limits limits) {
+    this.signal = signal;
+    this.limits = limits;
+  }
+
+  @Override
+  public boolean accepts(@Nullable Object value) {
+    return value instanceof Number number && Double.isFinite(number.doubleValue());
+  }
+
+  private static Number number(DataValue sample) {
+    return (Number) requireNonNull(sample.value().value());
+  }
+
+  @Override
+  public void begin(DataValue sample, long time, boolean inRange) {
+    Number value = number(sample);
+    current = value.doubleValue();
+    if (inRange) {
+      statistics.add(current);
+      if (minimum == null || Numbers.compare(value, number(minimum)) < 0) {
+        minimum = sample;
+      }
+      if (maximum == null || Numbers.compare(value, number(maximum)) > 0) {
+        maximum = sample;
+      }
+    }
+    int now = limits.side(value);
+    boolean crossed = now != side;
+    if (crossed) {
+      interrupt(time, false);
+      side = now;
+      excursionStart = time;
+    }
+    if (side != 0 && (crossed || side * Numbers.compare(value, peak) > 0)) {
+      peak = value;
+      peakTime = time;
+    }
+  }
+
+  @Override
+  public void held(long ticks) {
+    area += current * Ticks.seconds(ticks);
+    heldTicks += ticks;
+  }
+
+  @Override
+  public void interrupt(long time, boolean dataEnds) {
+    if (side != 0) {
+      excursionTicks += time - excursionStart;
+      excursions.add(
+          () ->
+              new Summary.Excursion(
+                  Ticks.text(excursionStart),
+                  Ticks.text(time),
+                  signal.json(new Variant(peak)),
+                  side > 0 ? "high" : "low",
+                  Ticks.text(peakTime),
+                  Ticks.seconds(time - excursionStart),
+                  dataEnds));
+      side = 0;
+    }
+  }
+
+  @Override
+  public Summary summary(
+      Timeline timeline, int cap, Completeness completeness, Optional<String> note) {
+    long good = statistics.count();
+    return new Summary.OfNumbers(
+        timeline.count(),
+        good,
+        timeline.readingOrNull(minimum),
+        timeline.readingOrNull(maximum),
+        good == 0 ? null : finite(statistics.mean()),
+        good == 0
+            ? null
+            : finite(heldTicks == 0 ? statistics.mean() : area / Ticks.seconds(heldTicks)),
+        good == 0 ? null : finite(good == 1 ? 0 : statistics.sampleStandardDeviation()),
+        timeline.valueAtStart(),
+        timeline.first(),
+        timeline.last(),
+        timeline.gaps().first(cap),
+        timeline.gaps().count(),
+        timeline.longestPause(),
+        excursions.first(cap),
+        excursions.count(),
+        Ticks.seconds(excursionTicks),
+        signal.unit().orElse(null),
+        completeness,
+        note);
+  }
+
+  /** Values near the largest Double overflow, and JSON has no number for that. */
+  private static @Nullable Double finite(double value) {
+    return Double.isFinite(value) ? value : null;
+  }
+}

@@ -1,0 +1,136 @@
+package io.github.opcuamcp.history.internal.summary;
+
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.tool.Default;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.archive.Limits;
+import io.github.opcuamcp.history.internal.archive.Meaning;
+import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.reply.Counts;
+import io.github.opcuamcp.history.internal.scan.Outcome;
+import io.github.opcuamcp.history.internal.scan.Progress;
+import io.github.opcuamcp.history.internal.scan.Scan;
+import io.github.opcuamcp.history.internal.scan.Ticks;
+import io.github.opcuamcp.history.internal.scan.TimeRange;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** The tool {@code summarize_history}. */
+public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, Summary> {
+  @SnakeCase
+  record Arguments(
+      @Doc("A variable.") NodeAddress nodeId,
+      @Doc("Inclusive; ISO 8601 with a zone.") Instant startTime,
+      @Doc("Exclusive. Default: now.") Optional<Instant> endTime,
+      @Doc("Report each time below this value.") Optional<Double> low,
+      @Doc("Report each time above this value.") Optional<Double> high,
+      @Doc(Counts.SKIP_DOC) @Default("0") int skip,
+      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+    Arguments {
+      Counts.notNegative("skip", skip, "0");
+    }
+  }
+
+  private final Archives archives;
+  private final Clock clock;
+
+  @Inject
+  SummarizeHistory(Archives archives, Clock clock) {
+    this.archives = archives;
+    this.clock = clock;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.readOnly(
+            "summarize_history",
+            "Summarize a variable's history",
+            "Answers what a variable did over a range of any length, without returning its samples. A number: minimum, maximum, means, gaps, and each excursion beyond low or high. A Boolean, enumeration or text: the value at the start, the changes and the time in each state, which shows when a line stopped. Start here for questions about the past.")
+        .withTimeout(Archives.LONG_READ);
+  }
+
+  @Override
+  public Summary call(Arguments arguments, ToolCall call) {
+    var limits = new Limits(arguments.low(), arguments.high());
+    TimeRange range =
+        TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
+    Signal signal =
+        archives.open(arguments.sessionName(), call).signal(arguments.nodeId(), "node_id");
+    Meaning meaning = Meaning.of(signal);
+    Timeline.Analysis analysis = analysis(signal, meaning, range, limits);
+    var timeline = new Timeline(signal, meaning, range, arguments.skip(), analysis);
+    Outcome outcome =
+        new Scan<>(signal.samples(), range, 0, Scan.STREAMING, timeline)
+            .watchedBy(Progress.of(call, range))
+            .run();
+    if (outcome.end() == Outcome.End.DEADLINE && timeline.count() == 0) {
+      throw Outcome.timeout();
+    }
+
+    Optional<String> note = Completeness.note(outcome);
+    long until = Math.min(range.end(), Ticks.of(clock.instant()));
+    if (outcome.end() != Outcome.End.EXHAUSTED) {
+      until = timeline.reached();
+      note =
+          note.or(
+              () ->
+                  Optional.of(
+                      "This covers the range only up to " + Ticks.text(timeline.reached()) + "."));
+    } else if (timeline.count() == 0) {
+      note = note.or(() -> Optional.of(signal.emptyNote()));
+    } else if (meaning.kind() == Meaning.Kind.NUMBER && timeline.fellSilentBefore(until)) {
+      until = timeline.reached();
+      note =
+          note.or(
+              () ->
+                  Optional.of(
+                      "The samples stop at "
+                          + Ticks.text(timeline.reached())
+                          + ", and the time after that is not counted."));
+    }
+    timeline.finish(until);
+
+    Completeness completeness =
+        Completeness.of(
+            List.of(outcome),
+            timeline.count(),
+            outcome
+                .resumable()
+                .map(position -> Completeness.continuation(position, range))
+                .orElse(null));
+    for (int cap = Capped.MAX_ITEMS; ; cap /= 2) {
+      Summary summary = analysis.summary(timeline, cap, completeness, note);
+      if (cap == 0 || call.sizeOf(summary) <= call.replyBudget()) {
+        return summary;
+      }
+    }
+  }
+
+  private static Timeline.Analysis analysis(
+      Signal signal, Meaning meaning, TimeRange range, Limits limits) {
+    if (meaning.kind() == Meaning.Kind.NUMBER) {
+      return new NumberAnalysis(signal, limits);
+    } else if (meaning.kind() == Meaning.Kind.OTHER) {
+      throw ToolException.invalidArgument(
+              "node_id",
+              "must hold one number, Boolean, enumeration or text, not an array or a structure")
+          .withHint("read_opcua_history and export_history take values of any type.");
+    } else if (limits.any()) {
+      throw ToolException.invalidArgument(
+              limits.low().isPresent() ? "low" : "high",
+              "applies to measurements, and this variable holds states")
+          .withHint("Leave low and high out to get the time in each state.");
+    }
+    return new StateAnalysis(signal, meaning, range);
+  }
+}

@@ -1,0 +1,81 @@
+package io.github.opcuamcp.history.internal.summary;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.history.internal.reply.Completeness;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code summarize_history} answers. Lists are capped; their counts are not. */
+sealed interface Summary {
+  /** For a variable that holds a number. */
+  @SnakeCase
+  record OfNumbers(
+      @Doc("Samples of any quality.") long count,
+      long goodCount,
+      @Nullable Reading minimum,
+      @Nullable Reading maximum,
+      @Nullable Double mean,
+      @Doc("Each Good value weighs as long as it held, until the next sample.")
+          @Nullable Double timeWeightedMean,
+      @Doc("Of the sample, with the divisor n - 1.") @Nullable Double standardDeviation,
+      @Doc("The Good value that held at start_time, with the time of its sample.")
+          @Nullable Reading valueAtStart,
+      @Nullable Reading first,
+      @Nullable Reading last,
+      List<Gap> gaps,
+      long gapCount,
+      @Doc("The longest time from one sample to the next.") @Nullable Pause longestPause,
+      List<Excursion> excursions,
+      long excursionCount,
+      @Doc("The time beyond the limits, over all excursions.") double excursionSeconds,
+      @Nullable String unit,
+      Completeness completeness,
+      Optional<String> note)
+      implements Summary {}
+
+  /** For a Boolean, an enumeration or a text. */
+  @SnakeCase
+  record OfStates(
+      long count,
+      long goodCount,
+      @Nullable Reading valueAtStart,
+      @Nullable Reading first,
+      @Nullable Reading last,
+      @Doc("Each Good sample that differs from the Good one before it.") List<Reading> changes,
+      long changeCount,
+      @Doc("The time in each state, longest first.") List<State> states,
+      long stateCount,
+      @Doc("The time without a Good value.") double unknownSeconds,
+      List<Gap> gaps,
+      long gapCount,
+      Completeness completeness,
+      Optional<String> note)
+      implements Summary {}
+
+  record Reading(JsonNode value, Optional<String> label, String timestamp) {}
+
+  /** From a sample that is not Good to the next Good one. */
+  record Gap(String start, String end, String status) {}
+
+  record Pause(String start, String end, double seconds) {}
+
+  @SnakeCase
+  record Excursion(
+      @Doc("The first sample beyond the limit.") String start,
+      @Doc("The first sample after it that is not beyond that limit, or not Good.") String end,
+      JsonNode peak,
+      @Doc("high or low.") String side,
+      String peakTime,
+      double seconds,
+      @Doc("True if it still lasted where the data ends.") boolean ongoing) {}
+
+  record State(
+      JsonNode value,
+      Optional<String> label,
+      double seconds,
+      @Doc("Of the whole range.") double percent,
+      @Doc("How often it began, the state at the start included.") long occurrences) {}
+}
