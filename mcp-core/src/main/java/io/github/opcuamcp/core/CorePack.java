@@ -1,8 +1,8 @@
 package io.github.opcuamcp.core;
 
 import com.google.inject.Binder;
-import io.github.opcuamcp.core.browse.BrowseTools;
-import io.github.opcuamcp.core.change.ChangeTools;
+import io.github.opcuamcp.core.internal.browse.BrowseTools;
+import io.github.opcuamcp.core.internal.change.ChangeTools;
 import io.github.opcuamcp.core.observe.ObserveTools;
 import io.github.opcuamcp.core.read.ReadTools;
 

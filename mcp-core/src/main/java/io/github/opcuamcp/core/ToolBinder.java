@@ -10,7 +10,7 @@ import io.github.opcuamcp.core.approval.ApprovalInbox;
 import io.github.opcuamcp.core.approval.Approver;
 import io.github.opcuamcp.core.audit.AuditSink;
 import io.github.opcuamcp.core.call.ToolFilter;
-import io.github.opcuamcp.core.connection.ConnectionTools;
+import io.github.opcuamcp.core.internal.connection.ConnectionTools;
 import io.github.opcuamcp.core.policy.Policy;
 import io.github.opcuamcp.core.session.LentSession;
 import io.github.opcuamcp.core.session.Sessions;

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.policy.Access;
 import io.github.opcuamcp.core.settings.ApprovalMode;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Chooses who is asked about a change: the host's approver, the client, or the terminal. */
+@Internal
 public final class Approvals {
   /** How a change came to be approved. */
   public enum Basis {

@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.call;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.RecordCodec;
 import io.github.opcuamcp.core.tool.AnyTool;
@@ -21,6 +22,7 @@ public final class BoundTool<A, R> {
   private final ObjectNode inputSchema;
   private final ObjectNode outputSchema;
 
+  @Internal
   public BoundTool(AnyTool<A, R> tool) {
     this.tool = tool;
     this.spec = tool.spec();

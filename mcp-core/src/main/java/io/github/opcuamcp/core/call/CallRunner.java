@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.inject.Binder;
 import com.google.inject.Scopes;
 import io.github.opcuamcp.core.approval.Approvals;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.policy.Access;
 import io.github.opcuamcp.core.settings.CoreSettings;
@@ -25,6 +26,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs calls through the filters. Whatever happens, a call gets exactly one reply. */
+@Internal
 public final class CallRunner {
   private static final Logger LOG = LoggerFactory.getLogger(CallRunner.class);
 

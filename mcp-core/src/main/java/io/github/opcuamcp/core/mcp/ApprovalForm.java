@@ -1,10 +1,12 @@
 package io.github.opcuamcp.core.mcp;
 
+import io.github.opcuamcp.core.internal.Internal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The elicitation form for an approval. An accepted form whose box is not ticked is a no. */
+@Internal
 public final class ApprovalForm {
   private static final String FIELD = "approve";
 

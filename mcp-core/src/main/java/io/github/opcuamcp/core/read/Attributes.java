@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.read;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
@@ -23,6 +24,7 @@ import org.eclipse.milo.opcua.stack.core.types.structured.ReadValueId;
  *
  * @param others the results of the items that shared the request
  */
+@Internal
 public record Attributes(Map<AttributeId, DataValue> values, List<DataValue> others) {
   /**
    * Reads in one request. {@code wanted} starts with NodeClass, whose failure means no such node.

@@ -3,12 +3,14 @@ package io.github.opcuamcp.core.read;
 import static java.util.Objects.requireNonNull;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.types.DataType;
 import java.util.List;
 import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
 
 /** Names DataTypes for people. */
+@Internal
 public final class TypeNames {
   private TypeNames() {}
 

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.session;
 
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.SecurityMode;
@@ -8,6 +9,7 @@ import io.github.opcuamcp.core.tool.ToolException;
 import jakarta.inject.Inject;
 
 /** Decides what a caller may connect to, and with how little security. */
+@Internal
 public final class ConnectRules {
   private final CoreSettings settings;
 

@@ -5,9 +5,10 @@ import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.
 
 import com.google.common.base.Suppliers;
 import io.github.opcuamcp.core.Lifetime;
-import io.github.opcuamcp.core.pki.ClientCertificate;
-import io.github.opcuamcp.core.pki.ServerCertificate;
-import io.github.opcuamcp.core.pki.TrustStore;
+import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.pki.ClientCertificate;
+import io.github.opcuamcp.core.internal.pki.ServerCertificate;
+import io.github.opcuamcp.core.internal.pki.TrustStore;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -57,6 +58,7 @@ import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransportCo
 import org.slf4j.LoggerFactory;
 
 /** Finds a server's endpoints, settles trust, and logs in. The OPC UA stack loads on first use. */
+@Internal
 public final class Connector {
   public static final int MAX_MESSAGE_BYTES = 16 << 20;
   public static final int CHUNK_BYTES = 65_535;

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.session;
 
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.SecurityMode;
 import io.github.opcuamcp.core.settings.ServerSettings;
@@ -12,6 +13,7 @@ import java.util.Optional;
  * @param mode empty for the most secure one offered
  * @param acceptedThumbprint a certificate that was accepted for this session alone
  */
+@Internal
 public record Target(
     EndpointUrl url,
     Optional<SecurityMode> mode,

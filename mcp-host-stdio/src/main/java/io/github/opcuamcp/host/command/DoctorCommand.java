@@ -1,8 +1,8 @@
 package io.github.opcuamcp.host.command;
 
 import io.github.opcuamcp.core.approval.ApprovalRequest;
-import io.github.opcuamcp.core.pki.ServerCertificate;
-import io.github.opcuamcp.core.pki.TrustStore;
+import io.github.opcuamcp.core.internal.pki.ServerCertificate;
+import io.github.opcuamcp.core.internal.pki.TrustStore;
 import io.github.opcuamcp.core.session.Connector;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.SessionInfo;

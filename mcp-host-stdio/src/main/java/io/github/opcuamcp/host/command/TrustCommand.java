@@ -1,9 +1,9 @@
 package io.github.opcuamcp.host.command;
 
 import io.github.opcuamcp.core.approval.ApprovalRequest;
+import io.github.opcuamcp.core.internal.pki.ServerCertificate;
+import io.github.opcuamcp.core.internal.pki.TrustStore;
 import io.github.opcuamcp.core.json.Spelling;
-import io.github.opcuamcp.core.pki.ServerCertificate;
-import io.github.opcuamcp.core.pki.TrustStore;
 import io.github.opcuamcp.core.session.Connector;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.ServerSettings;

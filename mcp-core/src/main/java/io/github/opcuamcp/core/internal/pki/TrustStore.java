@@ -1,0 +1,202 @@
+package io.github.opcuamcp.core.internal.pki;
+
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.EndpointUrl;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.value.Statuses;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.GeneralSecurityException;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509CRL;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.UaException;
+import org.eclipse.milo.opcua.stack.core.security.DefaultClientCertificateValidator;
+import org.eclipse.milo.opcua.stack.core.security.MemoryCertificateQuarantine;
+import org.eclipse.milo.opcua.stack.core.security.MemoryTrustListManager;
+import org.eclipse.milo.opcua.stack.core.util.validation.CertificateValidationUtil;
+import org.eclipse.milo.opcua.stack.core.util.validation.ValidationCheck;
+
+/**
+ * The servers that we trust: at first, none. A certificate in {@code trusted/HOST_PORT/} is pinned
+ * to that address, whatever names it holds, which is what a server behind NAT needs. Any other
+ * certificate under {@code trusted/}, such as a CA's, counts only for servers whose certificate
+ * names the host. {@code issuers/} completes chains. The folders are read on every connect.
+ */
+public final class TrustStore {
+  private final Path folder;
+
+  @Inject
+  TrustStore(CoreSettings settings) {
+    this.folder = settings.stateDir().resolve("pki");
+  }
+
+  /** Pins a certificate to an address, and returns the file. */
+  public Path trust(ServerCertificate certificate, EndpointUrl url) throws IOException {
+    Path pins = Files.createDirectories(pins(url));
+    Path temporary = Files.write(Files.createTempFile(pins, "new", ".tmp"), certificate.encoded());
+    return Files.move(
+        temporary, pins.resolve(certificate.thumbprint() + ".der"), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private Path pins(EndpointUrl url) {
+    return folder
+        .resolve("trusted")
+        .resolve(url.host().replaceAll("[\\[\\]:]", "_") + "_" + url.port());
+  }
+
+  /**
+   * True if the certificate is pinned to this address, or chains to a trusted one and names the
+   * host.
+   */
+  public boolean isTrusted(ServerCertificate certificate, EndpointUrl url) {
+    return refusal(certificate, url).isEmpty();
+  }
+
+  /**
+   * Throws {@code untrusted_certificate} unless the server may be talked to.
+   *
+   * @param accepted a thumbprint that stands in for trust. It forgives no other fault
+   */
+  public void require(ServerCertificate certificate, EndpointUrl url, Optional<String> accepted) {
+    try {
+      certificate.leaf().checkValidity();
+      CertificateValidationUtil.checkApplicationUri(
+          certificate.leaf(), certificate.applicationUri());
+    } catch (CertificateException e) {
+      throw refused(
+              certificate,
+              url,
+              "BadCertificateTimeInvalid",
+              "it is valid only from " + certificate.facts().get("Valid"))
+          .withHint("Renew the server's certificate, or correct this computer's clock.");
+    } catch (UaException e) {
+      throw refused(
+              certificate,
+              url,
+              "BadCertificateUriInvalid",
+              "it was not made for the server's ApplicationUri "
+                  + Json.excerpt(certificate.applicationUri()))
+          .withHint("Create the server's certificate anew.");
+    }
+    Optional<String> status = refusal(certificate, url);
+    if (status.isPresent()
+        && (status.get().contains("Revoked")
+            || accepted.filter(certificate::hasThumbprint).isEmpty())) {
+      String why =
+          status.get().contains("Revoked")
+              ? "it is revoked"
+              : status.get().contains("HostName")
+                  ? "it is trusted for another address only"
+                  : read(pins(url)).isEmpty()
+                      ? "it is not trusted yet"
+                      : "it differs from the one that was trusted for this address";
+      throw refused(certificate, url, status.get(), why)
+          .withHint(
+              "A person should compare the thumbprint with the one that the server shows, and then run: opcua-mcp trust "
+                  + url
+                  + " (or copy the certificate into "
+                  + pins(url)
+                  + ").");
+    }
+  }
+
+  private static ToolException refused(
+      ServerCertificate certificate, EndpointUrl url, String status, String why) {
+    return new ToolException(
+            ErrorKind.UNTRUSTED_CERTIFICATE,
+            "We refused the certificate of "
+                + url
+                + " (thumbprint "
+                + certificate.thumbprint()
+                + "): "
+                + why
+                + ".")
+        .withStatusCode(status)
+        .withDetail("refusedBy", "client")
+        .withDetail("thumbprint", certificate.thumbprint())
+        .withDetail("subject", certificate.leaf().getSubjectX500Principal().getName());
+  }
+
+  private Optional<String> refusal(ServerCertificate certificate, EndpointUrl url) {
+    List<Object> trusted = read(folder.resolve("trusted"));
+    List<Object> issuers = read(folder.resolve("issuers"));
+    List<X509CRL> revocations =
+        Stream.concat(only(trusted, X509CRL.class).stream(), only(issuers, X509CRL.class).stream())
+            .toList();
+    if (revocations.stream()
+        .anyMatch(list -> certificate.chain().stream().anyMatch(list::isRevoked))) {
+      return Optional.of("BadCertificateRevoked");
+    } else if (read(pins(url)).contains(certificate.leaf())) {
+      return Optional.empty();
+    }
+    var lists = new MemoryTrustListManager();
+    lists.setTrustedCertificates(only(trusted, X509Certificate.class));
+    lists.setIssuerCertificates(only(issuers, X509Certificate.class));
+    lists.setIssuerCrls(revocations);
+    try {
+      new DefaultClientCertificateValidator(
+              lists,
+              Set.of(
+                  ValidationCheck.HOSTNAME, ValidationCheck.VALIDITY, ValidationCheck.REVOCATION),
+              new MemoryCertificateQuarantine())
+          .validateCertificateChain(certificate.chain(), null, new String[] {url.host()});
+      return Optional.empty();
+    } catch (UaException e) {
+      String status = Statuses.name(e.getStatusCode());
+      return Optional.of(
+          status.contains("Revoked") || status.contains("HostName")
+              ? status
+              : "BadCertificateUntrusted");
+    }
+  }
+
+  private static <T> List<T> only(List<Object> items, Class<T> type) {
+    return items.stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  /** The certificates and revocation lists in a folder and below it, in DER or PEM. */
+  private static List<Object> read(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    List<Object> found = new ArrayList<>();
+    Path current = folder;
+    try (Stream<Path> files = Files.walk(folder)) {
+      CertificateFactory factory = CertificateFactory.getInstance("X.509");
+      for (Path file :
+          files
+              .filter(
+                  path ->
+                      path.getFileName().toString().matches("(?i)[^.].*\\.(der|cer|crt|pem|crl)"))
+              .toList()) {
+        current = file;
+        try (InputStream in = Files.newInputStream(file)) {
+          found.addAll(
+              file.toString().toLowerCase(Locale.ROOT).endsWith(".crl")
+                  ? factory.generateCRLs(in)
+                  : factory.generateCertificates(in));
+        }
+      }
+      return found;
+    } catch (IOException | GeneralSecurityException e) {
+      throw new ToolException(
+              ErrorKind.IO, "The trust store's " + current + " cannot be read: " + e.getMessage())
+          .withHint("Replace it with a certificate or revocation list in DER or PEM, or remove it.")
+          .withCause(e);
+    }
+  }
+}
