@@ -12,6 +12,9 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
     </license>
   </licenses>
+  <properties>
+    <mcp.version>2.2.0</mcp.version>
+  </properties>
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -49,6 +52,14 @@
         <groupId>io.github.opcuamcp</groupId>
         <artifactId>mcp-demo</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <!-- The packs use this, and not the SDK's empty "mcp", which brings a JSON binding. The host
+           chooses that: with two on the class path their order would, and an exclusion of ours
+           could take away the host's own. -->
+      <dependency>
+        <groupId>io.modelcontextprotocol.sdk</groupId>
+        <artifactId>mcp-core</artifactId>
+        <version>${mcp.version}</version>
       </dependency>
       <!-- The MCP SDK asks for a release candidate of Reactor. -->
       <dependency>

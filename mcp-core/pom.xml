@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>io.modelcontextprotocol.sdk</groupId>
-      <artifactId>mcp</artifactId>
+      <artifactId>mcp-core</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.inject</groupId>
