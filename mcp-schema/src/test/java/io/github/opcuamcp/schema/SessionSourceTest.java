@@ -220,6 +220,22 @@ class SessionSourceTest {
   }
 
   @Test
+  void aWithheldEnumerationFailsWithTheServersStatus() {
+    server
+        .nodes()
+        .set(
+            bare(1, "Mode", NodeIds.Enumeration),
+            AttributeId.DataTypeDefinition,
+            new DataValue(StatusCodes.Bad_NotReadable));
+    assertThat(
+            tools
+                .fails("service", "schema_generate", "typeId", "ns=1;s=Mode", "options", SESSION)
+                .get("statusCode")
+                .asText())
+        .isEqualTo("BadNotReadable");
+  }
+
+  @Test
   void aCycleOfSupertypesAndAnEndlessChainEndQuickly() {
     define(bare(1, "A", new NodeId(1, "B")), StructureType.Structure, NodeIds.Double);
     define(bare(1, "B", new NodeId(1, "A")), StructureType.Structure, NodeIds.Double);

@@ -233,7 +233,14 @@ final class TypeLoader {
     } else if (lineage.contains(TypeIds.OPTION_SET)) {
       return type.withDefinition(new Definition.OptionSet(List.of()));
     } else if (lineage.contains(TypeIds.ENUMERATION)) {
-      return type.withDefinition(new Definition.Enumeration(List.of()));
+      // BadAttributeIdInvalid only says that there are no values, as in an abstract enumeration.
+      Optional<String> status =
+          Optional.ofNullable(withheld.get(type.id()))
+              .filter(name -> !type.isAbstract() && !name.equals("BadAttributeIdInvalid"));
+      return type.withDefinition(
+          status.isPresent()
+              ? new Definition.Unknown("the server answers " + status.get(), status)
+              : new Definition.Enumeration(List.of()));
     }
     return lineage.contains(TypeIds.STRUCTURE)
         ? type.withDefinition(
