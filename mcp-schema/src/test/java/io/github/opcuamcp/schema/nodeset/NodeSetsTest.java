@@ -100,6 +100,13 @@ class NodeSetsTest {
   }
 
   @Test
+  void anUnknownEncodingIsRefused() {
+    assertThatThrownBy(() -> read(Kiln.xml().replace("utf-8", "no-such-code")))
+        .isInstanceOf(NodeSetException.class)
+        .hasMessageContaining("line 1");
+  }
+
+  @Test
   void aTruncatedFileNamesItsLine() {
     String cut = Kiln.xml().lines().limit(30).collect(joining("\n"));
     assertThatThrownBy(() -> read(cut))
