@@ -17,6 +17,11 @@
       <artifactId>mcp-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.knowm.xchart</groupId>
+      <artifactId>xchart</artifactId>
+      <version>4.0.3</version>
+    </dependency>
+    <dependency>
       <groupId>io.github.opcuamcp</groupId>
       <artifactId>mcp-core</artifactId>
       <type>test-jar</type>

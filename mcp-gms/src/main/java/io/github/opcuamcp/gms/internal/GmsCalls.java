@@ -1,0 +1,56 @@
+package io.github.opcuamcp.gms.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.opcuamcp.core.session.Sessions;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.gms.GmsOptions;
+import io.github.opcuamcp.gms.internal.model.ReadLimits;
+import jakarta.inject.Inject;
+
+/** The start and the end of every GMS call: its session, its limits and its reply's size. */
+public final class GmsCalls {
+  private final Sessions sessions;
+  private final GmsOptions options;
+
+  @Inject
+  GmsCalls(Sessions sessions, GmsOptions options) {
+    this.sessions = sessions;
+    this.options = options;
+  }
+
+  public GmsSession open(CommonArguments arguments, ToolCall call) {
+    begin(arguments, call);
+    return new GmsSession(sessions.borrow(arguments.sessionName(), call), options);
+  }
+
+  public GmsSession openForChange(CommonArguments arguments, ToolCall call) {
+    begin(arguments, call);
+    return new GmsSession(sessions.borrowForChange(arguments.sessionName(), call), options);
+  }
+
+  private static void begin(CommonArguments arguments, ToolCall call) {
+    arguments.sessionName().ifPresent(name -> CommonArguments.checkText("sessionName", name));
+    call.limitReply(arguments.maximumResponseBytes());
+  }
+
+  /**
+   * Returns a reply that fits its budget.
+   *
+   * @param less how to ask for a smaller one
+   */
+  public static <R> R whole(R reply, ToolCall call, String less) {
+    int bytes = call.sizeOf(requireNonNull(reply));
+    if (bytes > call.replyBudget()) {
+      throw tooLarge("The reply needs " + bytes + " bytes", call, less);
+    }
+    return reply;
+  }
+
+  public static ToolException tooLarge(String need, ToolCall call, String less) {
+    return ReadLimits.exceeded(
+        need + ", and the limit is " + call.replyBudget() + ".",
+        less + " The limit is the lower of maximumResponseBytes and the host's --max-reply-bytes.");
+  }
+}

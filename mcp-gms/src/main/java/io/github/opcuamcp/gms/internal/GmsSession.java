@@ -1,0 +1,73 @@
+package io.github.opcuamcp.gms.internal;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.value.ValueCodec;
+import io.github.opcuamcp.gms.GmsOptions;
+import io.github.opcuamcp.gms.internal.model.Member;
+import io.github.opcuamcp.gms.internal.model.NativeJson;
+import io.github.opcuamcp.gms.internal.model.ReadLimits;
+import io.github.opcuamcp.gms.internal.model.Reading;
+import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+
+/** A borrowed session, under the host's limits. */
+public record GmsSession(UaSession ua, GmsOptions options, NativeJson json) {
+  GmsSession(UaSession ua, GmsOptions options) {
+    this(
+        ua,
+        options,
+        new NativeJson(
+            new ValueCodec(ua.namespaces(), new StandardTypes(ua.types())),
+            options.maximumSampleBytes()));
+  }
+
+  /** The lower of a call's limit and the host's. */
+  public int elements(int asked) {
+    return Math.min(asked, options.maximumElements());
+  }
+
+  /** An id of the model, such as {@code R2001}, on this server. */
+  public NodeId id(String prefixed) {
+    NodeAddress address = Gms.MODEL.id(prefixed);
+    return ua.find(address)
+        .orElseThrow(
+            () ->
+                Gms.unsupported(
+                    ua.name() + " does not have the model " + address.namespaceUri() + "."));
+  }
+
+  /** Resolves a {@code systemNodeId} argument. Its type is checked when it is read. */
+  public NodeId system(NodeAddress address) {
+    id("G1002");
+    return ua.resolve(address, "systemNodeId");
+  }
+
+  public Reading read(NodeId system, Member table, int maximumElements) {
+    try {
+      return Reading.of(
+          ua,
+          system,
+          Gms.SYSTEM_TYPE,
+          "GMSType",
+          table,
+          new ReadLimits(elements(maximumElements), options.maximumReferences()),
+          json);
+    } catch (ToolException e) {
+      throw e.is(ErrorKind.INVALID_ARGUMENT)
+          ? e.withDetail("argument", "systemNodeId")
+              .withHint("gms_list_systems gives the systems' ids.")
+          : e;
+    }
+  }
+
+  /** A node that a table gave as its {@code nodeId}; empty for null. */
+  public Optional<NodeId> node(JsonNode id) {
+    return Optional.ofNullable(id.textValue())
+        .map(NodeAddress::parse)
+        .flatMap(ua.namespaces()::resolve);
+  }
+}

@@ -1,0 +1,253 @@
+package io.github.opcuamcp.gms.internal.analysis;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Spelling;
+import io.github.opcuamcp.core.tool.Bounds;
+import io.github.opcuamcp.core.tool.Default;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.JsonTypes;
+import io.github.opcuamcp.core.tool.Size;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.core.transfer.TransferRoot;
+import io.github.opcuamcp.gms.internal.CommonArguments;
+import io.github.opcuamcp.gms.internal.GmsCalls;
+import io.github.opcuamcp.gms.internal.results.ResultFilter;
+import io.github.opcuamcp.gms.internal.results.ResultStore;
+import jakarta.inject.Inject;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResults.Result> {
+  private static final int MAX_PANELS = 6;
+
+  /** The query of gms_read_results, so that one can be passed to both. */
+  record Query(
+      @Doc("Field to match.") @Default("None") ResultFilter.Field filterField,
+      @Doc("Boolean for IsPartial.") @JsonTypes({"string", "boolean"})
+          Optional<JsonNode> filterValue,
+      @Doc("No effect.") Optional<ResultFilter.Order> orderBy) {
+    Query {
+      ResultFilter.of(filterField, filterValue);
+    }
+  }
+
+  record Arguments(
+      @Doc(SYSTEM) NodeAddress systemNodeId,
+      @Doc("Such as one job.") Optional<Query> query,
+      @Doc("Earliest CreationTime, ISO 8601 with offset.") Optional<Instant> from,
+      @Doc("Exclusive end.") Optional<Instant> to,
+      @Doc("More matches fail.") @Bounds(min = 1, max = 1000) @Default("1000") int maximumResults,
+      @Doc("Count partial results too.") @Default("false") boolean includePartial,
+      @Doc("Vendor field names by GMS name, such as {\"ResultValue\":\"Actual\"}.")
+          Optional<Map<String, String>> fields,
+      @Doc("How limits relate to the nominal; omit to infer.") Optional<Tolerance.Basis> limits,
+      @Doc("Only these identifiers.") @Size(min = 1, max = 100)
+          Optional<List<String>> characteristics,
+      @Doc("Add a PNG control chart.") @Default("false") boolean chart,
+      @Doc("New CSV of all values, in the transfer root.") Optional<String> outputPath,
+      @Doc(BYTES) @Bounds(min = 1024, max = 1_048_576) @Default("131072") int maximumResponseBytes,
+      @Doc(SESSION) @Size(min = 1, max = 128) Optional<String> sessionName)
+      implements CommonArguments {
+    Arguments {
+      CommonArguments.checkSystem(systemNodeId);
+      if (from.isPresent() && to.isPresent() && !from.get().isBefore(to.get())) {
+        throw CommonArguments.invalid("from", "must be before to");
+      }
+      fields
+          .orElse(Map.of())
+          .forEach(
+              (field, name) -> {
+                if (!CharacteristicReader.FIELDS.contains(field)) {
+                  throw CommonArguments.invalid(
+                          "fields", "has the unknown key " + Json.excerpt(field))
+                      .withHint(
+                          "The keys are " + String.join(", ", CharacteristicReader.FIELDS) + ".");
+                }
+                CommonArguments.checkText("fields." + field, name);
+              });
+    }
+
+    ResultFilter filter() {
+      return query
+          .map(given -> ResultFilter.of(given.filterField(), given.filterValue()))
+          .orElse(ResultFilter.NONE)
+          .between(from, to);
+    }
+  }
+
+  record Result(
+      @Doc("The results that the figures rest on.") int resultCount,
+      @Doc("The results that matched, whether used or skipped.") int matchedCount,
+      List<Figures> characteristics,
+      Selection.Skipped skipped,
+      List<String> warnings,
+      Optional<String> filePath,
+      Optional<Integer> rowCount) {}
+
+  private final GmsCalls calls;
+  private final TransferRoot files;
+
+  @Inject
+  AnalyzeResults(GmsCalls calls, TransferRoot files) {
+    this.calls = calls;
+    this.files = files;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.of(
+            Effect.LOCAL,
+            "gms_analyze_results",
+            "Analyse process capability",
+            "Gives each characteristic's mean, spread, Cp, Cpk, Pp, Ppk and drift signals from stored results. Use it for \"is it drifting?\" or \"is the process capable?\", and pass on its warnings.")
+        .withTimeout(Duration.ofMinutes(2));
+  }
+
+  @Override
+  public Result call(Arguments arguments, ToolCall call) {
+    arguments.outputPath().ifPresent(path -> files.checkNew("outputPath", path, call));
+    var scan =
+        new ResultScan(
+            new ResultStore(calls.open(arguments, call), arguments.systemNodeId()), call);
+    var selection =
+        new Selection(
+            arguments.filter(),
+            arguments.maximumResults(),
+            arguments.includePartial(),
+            new CharacteristicReader(arguments.fields().orElse(Map.of())));
+    scan.run(arguments.filter(), arguments.maximumResults(), selection::offer);
+    Selection.Outcome selected = selection.finish(scan.unreadable());
+    List<String> warnings = new ArrayList<>(scan.warnings());
+    warnings.addAll(selected.warnings());
+
+    List<Measurement> measurements =
+        arguments
+            .characteristics()
+            .map(wanted -> only(wanted, selected.measurements()))
+            .orElse(selected.measurements());
+    List<Series> series = Series.group(measurements, arguments.limits());
+    if (arguments.chart()) {
+      draw(series, warnings, call);
+    }
+    Function<Boolean, Result> reply =
+        brief ->
+            new Result(
+                selected.resultCount(),
+                selected.matchedCount(),
+                figures(series, brief),
+                selected.skipped(),
+                warnings,
+                arguments.outputPath(),
+                arguments.outputPath().map(path -> measurements.size()));
+    Result result = reply.apply(false);
+    if (call.sizeOf(result) > call.replyBudget()) {
+      result =
+          GmsCalls.whole(
+              reply.apply(true),
+              call,
+              "Choose some of the "
+                  + series.size()
+                  + " with characteristics, such as "
+                  + identifiers(measurements, 8)
+                  + ".");
+    }
+    // Last, so that a call that fails leaves no file.
+    arguments
+        .outputPath()
+        .ifPresent(
+            path ->
+                files.write(
+                    "outputPath",
+                    path,
+                    call,
+                    out -> MeasurementCsv.write(measurements, series, out)));
+    return result;
+  }
+
+  private static List<Measurement> only(List<String> wanted, List<Measurement> all) {
+    Set<String> known =
+        all.stream().map(each -> each.specification().identifier()).collect(Collectors.toSet());
+    for (String identifier : wanted) {
+      if (!all.isEmpty() && !known.contains(identifier)) {
+        throw CommonArguments.invalid(
+                "characteristics", "names " + Json.excerpt(identifier) + ", which no result has")
+            .withHint(Spelling.hint(identifier, known));
+      }
+    }
+    return all.stream().filter(each -> wanted.contains(each.specification().identifier())).toList();
+  }
+
+  private static String identifiers(List<Measurement> measurements, int most) {
+    return measurements.stream()
+        .map(each -> each.specification().identifier())
+        .distinct()
+        .limit(most)
+        .map(Json::excerpt)
+        .collect(joining(", "));
+  }
+
+  private static List<Figures> figures(List<Series> series, boolean brief) {
+    Map<String, Long> groups =
+        series.stream()
+            .collect(
+                Collectors.groupingBy(
+                    each -> each.specification().identifier(), Collectors.counting()));
+    return series.stream()
+        .map(
+            each ->
+                Figures.of(
+                    each, groups.getOrDefault(each.specification().identifier(), 0L) > 1, brief))
+        .toList();
+  }
+
+  private static void draw(List<Series> series, List<String> warnings, ToolCall call) {
+    if (series.isEmpty()) {
+      warnings.add("There is nothing to chart.");
+      return;
+    } else if (series.size() > MAX_PANELS) {
+      warnings.add(
+          "The chart shows "
+              + MAX_PANELS
+              + " of "
+              + series.size()
+              + " characteristics, those with signals or bad parts first. Choose others with characteristics.");
+    }
+    try {
+      call.attachImage(
+          ControlChart.png(
+              series.stream()
+                  .sorted(Comparator.comparing(each -> !each.needsAttention()))
+                  .limit(MAX_PANELS)
+                  .toList()),
+          "image/png");
+    } catch (LinkageError e) {
+      throw cannotDraw(e);
+    }
+  }
+
+  static ToolException cannotDraw(Throwable cause) {
+    return new ToolException(
+            ErrorKind.CAPABILITY_NOT_SUPPORTED,
+            "This host cannot draw charts: Java finds no system font or no graphics support.")
+        .withHint(
+            "Repeat the call without chart. The operator can install fontconfig and a font such as fonts-dejavu-core, and run Java with -Djava.awt.headless=true.")
+        .withCause(cause);
+  }
+}

@@ -1,0 +1,61 @@
+package io.github.opcuamcp.gms.internal.analysis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.github.opcuamcp.core.transfer.Csv;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Writes one row for each part and characteristic, oldest first. */
+final class MeasurementCsv {
+  private MeasurementCsv() {}
+
+  static void write(List<Measurement> measurements, List<Series> series, OutputStream out)
+      throws IOException {
+    Map<Specification, Tolerance> tolerances =
+        series.stream().collect(Collectors.toMap(Series::specification, Series::tolerance));
+    out.write(
+        Csv.row(
+                "result",
+                "job",
+                "part",
+                "time",
+                "characteristic",
+                "value",
+                "unit",
+                "nominal",
+                "lowerLimit",
+                "upperLimit",
+                "verdict")
+            .getBytes(UTF_8));
+    for (Measurement each : measurements) {
+      Measurement.Origin origin = each.origin();
+      Specification stated = each.specification();
+      Tolerance limits = requireNonNull(tolerances.get(stated));
+      String verdict =
+          limits
+              .verdict(each.value())
+              .or(each::machineVerdict)
+              .map(good -> good ? "OK" : "NotOK")
+              .orElse("NotDecidable");
+      out.write(
+          Csv.row(
+                  origin.resultId(),
+                  origin.jobId(),
+                  origin.partId(),
+                  origin.time(),
+                  stated.identifier(),
+                  each.value(),
+                  stated.unit(),
+                  stated.nominal(),
+                  limits.lower(),
+                  limits.upper(),
+                  verdict)
+              .getBytes(UTF_8));
+    }
+  }
+}

@@ -1,0 +1,193 @@
+package io.github.opcuamcp.gms.internal.results;
+
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.tool.JsonName;
+import io.github.opcuamcp.core.value.UaTimes;
+import io.github.opcuamcp.gms.internal.CommonArguments;
+import io.github.opcuamcp.gms.internal.GmsSession;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.encoding.DefaultEncodingContext;
+import org.eclipse.milo.opcua.stack.core.types.UaStructuredType;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UShort;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.FilterOperator;
+import org.eclipse.milo.opcua.stack.core.types.structured.ContentFilter;
+import org.eclipse.milo.opcua.stack.core.types.structured.ContentFilterElement;
+import org.eclipse.milo.opcua.stack.core.types.structured.ElementOperand;
+import org.eclipse.milo.opcua.stack.core.types.structured.FilterOperand;
+import org.eclipse.milo.opcua.stack.core.types.structured.LiteralOperand;
+import org.eclipse.milo.opcua.stack.core.types.structured.SimpleAttributeOperand;
+
+/**
+ * Conditions on ResultMetaData that must all hold. They go to the server as a standard
+ * ContentFilter, and can be checked on our side too.
+ *
+ * @param value a string or a boolean, unless the field is None
+ * @param from the earliest CreationTime
+ * @param to the first CreationTime that is too late
+ */
+public record ResultFilter(
+    Field field, Optional<JsonNode> value, Optional<Instant> from, Optional<Instant> to) {
+  public static final ResultFilter NONE =
+      new ResultFilter(Field.NONE, Optional.empty(), Optional.empty(), Optional.empty());
+
+  /** What a query can filter on. */
+  public enum Field {
+    @JsonName("None")
+    NONE,
+    @JsonName("ResultId")
+    RESULT_ID,
+    @JsonName("JobId")
+    JOB_ID,
+    @JsonName("IsPartial")
+    IS_PARTIAL;
+
+    String browseName() {
+      return Json.of(this).asText();
+    }
+  }
+
+  /** How a query can be ordered. */
+  public enum Order {
+    @JsonName("ResultId")
+    RESULT_ID,
+    @JsonName("None")
+    NONE
+  }
+
+  /** The filter of a {@code query} argument, which this checks. */
+  public static ResultFilter of(Field field, Optional<JsonNode> value) {
+    String argument = "query.filterValue";
+    switch (field) {
+      case NONE -> {
+        if (value.isPresent()) {
+          throw CommonArguments.invalid(argument, "needs a filterField");
+        }
+      }
+      case IS_PARTIAL -> {
+        if (value.filter(JsonNode::isBoolean).isEmpty()) {
+          throw CommonArguments.invalid(
+              argument, "must be true or false, without quotes, for IsPartial");
+        }
+      }
+      case RESULT_ID, JOB_ID ->
+          CommonArguments.checkText(
+              argument,
+              value
+                  .map(JsonNode::textValue)
+                  .orElseThrow(
+                      () ->
+                          CommonArguments.invalid(
+                              argument, "must be a string for " + field.browseName())));
+    }
+    return new ResultFilter(field, value, Optional.empty(), Optional.empty());
+  }
+
+  public ResultFilter between(Optional<Instant> start, Optional<Instant> end) {
+    return new ResultFilter(field, value, start, end);
+  }
+
+  public boolean hasTimes() {
+    return from.isPresent() || to.isPresent();
+  }
+
+  /** Whether a result has the field's value. One that does not say IsPartial is not partial. */
+  public boolean matchesField(StoredResult result) {
+    JsonNode actual = result.metaData(field.browseName());
+    return value
+        .map(
+            wanted ->
+                wanted.isBoolean()
+                    ? wanted.booleanValue() == actual.booleanValue()
+                    : wanted.equals(actual))
+        .orElse(true);
+  }
+
+  public boolean matchesTime(Instant created) {
+    return from.map(start -> !created.isBefore(start)).orElse(true)
+        && to.map(created::isBefore).orElse(true);
+  }
+
+  ExtensionObject encode(GmsSession session) {
+    List<ContentFilterElement> tests = new ArrayList<>();
+    value.ifPresent(
+        wanted ->
+            tests.add(
+                test(
+                    session,
+                    FilterOperator.Equals,
+                    field.browseName(),
+                    wanted.isBoolean() ? wanted.booleanValue() : wanted.asText())));
+    from.ifPresent(
+        start ->
+            tests.add(
+                test(
+                    session,
+                    FilterOperator.GreaterThanOrEqual,
+                    "CreationTime",
+                    UaTimes.dateTime(start))));
+    to.ifPresent(
+        end ->
+            tests.add(
+                test(session, FilterOperator.LessThan, "CreationTime", UaTimes.dateTime(end))));
+    // An element may only refer to later ones, so each And stands before its test and the rest.
+    List<ContentFilterElement> elements = new ArrayList<>();
+    for (int i = 0; i < tests.size(); i++) {
+      if (i < tests.size() - 1) {
+        elements.add(
+            element(
+                FilterOperator.And,
+                new ElementOperand(uint(elements.size() + 1)),
+                new ElementOperand(uint(elements.size() + 2))));
+      }
+      elements.add(tests.get(i));
+    }
+    return encoded(new ContentFilter(elements.toArray(ContentFilterElement[]::new)));
+  }
+
+  /** The OrderedBy argument. */
+  static ExtensionObject[] order(GmsSession session, boolean byId) {
+    return byId
+        ? new ExtensionObject[] {
+          encoded(Requests.path(NodeId.NULL_VALUE, path(session, "ResultId")).getRelativePath())
+        }
+        : new ExtensionObject[0];
+  }
+
+  private static ContentFilterElement test(
+      GmsSession session, FilterOperator operator, String field, Object literal) {
+    return element(
+        operator,
+        new SimpleAttributeOperand(
+            session.id("R2001"), path(session, field), AttributeId.Value.uid(), null),
+        new LiteralOperand(new Variant(literal)));
+  }
+
+  private static QualifiedName[] path(GmsSession session, String field) {
+    UShort namespace = session.id("R2001").getNamespaceIndex();
+    return new QualifiedName[] {
+      new QualifiedName(namespace, "ResultMetaData"), new QualifiedName(namespace, field)
+    };
+  }
+
+  private static ContentFilterElement element(
+      FilterOperator operator, FilterOperand left, FilterOperand right) {
+    return new ContentFilterElement(
+        operator, new ExtensionObject[] {encoded(left), encoded(right)});
+  }
+
+  private static ExtensionObject encoded(UaStructuredType structure) {
+    return ExtensionObject.encode(DefaultEncodingContext.INSTANCE, structure);
+  }
+}
