@@ -1,6 +1,7 @@
 package io.github.opcuamcp.schema;
 
 import static io.github.opcuamcp.testkit.ToolHarness.json;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ubyte;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
@@ -217,6 +218,77 @@ class SessionSourceTest {
         "schema_load_types",
         "typeIds",
         List.of("ns=1;s=Fine", "nsu=urn:fake;s=Fine"));
+  }
+
+  @Test
+  void aServerWithOnlyADictionaryHasEachTypeOfItsNamespaceOnce() {
+    bare(1, "Inner", NodeIds.Structure);
+    bare(1, "Outer", NodeIds.Structure);
+    server
+        .nodes()
+        .node(NodeIds.Enumeration, NodeClass.DataType, new QualifiedName(0, "Enumeration"));
+    server.nodes().reference(NodeIds.BaseDataType, NodeIds.HasSubtype, NodeIds.Enumeration);
+    server
+        .nodes()
+        .property(
+            bare(1, "Mode", NodeIds.Enumeration),
+            "EnumStrings",
+            new LocalizedText[] {LocalizedText.english("Off")});
+    server
+        .nodes()
+        .variable(
+            NodeIds.OPCBinarySchema_TypeSystem,
+            "Dictionary",
+            NodeIds.ByteString,
+            ByteString.of(
+                """
+        <opc:TypeDictionary xmlns:opc="http://opcfoundation.org/BinarySchema/" xmlns:t="urn:fake" TargetNamespace="urn:fake">
+          <opc:EnumeratedType Name="Mode" LengthInBits="32"><opc:EnumeratedValue Name="Off" Value="0"/></opc:EnumeratedType>
+          <opc:StructuredType Name="Inner"><opc:Field Name="Mode" TypeName="t:Mode"/></opc:StructuredType>
+          <opc:StructuredType Name="Outer"><opc:Field Name="One" TypeName="t:Inner"/></opc:StructuredType>
+        </opc:TypeDictionary>"""
+                    .getBytes(UTF_8)));
+    for (String scope : List.of("Namespace", "Type")) {
+      JsonNode types =
+          Json.parse(Kiln.generate(tools, "ns=1;s=Outer", "source", "Session", "scope", scope))
+              .get("$defs");
+      assertThat(types.fieldNames())
+          .toIterable()
+          .containsExactlyInAnyOrder("Outer", "Inner", "Mode");
+      assertThat(types.at("/Outer/properties/One/$ref").asText()).isEqualTo("#/$defs/Inner");
+      assertThat(types.at("/Inner/properties/Mode/$ref").asText()).isEqualTo("#/$defs/Mode");
+    }
+  }
+
+  @Test
+  void anUnsignedTypeWithNamedValuesIsNoOptionSet() {
+    LocalizedText[] names = {LocalizedText.english("Off"), LocalizedText.english("On")};
+    NodeId mode = bare(1, "Mode", NodeIds.Byte);
+    NodeId flags = bare(1, "Flags", NodeIds.Byte);
+    server.nodes().property(mode, "EnumStrings", names);
+    server.nodes().property(flags, "OptionSetValues", names);
+    structure("Both", mode, flags);
+    assertThat(Kiln.generate(tools, "ns=1;s=Both", "source", "Session", "format", "Bsd"))
+        .contains("Name=\"F0\" TypeName=\"opc:Byte\"", "Name=\"F1\" TypeName=\"tns:Flags\"");
+  }
+
+  @Test
+  void aVariableInPlaceOfATypeIsAnsweredWithItsType() {
+    server
+        .nodes()
+        .variable(NodeIds.ObjectsFolder, "Current", structure("Recipe", NodeIds.Double), 0);
+    assertThat(
+            tools
+                .fails(
+                    "capability_not_supported",
+                    "schema_generate",
+                    "typeId",
+                    "ns=1;s=Current",
+                    "options",
+                    SESSION)
+                .get("message")
+                .asText())
+        .contains("a Variable of the DataType nsu=urn:fake;s=Recipe");
   }
 
   @Test

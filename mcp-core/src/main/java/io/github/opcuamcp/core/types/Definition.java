@@ -82,6 +82,18 @@ public sealed interface Definition {
       return new Field(name, type, valueRank, List.of(), 0, false, false, "");
     }
 
+    Field withType(NodeAddress other) {
+      return new Field(
+          name,
+          other,
+          valueRank,
+          arrayDimensions,
+          maxStringLength,
+          optional,
+          allowSubtypes,
+          description);
+    }
+
     public Field asOptional() {
       return new Field(
           name,

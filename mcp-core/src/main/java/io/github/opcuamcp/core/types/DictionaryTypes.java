@@ -1,9 +1,13 @@
 package io.github.opcuamcp.core.types;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +64,53 @@ final class DictionaryTypes {
           .ifPresent(definition -> defined.put(type.id(), type.withDefinition(definition)));
     }
     return List.copyOf(defined.values());
+  }
+
+  /**
+   * A dictionary names a field's type without its id. Where the server's own node for that type is
+   * among these too, fields get its id, so that a namespace does not have the type twice.
+   */
+  static List<DataType> merged(Collection<DataType> types) {
+    Map<NodeAddress, DataType> byId = Maps.uniqueIndex(types, DataType::id);
+    Map<NodeAddress, NodeAddress> nodes = new HashMap<>();
+    for (DataType type : types) {
+      DataType twin =
+          byId.get(
+              new NodeAddress(type.id().namespaceUri(), 0, TypeDictionary.UNLISTED + type.name()));
+      if (twin != null
+          && !twin.equals(type)
+          && !type.isAbstract()
+          && alike(twin.definition(), type.definition())) {
+        nodes.putIfAbsent(twin.id(), type.id());
+      }
+    }
+    return types.stream()
+        .map(
+            type ->
+                type.definition() instanceof Definition.Structure structure
+                    ? type.withDefinition(retyped(structure, nodes))
+                    : type)
+        .toList();
+  }
+
+  private static boolean alike(Definition a, Definition b) {
+    if (a instanceof Definition.Structure one && b instanceof Definition.Structure other) {
+      return Lists.transform(one.fields(), Definition.Field::name)
+          .equals(Lists.transform(other.fields(), Definition.Field::name));
+    }
+    return a instanceof Definition.Enumeration
+        && b instanceof Definition.Enumeration values
+        && !values.items().isEmpty();
+  }
+
+  private static Definition retyped(
+      Definition.Structure structure, Map<NodeAddress, NodeAddress> ids) {
+    return new Definition.Structure(
+        structure.isUnion(),
+        structure.fields().stream()
+            .map(field -> field.withType(ids.getOrDefault(field.type(), field.type())))
+            .toList(),
+        structure.hasOptionalFields());
   }
 
   private static List<NodeId> first(UaSession session, Stream<BrowseDescription> browses) {

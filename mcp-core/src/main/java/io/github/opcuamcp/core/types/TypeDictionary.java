@@ -31,6 +31,9 @@ record TypeDictionary(
   private static final String BINARY_SCHEMA = "http://opcfoundation.org/BinarySchema/";
   private static final int MAX_DEPTH = 64;
 
+  /** Starts the made-up identifier of a type that is known only as the type of a field. */
+  static final String UNLISTED = "s=dictionary:";
+
   /** A Field element. Absent attributes are empty. */
   record Member(
       String name,
@@ -199,7 +202,7 @@ record TypeDictionary(
       }
     }
     // A field holds its value inline, so its type needs no id that the server knows.
-    var id = new NodeAddress(member.typeNamespace(), 0, "s=dictionary:" + member.typeName());
+    var id = new NodeAddress(member.typeNamespace(), 0, UNLISTED + member.typeName());
     if (found.putIfAbsent(id, DataType.unknown(id, "no dictionary defines it")) == null) {
       for (TypeDictionary dictionary :
           all.stream().filter(other -> other.namespace.equals(member.typeNamespace())).toList()) {

@@ -14,6 +14,7 @@ import io.github.opcuamcp.core.value.Statuses;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,8 +44,8 @@ final class TypeLoader {
           AttributeId.DataTypeDefinition,
           AttributeId.Description,
           AttributeId.NodeClass);
-  private static final Set<String> NAME_LISTS =
-      Set.of("EnumStrings", "EnumValues", "OptionSetValues");
+  private static final String BIT_NAMES = "OptionSetValues";
+  private static final Set<String> NAME_LISTS = Set.of("EnumStrings", "EnumValues", BIT_NAMES);
 
   private final UaSession session;
   private final ServerTypes source;
@@ -53,6 +54,8 @@ final class TypeLoader {
   private final Map<NodeAddress, DataType> loaded = new LinkedHashMap<>();
   private final Map<NodeAddress, NodeId> nameLists = new LinkedHashMap<>();
   private final Map<NodeAddress, String> withheld = new HashMap<>();
+  private final Set<NodeAddress> withValueNames = new HashSet<>();
+  private final List<NodeAddress> variables = new ArrayList<>();
 
   TypeLoader(UaSession session, ServerTypes source, TypeModel known) {
     this.session = session;
@@ -87,6 +90,7 @@ final class TypeLoader {
               .toList();
     }
     readNameLists();
+    explainVariables();
     TypeModel model = known.with(loaded.values());
     loaded.replaceAll((id, type) -> classified(type, model));
     List<DataType> undefined =
@@ -97,6 +101,7 @@ final class TypeLoader {
             .toList();
     if (!undefined.isEmpty()) {
       DictionaryTypes.define(session, undefined).forEach(type -> loaded.put(type.id(), type));
+      return DictionaryTypes.merged(loaded.values());
     }
     return loaded.values();
   }
@@ -141,6 +146,9 @@ final class TypeLoader {
                   Optional.of(status).filter(unused -> !attributes.get(0).statusCode().isGood())));
     } else if (attributes.get(4).value().value() instanceof Integer nodeClass
         && nodeClass != NodeClass.DataType.getValue()) {
+      if (nodeClass == NodeClass.Variable.getValue()) {
+        variables.add(id);
+      }
       return DataType.unknown(id, "the node is no DataType");
     }
     Optional<NodeAddress> supertype =
@@ -149,6 +157,10 @@ final class TypeLoader {
         named(references.get(1), "Default Binary"::equals).map(namespaces::portable);
     if (!attributes.get(2).statusCode().isGood()) {
       withheld.put(id, Statuses.name(attributes.get(2).statusCode()));
+    }
+    if (named(references.get(2), NAME_LISTS::contains).isPresent()
+        && named(references.get(2), BIT_NAMES::equals).isEmpty()) {
+      withValueNames.add(id);
     }
     Definition definition = new Definition.Simple();
     Object declared =
@@ -216,12 +228,40 @@ final class TypeLoader {
     }
   }
 
+  /** Whoever gives a variable in place of a type most likely means the variable's type. */
+  private void explainVariables() {
+    Iterator<DataValue> types =
+        session
+            .read(
+                variables.stream()
+                    .map(
+                        id ->
+                            Requests.attribute(
+                                namespaces.resolve(id).orElseThrow(), AttributeId.DataType))
+                    .toList())
+            .iterator();
+    for (NodeAddress id : variables) {
+      if (types.next().value().value() instanceof NodeId type) {
+        loaded.put(
+            id,
+            DataType.unknown(
+                id,
+                "the node is no DataType, but a Variable of the DataType "
+                    + namespaces.portable(type)));
+      }
+    }
+  }
+
   /** Settles what only the supertypes can tell. */
   private DataType classified(DataType type, TypeModel model) {
     List<NodeAddress> lineage = model.lineage(type.id());
     if (type.definition() instanceof Definition.Enumeration items
         && !lineage.contains(TypeIds.ENUMERATION)) {
-      return type.withDefinition(new Definition.OptionSet(items.items()));
+      // PLCs have enumerations of any integer type. Their values are no bit numbers.
+      return type.withDefinition(
+          withValueNames.contains(type.id()) && !lineage.contains(TypeIds.OPTION_SET)
+              ? new Definition.Simple()
+              : new Definition.OptionSet(items.items()));
     } else if (type.definition() instanceof Definition.Structure structure) {
       return type.withDefinition(
           new Definition.Structure(
