@@ -36,11 +36,33 @@
   <UADataType NodeId="ns=1;s=Doors" BrowseName="1:Doors">
     <References>
       <Reference ReferenceType="HasSubtype" IsForward="false">i=12755</Reference>
+      <Reference ReferenceType="i=46">ns=1;i=6002</Reference>
     </References>
-    <Definition Name="1:Doors" IsOptionSet="true">
-      <Field Name="Inlet" Value="0" />
-    </Definition>
   </UADataType>
+  <UAVariable NodeId="ns=1;i=6002" BrowseName="OptionSetValues">
+    <Value>
+      <ListOfLocalizedText xmlns="http://opcfoundation.org/UA/2008/02/Types.xsd">
+        <LocalizedText>
+          <Text>Inlet</Text>
+        </LocalizedText>
+      </ListOfLocalizedText>
+    </Value>
+  </UAVariable>
+  <UAVariable NodeId="ns=1;i=6003" BrowseName="EnumValues">
+    <References>
+      <Reference ReferenceType="i=46" IsForward="false">ns=1;s=Gas</Reference>
+    </References>
+    <Value>
+      <ListOfExtensionObject xmlns="http://opcfoundation.org/UA/2008/02/Types.xsd">
+        <ExtensionObject>
+          <Body><EnumValueType><Value>0</Value><DisplayName><Text>Air</Text></DisplayName></EnumValueType></Body>
+        </ExtensionObject>
+        <ExtensionObject>
+          <Body><EnumValueType><Value>5</Value><DisplayName><Text>Argon</Text></DisplayName></EnumValueType></Body>
+        </ExtensionObject>
+      </ListOfExtensionObject>
+    </Value>
+  </UAVariable>
   <UADataType NodeId="ns=1;s=Lot" BrowseName="1:Lot">
     <References>
       <Reference ReferenceType="HasSubtype" IsForward="false">String</Reference>

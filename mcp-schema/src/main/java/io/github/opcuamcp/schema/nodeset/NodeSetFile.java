@@ -12,6 +12,8 @@ import java.util.Optional;
  * @param supertypes pairs of a subtype and its supertype, from references in either direction
  * @param encodings pairs of a type and an encoding object, likewise
  * @param encodingNames the BrowseNames of the encoding objects
+ * @param properties pairs of a node and its property
+ * @param nameLists the properties that name values or bits
  */
 record NodeSetFile(
     String name,
@@ -19,10 +21,14 @@ record NodeSetFile(
     List<Declaration> types,
     List<Link> supertypes,
     List<Link> encodings,
-    Map<NodeAddress, String> encodingNames) {
+    Map<NodeAddress, String> encodingNames,
+    List<Link> properties,
+    Map<NodeAddress, NameList> nameLists) {
   record Model(String uri, String version, Optional<String> xmlSchemaUri, List<String> requires) {}
 
   record Link(NodeAddress from, NodeAddress to) {}
+
+  record NameList(String browseName, List<Definition.Item> items) {}
 
   /**
    * A UADataType. Whether its Definition lists fields, values or bits, only its supertypes tell.
@@ -38,5 +44,10 @@ record NodeSetFile(
       boolean isUnion,
       Optional<List<Member>> members) {}
 
-  record Member(Definition.Field field, long value) {}
+  /**
+   * A Field of a Definition.
+   *
+   * @param anonymous it has a Definition in place of a DataType, as was allowed before OPC UA 1.04
+   */
+  record Member(Definition.Field field, long value, boolean anonymous) {}
 }

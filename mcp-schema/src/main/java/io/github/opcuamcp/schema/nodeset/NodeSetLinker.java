@@ -1,7 +1,10 @@
 package io.github.opcuamcp.schema.nodeset;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.types.DataType;
 import io.github.opcuamcp.core.types.Definition;
@@ -14,9 +17,11 @@ import io.github.opcuamcp.schema.nodeset.NodeSetFile.Member;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -46,6 +51,9 @@ final class NodeSetLinker {
   private final Map<NodeAddress, Family> families = new HashMap<>();
   private final Map<NodeAddress, NodeAddress> binaryEncodings = new HashMap<>();
   private final Map<NodeAddress, NodeAddress> xmlEncodings = new HashMap<>();
+  private final Table<NodeAddress, String, List<Definition.Item>> nameLists =
+      HashBasedTable.create();
+  private final Set<NodeAddress> basesOfDefinedTypes = new HashSet<>();
 
   NodeSetLinker(NodeSetIndex index) {
     this.index = index;
@@ -58,6 +66,21 @@ final class NodeSetLinker {
             link ->
                 (BINARY.equals(names.get(link.to())) ? binaryEncodings : xmlEncodings)
                     .put(link.from(), link.to()));
+    for (NodeSetFile file : index.files()) {
+      for (NodeSetFile.Link link : file.properties()) {
+        NodeSetFile.NameList list = file.nameLists().get(link.to());
+        if (list != null) {
+          nameLists.put(link.from(), list.browseName(), list.items());
+        }
+      }
+      // A file that defines a subtype would have given the base's own fields, had it any.
+      Set<NodeAddress> own = file.types().stream().map(Declaration::id).collect(toSet());
+      file.types().stream()
+          .filter(type -> type.members().isPresent())
+          .flatMap(type -> index.supertype(type.id()).stream())
+          .filter(own::contains)
+          .forEach(basesOfDefinedTypes::add);
+    }
   }
 
   /** The files' types in their order, without those that namespace 0 already has. */
@@ -121,15 +144,18 @@ final class NodeSetLinker {
             : lineage.contains(TypeIds.UINTEGER) ? Family.UNSIGNED : Family.SIMPLE);
   }
 
-  private static Definition define(Declaration type, Family family, Definition inherited) {
+  private Definition define(Declaration type, Family family, Definition inherited) {
     List<Member> members = type.members().orElse(List.of());
+    Map<String, List<Definition.Item>> lists = nameLists.row(type.id());
     List<Definition.Item> items =
-        members.stream()
-            .map(
-                member ->
-                    new Definition.Item(
-                        member.field().name(), member.value(), member.field().description()))
-            .toList();
+        members.isEmpty()
+            ? listed(lists, family)
+            : members.stream()
+                .map(
+                    member ->
+                        new Definition.Item(
+                            member.field().name(), member.value(), member.field().description()))
+                .toList();
     return switch (family) {
       case STRUCTURE, UNION -> structure(type, family == Family.UNION || type.isUnion(), inherited);
       case ENUMERATION ->
@@ -138,7 +164,12 @@ final class NodeSetLinker {
               : new Definition.Enumeration(items);
       case OPTION_SET ->
           new Definition.OptionSet(items.stream().filter(item -> item.value() != -1).toList());
-      case UNSIGNED -> items.isEmpty() ? new Definition.Simple() : new Definition.OptionSet(items);
+      // PLCs have enumerations of any integer type. Their values are no bit numbers.
+      case UNSIGNED ->
+          items.isEmpty()
+                  || (!lists.isEmpty() && !lists.containsKey(NameListReader.OPTION_SET_VALUES))
+              ? new Definition.Simple()
+              : new Definition.OptionSet(items);
       case SIMPLE ->
           members.stream().allMatch(member -> member.field().type().equals(TypeIds.BASE_DATA_TYPE))
               ? new Definition.Simple()
@@ -146,13 +177,29 @@ final class NodeSetLinker {
     };
   }
 
-  private static Definition structure(Declaration type, boolean isUnion, Definition inherited) {
+  private static List<Definition.Item> listed(
+      Map<String, List<Definition.Item>> lists, Family family) {
+    return (family == Family.ENUMERATION
+            ? Stream.of(NameListReader.ENUM_VALUES, NameListReader.ENUM_STRINGS)
+            : Stream.of(NameListReader.OPTION_SET_VALUES))
+        .map(name -> lists.getOrDefault(name, List.of()))
+        .filter(items -> !items.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  private Definition structure(Declaration type, boolean isUnion, Definition inherited) {
     List<Definition.Field> base =
         inherited instanceof Definition.Structure structure ? structure.fields() : List.of();
     if (inherited instanceof Definition.Unknown) {
       return new Definition.Unknown("its supertype has none");
-    } else if (type.members().isEmpty() && !type.isAbstract()) {
+    } else if (type.members().isEmpty()
+        && !type.isAbstract()
+        && !basesOfDefinedTypes.contains(type.id())) {
       return new Definition.Unknown("its NodeSet gives it no <Definition>");
+    } else if (type.members().orElse(List.of()).stream().anyMatch(Member::anonymous)) {
+      return new Definition.Unknown(
+          "a <Field> has a <Definition> inside it, and needs a DataType of its own instead");
     } else if (base.size() > MAX_INHERITED_FIELDS) {
       return new Definition.Unknown("it inherits more than " + MAX_INHERITED_FIELDS + " fields");
     }

@@ -3,6 +3,7 @@ package io.github.opcuamcp.schema.nodeset;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.types.Definition;
+import io.github.opcuamcp.core.types.TypeIds;
 import io.github.opcuamcp.schema.internal.TypeRules;
 import io.github.opcuamcp.schema.nodeset.NodeSetFile.Declaration;
 import io.github.opcuamcp.schema.nodeset.NodeSetFile.Link;
@@ -23,10 +24,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.xml.stream.XMLStreamException;
 
-/** Reads a file in one pass, and keeps only its models, DataTypes and their encodings. */
+/**
+ * Reads a file in one pass, and keeps only its models, DataTypes, their encodings and name lists.
+ */
 final class NodeSetReader {
   private static final NodeAddress HAS_ENCODING = NodeAddress.standard(38);
   private static final NodeAddress HAS_SUBTYPE = NodeAddress.standard(45);
+  private static final NodeAddress HAS_PROPERTY = NodeAddress.standard(46);
   private static final Pattern BROWSE_NAME = Pattern.compile("(?s)(?:(\\d{1,5}):)?(.*)");
   private static final long MAX_UINT32 = 0xFFFF_FFFFL;
 
@@ -45,9 +49,12 @@ final class NodeSetReader {
             new ArrayList<>(),
             new ArrayList<>(),
             new ArrayList<>(),
+            new HashMap<>(),
+            new ArrayList<>(),
             new HashMap<>());
-    // Files that people write often use these two without declaring them.
+    // Files that people write often use these without declaring them.
     aliases.put("HasEncoding", HAS_ENCODING.toString());
+    aliases.put("HasProperty", HAS_PROPERTY.toString());
     aliases.put("HasSubtype", HAS_SUBTYPE.toString());
   }
 
@@ -84,31 +91,19 @@ final class NodeSetReader {
     }
     while (xml.nextChild()) {
       switch (xml.name()) {
-        case "NamespaceUris" -> children("Uri", () -> namespaces.add(uri(xml.text())));
-        case "Models" -> children("Model", this::model);
-        case "Aliases" -> children("Alias", () -> aliases.put(xml.required("Alias"), xml.text()));
+        case "NamespaceUris" -> xml.children("Uri", () -> namespaces.add(uri(xml.text())));
+        case "Models" -> xml.children("Model", this::model);
+        case "Aliases" ->
+            xml.children("Alias", () -> aliases.put(xml.required("Alias"), xml.text()));
         case "UADataType" -> dataType();
         case "UAObject" -> object();
+        case "UAVariable" -> variable();
         default -> xml.skip();
       }
     }
     // Reading on to the end finds what follows the root element.
     xml.nextChild();
     return file;
-  }
-
-  private interface Step {
-    void read() throws XMLStreamException;
-  }
-
-  private void children(String name, Step step) throws XMLStreamException {
-    while (xml.nextChild()) {
-      if (xml.name().equals(name)) {
-        step.read();
-      } else {
-        xml.skip();
-      }
-    }
   }
 
   private String uri(String text) {
@@ -125,7 +120,7 @@ final class NodeSetReader {
             xml.attribute("Version").orElse(""),
             xml.attribute("XmlSchemaUri").filter(text -> !text.isBlank()).map(this::uri),
             new ArrayList<>());
-    children(
+    xml.children(
         "RequiredModel",
         () -> {
           model.requires().add(uri(xml.required("ModelUri")));
@@ -134,16 +129,38 @@ final class NodeSetReader {
     file.models().add(model);
   }
 
-  private void object() throws XMLStreamException {
+  private String nodeName() {
     String browseName = xml.attribute("BrowseName").orElse("");
-    String name = browseName.substring(browseName.indexOf(':') + 1);
+    return browseName.substring(browseName.indexOf(':') + 1);
+  }
+
+  private void variable() throws XMLStreamException {
+    String name = nodeName();
+    if (!NameListReader.PROPERTIES.contains(name)) {
+      xml.skip();
+      return;
+    }
+    NodeAddress id = id(xml.required("NodeId"));
+    List<Definition.Item> items = List.of();
+    while (xml.nextChild()) {
+      switch (xml.name()) {
+        case "References" -> references(id);
+        case "Value" -> items = new NameListReader(xml).items();
+        default -> xml.skip();
+      }
+    }
+    file.nameLists().put(id, new NodeSetFile.NameList(name, items));
+  }
+
+  private void object() throws XMLStreamException {
+    String name = nodeName();
     if (!name.equals(NodeSetLinker.BINARY) && !name.equals(NodeSetLinker.XML)) {
       xml.skip();
       return;
     }
     NodeAddress id = id(xml.required("NodeId"));
     file.encodingNames().put(id, name);
-    children("References", () -> references(id));
+    xml.children("References", () -> references(id));
   }
 
   private void dataType() throws XMLStreamException {
@@ -191,7 +208,7 @@ final class NodeSetReader {
   }
 
   private void references(NodeAddress node) throws XMLStreamException {
-    children(
+    xml.children(
         "Reference",
         () -> {
           String written = xml.required("ReferenceType").strip();
@@ -205,6 +222,9 @@ final class NodeSetReader {
           } else if (HAS_ENCODING.equals(kind)) {
             NodeAddress other = id(xml.text());
             file.encodings().add(forward ? new Link(node, other) : new Link(other, node));
+          } else if (HAS_PROPERTY.equals(kind)) {
+            NodeAddress other = id(xml.text());
+            file.properties().add(forward ? new Link(node, other) : new Link(other, node));
           } else {
             xml.skip();
           }
@@ -237,17 +257,20 @@ final class NodeSetReader {
     boolean subtypes = xml.flag("AllowSubTypes", false);
     long value = xml.number("Value", -1, Long.MIN_VALUE, Long.MAX_VALUE);
     String description = "";
+    boolean nested = false;
     while (xml.nextChild()) {
       if (xml.name().equals("Description")) {
         description = firstText(description);
       } else {
+        nested |= xml.name().equals("Definition");
         xml.skip();
       }
     }
     return new Member(
         new Definition.Field(
             name, type, rank, dimensions, maxLength, optional, subtypes, description),
-        value);
+        value,
+        nested && (type.equals(TypeIds.BASE_DATA_TYPE) || type.equals(TypeIds.STRUCTURE)));
   }
 
   private NodeAddress id(String written) {

@@ -62,6 +62,21 @@ final class XmlCursor {
     }
   }
 
+  interface Step {
+    void read() throws XMLStreamException;
+  }
+
+  /** Runs a step, which must read to the child's end, on each child of this name. */
+  void children(String name, Step step) throws XMLStreamException {
+    while (nextChild()) {
+      if (name().equals(name)) {
+        step.read();
+      } else {
+        skip();
+      }
+    }
+  }
+
   /** Moves to the end of the current element. */
   void skip() throws XMLStreamException {
     for (int depth = 1; depth > 0; ) {

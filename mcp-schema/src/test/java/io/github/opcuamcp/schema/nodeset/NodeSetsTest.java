@@ -99,6 +99,78 @@ class NodeSetsTest {
         .containsExactly("X", "Y");
   }
 
+  private Definition definition(String name, String nodes) {
+    return read(nodeSet(nodes)).find(NodeAddress.parse(Kiln.id(name))).orElseThrow().definition();
+  }
+
+  private static String undefined(String name, String supertype) {
+    return type(name, supertype).replace("<Definition></Definition>", "");
+  }
+
+  private static String property(String name, String entries) {
+    return "<UAVariable NodeId='ns=1;s=%s' BrowseName='%s'><References><Reference ReferenceType='HasProperty' IsForward='false'>ns=1;s=T</Reference></References><Value><List>%s</List></Value></UAVariable>"
+        .formatted(name, name, entries);
+  }
+
+  private static String texts(String... names) {
+    return Stream.of(names)
+        .map("<LocalizedText><Locale>en</Locale><Text>%s</Text></LocalizedText>"::formatted)
+        .collect(joining());
+  }
+
+  @Test
+  void propertiesNameValuesAndBitsWhereThereIsNoDefinition() {
+    String names = texts("Off", "", "On");
+    var items = List.of(new Definition.Item("Off", 0, ""), new Definition.Item("On", 2, ""));
+    assertThat(definition("T", undefined("T", "i=29") + property("EnumStrings", names)))
+        .isEqualTo(new Definition.Enumeration(items));
+    assertThat(definition("T", property("OptionSetValues", names) + type("T", "i=5")))
+        .isEqualTo(new Definition.OptionSet(items));
+    String back =
+        "<ExtensionObject><TypeId><Identifier>i=7616</Identifier></TypeId><Body><EnumValueType><Value> -1 </Value><DisplayName><Text>Back</Text></DisplayName><Description><Text>Reverse</Text></Description></EnumValueType></Body></ExtensionObject>";
+    assertThat(definition("T", undefined("T", "i=29") + property("EnumValues", back)))
+        .isEqualTo(new Definition.Enumeration(List.of(new Definition.Item("Back", -1, "Reverse"))));
+    String binary = "<ExtensionObject><Body><ByteString>AA==</ByteString></Body></ExtensionObject>";
+    assertThat(definition("T", undefined("T", "i=29") + property("EnumValues", back + binary)))
+        .as("Half a list is none")
+        .isEqualTo(new Definition.Enumeration(List.of()));
+    assertThat(
+            definition(
+                "T", type("T", "i=29", "Name='Own' Value='7'") + property("EnumStrings", names)))
+        .isEqualTo(new Definition.Enumeration(List.of(new Definition.Item("Own", 7, ""))));
+  }
+
+  @Test
+  void anUnsignedTypeWithNamedValuesIsNoOptionSet() {
+    assertThat(
+            definition(
+                "T",
+                type("T", "i=3", "Name='Off' Value='0'", "Name='On' Value='1'")
+                    + property("EnumStrings", texts("Off", "On"))))
+        .isEqualTo(new Definition.Simple());
+  }
+
+  @Test
+  void aStructureWithoutADefinitionIsEmptyOnlyIfItsFileDefinesASubtype() {
+    String base = undefined("A", "i=22");
+    assertThat(definition("A", base + undefined("B", "ns=1;s=A")))
+        .isInstanceOf(Definition.Unknown.class);
+    assertThat(definition("B", base + type("B", "ns=1;s=A", "Name='X' DataType='i=6'")))
+        .isEqualTo(
+            new Definition.Structure(
+                false, List.of(Definition.Field.of("X", NodeAddress.standard(6), -1))));
+  }
+
+  @Test
+  void aDefinitionInsideAFieldIsNotTakenForAVariant() {
+    String nested =
+        "<Field Name='X'><Definition><Field Name='Y' DataType='i=6'/></Definition></Field>";
+    assertThat(definition("T", type("T", "i=22", "Name='X'").replace("<Field Name='X'/>", nested)))
+        .isInstanceOfSatisfying(
+            Definition.Unknown.class,
+            unknown -> assertThat(unknown.reason()).contains("inside it"));
+  }
+
   @Test
   void anUnknownEncodingIsRefused() {
     assertThatThrownBy(() -> read(Kiln.xml().replace("utf-8", "no-such-code")))

@@ -71,7 +71,7 @@ final class Artifacts {
     throw Refusals.limit(
         "The document has "
             + bytes.length
-            + " bytes, and does not fit a reply of "
+            + " bytes, and as JSON text does not fit a reply of "
             + call.replyBudget()
             + ".",
         "Give outputPath to write it to a file, or ask for fewer types.");
