@@ -203,7 +203,7 @@ class BadBridgeTest {
   @Test
   void noNameCanLeaveItsPathSegment() {
     try (var bench = new Workbench(folder)) {
-      List.of("..", ".", "", " ")
+      List.of("..", ".", "", " ", "../online/mastersecret", "a\\..\\..\\online", "a/.. /b")
           .forEach(
               name ->
                   bench.fails("invalid_argument", "tia_block_delete", "plc", PLC, "block", name));

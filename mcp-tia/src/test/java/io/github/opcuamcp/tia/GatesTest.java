@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The gates other than G1 and G3, the guards, and the side doors. */
 class GatesTest {
@@ -385,6 +386,102 @@ class GatesTest {
     assertThat(bench.changesSent()).isEmpty();
     assertThat(bench.outcomes()).containsOnly("failed");
     bench.putFb("Standard", "#On := TRUE;");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "// the stop function\nFUNCTION_BLOCK \"EStop\"",
+        "FUNCTION_BLOCK (* new *) \"EStop\"",
+        "function_block // it's new\r\n EStop",
+        "(* \" *) FUNCTION_BLOCK (/* a */) {b := 'c'} \"estop\"",
+        "FUNCTION_BLOCK Tür"
+      })
+  void noCommentOrSpellingHidesAFailSafeBlockInSource(String head) {
+    for (String name : List.of("EStop", "Tür")) {
+      bench.bridge.engineerDoes(
+          "POST", "/plcs/PLC_1/blocks/fb", "{\"name\":\"" + name + "\",\"language\":\"F_FBD\"}");
+    }
+    bench.stopsAt(
+        "safety_signoff",
+        "tia_source_put",
+        "plc",
+        PLC,
+        "name",
+        "a.scl",
+        "code",
+        head + "\nBEGIN\nEND_FUNCTION_BLOCK");
+    assertThat(bench.changesSent()).isEmpty();
+  }
+
+  private Runnable answering(String request, String json) {
+    return bench.bridge.misbehave(
+        request,
+        BridgeSimulator.answer(200, "application/json", Json.write(ToolHarness.json(json))));
+  }
+
+  @Test
+  void aBlockListOfAnotherShapeDoesNotPassForOneWithoutSafety() {
+    Runnable undo =
+        answering(
+            "GET /plcs/PLC_1/blocks",
+            "[{'name':'Folder','blocks':[{'name':'EStop','programmingLanguage':'F_LAD'}]}]");
+    bench.stopsAt("safety_signoff", "tia_block_delete", "plc", PLC, "block", "EStop");
+    bench.stopsAt("safety_signoff", "tia_types_import", "plc", PLC, "path", "C:\\x.xml");
+    undo.run();
+    answering("GET /plcs/PLC_1/blocks", "{'count':3}");
+    bench.fails("unexpected_content", "tia_block_delete", "plc", PLC, "block", "EStop");
+    assertThat(bench.changesSent()).isEmpty();
+  }
+
+  @Test
+  void aStationIsDeletedFromASafetyProjectOnlyWithAPersonsYes() {
+    String station = bench.ok("tia_obj_roots").at("/result/1/handle").asText();
+    answering("POST /obj/" + station + "/invoke", "{}");
+    bench.person = request -> false;
+    bench.ok("tia_obj_invoke", "handle", station, "name", "Delete");
+    bench.bridge.engineerDoes(
+        "POST", "/plcs/PLC_1/blocks/fb", "{\"name\":\"EStop\",\"language\":\"F_FBD\"}");
+    bench.stopsAt("safety_signoff", "tia_obj_invoke", "handle", station, "name", "Delete");
+    assertThat(bench.changesSent()).hasSize(1);
+  }
+
+  @Test
+  void whatTheBridgeSaysAnObjectIsDecidesItsGate() {
+    answering("GET /obj/a/info", "{'methods':['Delete']}");
+    answering("GET /obj/b", "{'type':'PlcStruct','attributes':{'IsFailsafeCompliant':true}}");
+    answering("GET /obj/c/info", "{'type':'Siemens.Engineering.Umac.ProjectUserComposition'}");
+    bench.person = request -> false;
+    bench.stopsAt("unknown_method", "tia_obj_invoke", "handle", "a", "name", "Delete");
+    bench.fails("denied", "tia_obj_invoke", "handle", "b", "name", "Delete");
+    bench.stopsAt(
+        "protection_password",
+        "tia_obj_invoke",
+        "handle",
+        "c",
+        "name",
+        "Create",
+        "args",
+        List.of("kim", "hunter2"));
+    assertThat(bench.changesSent()).isEmpty();
+    assertThat(bench.audit.toString()).doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "{'state':'open'} | []",
+        "{'hasProject':false} | {'portals':[{'projectPath':'C:/A/A.ap21'}]}",
+        "{'hasProject':false} | [{'project':{'path':'C:/A/A.ap21'}}]"
+      })
+  void aDesktopOfAnotherShapeDoesNotPassForOneWithoutAProject(String status, String instances) {
+    answering("GET /status", status);
+    answering("GET /instances", instances);
+    bench.person = request -> false;
+    bench.stopsAt("close_project", "tia_connect", "projectPath", "C:/B/B.ap21");
+    assertThat(bench.changesSent()).isEmpty();
   }
 
   @Test

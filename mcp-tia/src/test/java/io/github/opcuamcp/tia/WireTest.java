@@ -153,9 +153,9 @@ class WireTest {
     String inTable = "'plc':'PLC_1','table':'E/A für ?#%',";
     sends(
         "tia_tag_create",
-        inTable + "'name':'../a+b','dataType':'Bool','address':'%I0.0'",
+        inTable + "'name':'a../a+b','dataType':'Bool','address':'%I0.0'",
         "POST " + table + "/tags",
-        "'name':'../a+b','dataType':'Bool','address':'%I0.0'");
+        "'name':'a../a+b','dataType':'Bool','address':'%I0.0'");
     sends(
         "tia_constant_create",
         inTable + "'name':'Max','dataType':'Int','value':'42'",
@@ -165,8 +165,8 @@ class WireTest {
             reads("tia_plc_tags", "'plc':'PLC_1'", "/plcs/PLC_1/tags")
                 .at("/result/1/tags/0/name")
                 .asText())
-        .isEqualTo("../a+b");
-    deletes("tia_tag_delete", inTable + "'name':'../a+b'", table + "/tags/..%2Fa%2Bb");
+        .isEqualTo("a../a+b");
+    deletes("tia_tag_delete", inTable + "'name':'a../a+b'", table + "/tags/a..%2Fa%2Bb");
     onPlc("tia_watchtable_create", "'name':'Watch'", "watchtables");
     reads("tia_plc_watchtables", "'plc':'PLC_1'", "/plcs/PLC_1/watchtables");
     deletes(

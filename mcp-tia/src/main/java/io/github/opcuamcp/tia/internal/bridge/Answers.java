@@ -16,30 +16,38 @@ import java.util.stream.Stream;
 public final class Answers {
   private Answers() {}
 
-  /** The items of a list that comes bare, or under one of the keys. */
-  public static List<JsonNode> items(JsonNode answer, String... keys) {
+  /** The items of a list that comes bare, or under one of the keys; empty for another shape. */
+  public static Optional<List<JsonNode>> list(JsonNode answer, String... keys) {
     return Stream.concat(Stream.of(keys), Stream.of("result", "items"))
         .map(answer::path)
         .filter(JsonNode::isArray)
         .findFirst()
-        .map(array -> array.valueStream().toList())
-        .orElse(List.of());
+        .map(array -> array.valueStream().toList());
   }
 
-  /** As {@link #items}, where an answer of another shape must not pass for an empty list. */
+  /** As {@link #list}, where another shape may pass for an empty list. Never for a guard. */
+  public static List<JsonNode> items(JsonNode answer, String... keys) {
+    return list(answer, keys).orElse(List.of());
+  }
+
+  /** As {@link #list}, where another shape is an error. */
   public static List<JsonNode> requiredItems(Route route, JsonNode answer, String... keys) {
-    if (Stream.concat(Stream.of(keys), Stream.of("result", "items"))
-        .map(answer::path)
-        .noneMatch(JsonNode::isArray)) {
-      throw new ToolException(
-              BridgeFailures.UNEXPECTED_CONTENT,
-              "The answer of " + route.key() + " holds no list: " + Json.excerpt(answer))
-          .withHint(
-              "This bridge answers in a shape that is not known here. Call "
-                  + route.key()
-                  + " to see it.");
-    }
-    return items(answer, keys);
+    return list(answer, keys)
+        .orElseThrow(
+            () ->
+                new ToolException(
+                        BridgeFailures.UNEXPECTED_CONTENT,
+                        "The answer of " + route.key() + " holds no list: " + Json.excerpt(answer))
+                    .withHint(
+                        "This bridge answers in a shape that is not known here. Call "
+                            + route.key()
+                            + " to see it."));
+  }
+
+  /** Every object in a value, at any depth. */
+  public static Stream<JsonNode> objects(JsonNode value) {
+    return Stream.concat(
+        Stream.of(value).filter(JsonNode::isObject), value.valueStream().flatMap(Answers::objects));
   }
 
   /** The name of an item, which may be just that name. */

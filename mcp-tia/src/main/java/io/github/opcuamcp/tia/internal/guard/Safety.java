@@ -1,7 +1,10 @@
 package io.github.opcuamcp.tia.internal.guard;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.tia.internal.bridge.Answers;
+import io.github.opcuamcp.tia.internal.bridge.BridgeFailures;
 import io.github.opcuamcp.tia.internal.bridge.Link;
 import io.github.opcuamcp.tia.internal.bridge.Route;
 import io.github.opcuamcp.tia.internal.job.Gate;
@@ -14,6 +17,7 @@ import java.util.regex.Pattern;
 public final class Safety {
   private static final Pattern LANGUAGE =
       Pattern.compile("(?i)\\s*F[_-](LAD|FBD|STL|DB|CALL)\\w*\\s*");
+  private static final Pattern LANGUAGE_KEY = Pattern.compile("(?i)(programming)?language");
   private static final Pattern SETTING = Pattern.compile("(?i)safety|fail_?safe|^F_");
 
   private Safety() {}
@@ -39,10 +43,35 @@ public final class Safety {
    * A PLC's fail-safe blocks. Unless the blocks can be listed, this fails, and the change with it.
    */
   public static List<String> blocks(Link link, String plc) {
-    return Answers.items(link.ask(Route.PLC_BLOCKS, plc), "blocks").stream()
-        .filter(block -> isLanguage(block.path("language").asText()))
-        .map(Answers::name)
-        .toList();
+    ObjectNode answer = link.ask(Route.PLC_BLOCKS, plc);
+    Answers.requiredItems(Route.PLC_BLOCKS, answer, "blocks");
+    // At any depth, as a bridge may list blocks within their folders.
+    return Answers.objects(answer).filter(Safety::isFailSafe).map(Answers::name).toList();
+  }
+
+  /** True for the description of a fail-safe block or data type. */
+  public static boolean isFailSafe(JsonNode object) {
+    return object
+        .propertyStream()
+        .anyMatch(
+            member ->
+                LANGUAGE_KEY.matcher(member.getKey()).matches()
+                    ? isLanguage(member.getValue().asText())
+                    : member.getKey().equalsIgnoreCase("IsFailsafeCompliant")
+                        && member.getValue().asBoolean());
+  }
+
+  /** False only if every PLC's blocks could be listed, and none is fail-safe. */
+  public static boolean mayBeInProject(Link link) {
+    try {
+      return Answers.requiredItems(Route.PLCS, link.ask(Route.PLCS), "plcs").stream()
+          .anyMatch(plc -> !blocks(link, Answers.name(plc)).isEmpty());
+    } catch (ToolException e) {
+      if (BridgeFailures.isNoSuchRoute(e) || e.is(BridgeFailures.UNEXPECTED_CONTENT)) {
+        return true;
+      }
+      throw e;
+    }
   }
 
   /** The handoff if one of the named blocks is a fail-safe one. */

@@ -23,7 +23,8 @@ record Desktop(boolean attached, Optional<String> project, Optional<List<JsonNod
   static final String UNKNOWN = "whichever project is open (the bridge does not tell)";
 
   static Desktop survey(Link link) {
-    Optional<ObjectNode> status = link.askIfKnown(Route.STATUS);
+    Optional<ObjectNode> status =
+        link.askIfKnown(Route.STATUS).filter(answer -> answer.has("hasProject"));
     Optional<String> project =
         status.isEmpty()
             ? Optional.of(UNKNOWN)
@@ -37,7 +38,7 @@ record Desktop(boolean attached, Optional<String> project, Optional<List<JsonNod
             .orElse(false),
         project,
         link.askIfKnown(Route.INSTANCES)
-            .map(answer -> Answers.items(answer, "instances", "processes")));
+            .flatMap(answer -> Answers.list(answer, "instances", "processes")));
   }
 
   boolean isOpen(String path) {
@@ -70,6 +71,11 @@ record Desktop(boolean attached, Optional<String> project, Optional<List<JsonNod
 
   private Stream<String> projectsOfInstances() {
     return instances.orElse(List.of()).stream()
-        .flatMap(instance -> Answers.text(instance, "projectPath", "project", "path").stream());
+        .flatMap(
+            instance ->
+                Answers.text(instance, "projectPath", "project")
+                    .or(() -> Answers.text(instance.path("project"), "path", "name"))
+                    .or(() -> Answers.text(instance, "path", "projectName"))
+                    .stream());
   }
 }

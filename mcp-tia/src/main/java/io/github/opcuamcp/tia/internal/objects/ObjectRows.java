@@ -19,10 +19,10 @@ import io.github.opcuamcp.core.tool.Secret;
 import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.tia.internal.bridge.Answers;
 import io.github.opcuamcp.tia.internal.bridge.Request;
 import io.github.opcuamcp.tia.internal.bridge.Route;
 import io.github.opcuamcp.tia.internal.guard.Projects;
+import io.github.opcuamcp.tia.internal.guard.Safety;
 import io.github.opcuamcp.tia.internal.guard.Secrets;
 import io.github.opcuamcp.tia.internal.job.Changes;
 import io.github.opcuamcp.tia.internal.job.Gate;
@@ -275,24 +275,33 @@ public final class ObjectRows implements ToolGroup {
                     .flatMap(route -> link.askIfKnown(route, step.handle()).stream())
                     .toList());
     descriptions.forEach(SideDoors::checkObject);
+    List<String> types = descriptions.stream().flatMap(SideDoors::types).toList();
+    JsonNode body = step.request().body().orElseGet(Json::object);
+    if (types.stream().anyMatch(SideDoors::isAccount) && body.path("args").size() > 1) {
+      return passwordByHand();
+    }
+    boolean mayDeleteSafety =
+        body.has("args")
+            && body.path("name").asText().equalsIgnoreCase("Delete")
+            && types.stream().anyMatch(SideDoors::holdsBlocks)
+            && worker.now(call, Safety::mayBeInProject);
     Effect effect =
-        descriptions.isEmpty() && step.effect() == Effect.PROJECT ? Effect.PLANT : step.effect();
+        types.isEmpty() && step.effect() == Effect.PROJECT ? Effect.PLANT : step.effect();
     Change.Builder change =
         changes
             .change(effect, step.action(), "object " + step.handle())
-            .newValue(
-                secret.isPresent()
-                    ? step.request().briefBody()
-                    : step.request().body().orElseGet(Json::object));
-    descriptions.stream()
-        .flatMap(description -> Answers.text(description, "type", "typeName").stream())
-        .findFirst()
-        .ifPresent(type -> change.detail("Type", type));
+            .newValue(secret.isPresent() ? step.request().briefBody() : body)
+            .personRequired(mayDeleteSafety);
+    types.stream().findFirst().ifPresent(type -> change.detail("Type", type));
     secret.ifPresent(name -> change.detail("Password", "the secret " + name));
-    if (effect == Effect.PLANT) {
+    if (mayDeleteSafety) {
       change.detail(
           "Why you are asked",
-          descriptions.isEmpty()
+          "The project may have a safety program, and this may delete a part of it");
+    } else if (effect == Effect.PLANT) {
+      change.detail(
+          "Why you are asked",
+          types.isEmpty()
               ? "The bridge does not say what this object is, or does not know the handle"
               : "This method is not known to stay within the offline project");
     }
@@ -300,7 +309,9 @@ public final class ObjectRows implements ToolGroup {
       return Changes.dryRun(
           change.build(), step.request(), Json.object().put("effect", effect.key()));
     }
-    return (secret.isPresent() ? Gate.PROTECTION_PASSWORD : Gate.UNKNOWN_METHOD)
+    return (secret.isPresent()
+            ? Gate.PROTECTION_PASSWORD
+            : mayDeleteSafety ? Gate.SAFETY_SIGNOFF : Gate.UNKNOWN_METHOD)
         .around(
             changes.now(
                 change.build(),

@@ -3,6 +3,7 @@ package io.github.opcuamcp.tia.internal.objects;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.tia.internal.bridge.Answers;
 import io.github.opcuamcp.tia.internal.guard.Safety;
 import java.util.List;
 import java.util.Set;
@@ -75,16 +76,18 @@ final class SideDoors {
       Pattern.compile("(?i)password|passphrase|secret|credential");
   private static final Pattern PROTECTION = Pattern.compile("(?i)protect|login|logon|authenticat");
 
+  private static final Pattern TYPE_KEY =
+      Pattern.compile("(?i)\\$?(clr|dotnet|object|full)?type(name|fullname)?");
+  private static final Pattern CONTAINER =
+      Pattern.compile("(Device(Item)?|Group|Unit|Software)(Impl)?$");
+  private static final Pattern ACCOUNT = Pattern.compile("User(Composition)?(Impl)?$");
+
   private SideDoors() {}
 
   /** Refuses a type, method, attribute or composition that belongs to a gate. */
   static void check(String name) {
     if (Safety.isSetting(name) || Safety.isLanguage(name)) {
-      throw ToolException.denied(
-              Json.excerpt(name)
-                  + " belongs to the safety program, which no tool changes (G5). Nothing was sent.",
-              "A safety engineer must do this in TIA Portal.")
-          .withDetail("gate", "safety_signoff");
+      throw failSafe(Json.excerpt(name));
     }
     refuse(DOORS, name);
   }
@@ -103,16 +106,38 @@ final class SideDoors {
     }
   }
 
-  /** Checks what the bridge says an object is: its type and, for a block, its language. */
+  /** The type names in what the bridge says about an object. */
+  static Stream<String> types(JsonNode description) {
+    return description
+        .propertyStream()
+        .filter(member -> TYPE_KEY.matcher(member.getKey()).matches())
+        .map(member -> member.getValue().asText(""))
+        .filter(type -> !type.isBlank());
+  }
+
+  /** Checks what the bridge says an object is: its type, and whether it is fail-safe. */
   static void checkObject(JsonNode description) {
-    description.properties().stream()
-        .filter(
-            member ->
-                member.getKey().matches("(?i)\\$?(clr|dotnet|object|full)?type(name|fullname)?"))
-        .forEach(member -> check(member.getValue().asText()));
-    Stream.of("ProgrammingLanguage", "programmingLanguage")
-        .flatMap(key -> description.findValuesAsText(key).stream())
-        .forEach(SideDoors::check);
+    types(description).forEach(SideDoors::check);
+    if (Answers.objects(description).anyMatch(Safety::isFailSafe)) {
+      throw failSafe("This object");
+    }
+  }
+
+  /** True for a type whose deletion takes blocks with it, such as a station or a folder. */
+  static boolean holdsBlocks(String type) {
+    return CONTAINER.matcher(type).find();
+  }
+
+  /** True for a user or a list of users, whose methods take a password among plain arguments. */
+  static boolean isAccount(String type) {
+    return ACCOUNT.matcher(type).find();
+  }
+
+  private static ToolException failSafe(String what) {
+    return ToolException.denied(
+            what + " belongs to the safety program, which no tool changes (G5). Nothing was sent.",
+            "A safety engineer must do this in TIA Portal.")
+        .withDetail("gate", "safety_signoff");
   }
 
   static boolean isKnownOffline(String method) {

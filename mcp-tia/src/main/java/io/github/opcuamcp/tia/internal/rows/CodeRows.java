@@ -2,7 +2,6 @@ package io.github.opcuamcp.tia.internal.rows;
 
 import static io.github.opcuamcp.tia.internal.rows.Rows.DRY_RUN;
 import static io.github.opcuamcp.tia.internal.rows.Rows.PLC;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.ToolGroup;
@@ -16,14 +15,9 @@ import io.github.opcuamcp.tia.internal.guard.Safety;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Program code in and out, and the compiler. */
 public final class CodeRows implements ToolGroup {
-  private static final Pattern DECLARATION =
-      Pattern.compile(
-          "(?i)\\b(?:FUNCTION_BLOCK|FUNCTION|ORGANIZATION_BLOCK|DATA_BLOCK)\\s*+(?:\"([^\"\\n]++)\"|(\\w++))");
-
   record SourceText(
       @Doc(PLC) String plc,
       @Doc("Name of the source, such as Motor.scl.") @Size(min = 1) String name,
@@ -37,14 +31,6 @@ public final class CodeRows implements ToolGroup {
         throw ToolException.invalidArgument("code", "must be SCL or STL text")
             .withHint("SimaticML goes to tia_import_xml.");
       }
-    }
-
-    List<String> declared() {
-      return DECLARATION
-          .matcher(code)
-          .results()
-          .map(found -> requireNonNullElse(found.group(1), found.group(2)))
-          .toList();
     }
   }
 
@@ -83,7 +69,9 @@ public final class CodeRows implements ToolGroup {
                 SourceText.class,
                 "Put SCL or STL source",
                 "Creates or replaces blocks and types from SCL or STL text. Put data types before their users.")
-            .guardedBy((source, link) -> Safety.protect(link, source.plc(), source.declared()))
+            .guardedBy(
+                (source, link) ->
+                    Safety.protect(link, source.plc(), DeclaredBlocks.in(source.code())))
             .sentBy((request, link) -> CompileReport.within(link.send(request)))
             .tool(),
         rows.edit(
@@ -100,6 +88,7 @@ public final class CodeRows implements ToolGroup {
                 "Import data types",
                 "Imports data types (UDTs) from SimaticML. Do this before importing their users.")
             .gatedBy(CodeRows::failSafeContent)
+            .guardedBy(CodeRows::failSafeTarget)
             .tool(),
         rows.edit(
                 Route.EXPORT_XML,

@@ -135,7 +135,7 @@ public final class HardwareRows implements ToolGroup {
 
   /** Gate G2, which needs no person. */
   private static Optional<ObjectNode> requireTwoCleanCpus(Connection connection, Link link) {
-    List<JsonNode> plcs = Answers.items(link.ask(Route.PLCS), "plcs");
+    List<JsonNode> plcs = Answers.requiredItems(Route.PLCS, link.ask(Route.PLCS), "plcs");
     List<JsonNode> partners =
         plcs.stream()
             .filter(
