@@ -12,7 +12,8 @@ import io.github.opcuamcp.tia.internal.job.Changes;
 import io.github.opcuamcp.tia.internal.job.Worker;
 import io.github.opcuamcp.tia.internal.lifecycle.TrustDialog;
 import io.github.opcuamcp.tia.internal.rows.Rows;
-import io.github.opcuamcp.tia.simaticml.SimaticMlTools;
+import io.github.opcuamcp.tia.internal.spec.SpecTools;
+import io.github.opcuamcp.tia.simaticml.SimaticMlPack;
 import java.util.List;
 
 /**
@@ -39,6 +40,7 @@ public record TiaPack() implements Pack {
     }
     BridgeTools.bind(binder);
     tools.group(BridgeTools.class).configuration(TiaConfiguration.class);
-    SimaticMlTools.bind(binder, tools);
+    SpecTools.bind(tools);
+    binder.install(new SimaticMlPack());
   }
 }

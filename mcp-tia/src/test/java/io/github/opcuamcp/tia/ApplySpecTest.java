@@ -71,6 +71,23 @@ class ApplySpecTest {
   }
 
   @Test
+  void aPlanShowsTheRoutesThatApplyWouldUse(@TempDir Path folder) {
+    try (var moved =
+        new Workbench(
+            folder, tia -> tia.route("tia_tag_create", "PUT /v2/{plc}/tags"), core -> {})) {
+      JsonNode spec = ToolHarness.json(SPEC);
+      JsonNode steps = moved.ok("tia_spec_plan", "spec", spec).get("steps");
+      assertThat(steps.get(8))
+          .isEqualTo(
+              ToolHarness.json(
+                  "{'op':'tag.create','method':'PUT','path':'/v2/{plc}/tags','body':{'table':'E/A','name':'Start','dataType':'Bool','address':'%I0.0'},'summary':'Create tag Start in E/A'}"));
+      assertThat(moved.ok("tia_spec_apply", "spec", spec, "dryRun", true).get("steps"))
+          .isEqualTo(steps);
+      assertThat(moved.bridge.received()).isEmpty();
+    }
+  }
+
+  @Test
   void aSecondRunChangesNothing() {
     JsonNode first = apply(SPEC);
     assertThat(bench.changesSent()).isEqualTo(REQUESTS);

@@ -22,6 +22,14 @@ public record Comparison(Comparison.Verdict verdict, List<Difference> changes, L
     notes = List.copyOf(notes);
   }
 
+  /** With each side of a change cut to about that many characters, at least 100, and marked so. */
+  public Comparison shortened(int characters) {
+    return new Comparison(
+        verdict,
+        changes.stream().map(change -> change.shortened(Math.max(100, characters))).toList(),
+        notes);
+  }
+
   public boolean isEqual() {
     return verdict == Verdict.EQUAL;
   }

@@ -6,7 +6,7 @@ import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.tia.paging.ReplyPage;
+import io.github.opcuamcp.tia.internal.paging.ReplyPage;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Locale;
@@ -66,9 +66,7 @@ final class DiffXml implements Tool<DiffXml.Arguments, DiffXml.Result> {
                     TreeMap::new,
                     Collectors.counting()));
     // Three bytes a character, two sides, and room to spare.
-    int longest = Math.max(100, call.replyBudget() / 10);
-    List<Difference> changes =
-        comparison.changes().stream().map(change -> change.shortened(longest)).toList();
+    List<Difference> changes = comparison.shortened(call.replyBudget() / 10).changes();
     ReplyPage<Difference> page =
         ReplyPage.of(changes, arguments.offset(), call.sizeOf(comparison.notes()), call);
     return new Result(

@@ -39,7 +39,7 @@ public record Difference(
   }
 
   /** With each side cut to about that many characters, and a mark where it was cut. */
-  public Difference shortened(int characters) {
+  Difference shortened(int characters) {
     return new Difference(
         location, kind, shortened(before, characters), shortened(after, characters));
   }

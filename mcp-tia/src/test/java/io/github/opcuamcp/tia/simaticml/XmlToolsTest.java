@@ -34,7 +34,7 @@ class XmlToolsTest implements ToolRules {
   @Override
   public ToolSet.Builder packs() {
     return ToolSet.builder()
-        .add(new OfflinePack())
+        .add(new SimaticMlPack())
         .settings(
             CoreSettings.builder()
                 .profiles("tia")

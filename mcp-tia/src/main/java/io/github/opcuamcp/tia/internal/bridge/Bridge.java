@@ -53,12 +53,7 @@ public final class Bridge implements AutoCloseable {
 
   /** The route as it is used, which a setting may have overridden. */
   public Template template(Route route) {
-    return templates.computeIfAbsent(
-        route,
-        key -> {
-          String override = settings.routes().get(key.key());
-          return override == null ? key.standard() : key.overriddenBy(override);
-        });
+    return templates.computeIfAbsent(route, key -> key.under(settings));
   }
 
   /** True for an inferred route that no setting overrides. */

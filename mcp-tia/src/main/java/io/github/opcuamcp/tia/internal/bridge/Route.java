@@ -148,6 +148,12 @@ public enum Route {
     return Template.parse(standard);
   }
 
+  /** The route as it is used, which a setting may have overridden. */
+  public Template under(TiaSettings settings) {
+    String override = settings.routes().get(key());
+    return override == null ? standard() : overriddenBy(override);
+  }
+
   /** Parses a replacement, which can only use the names that this route has. */
   public Template overriddenBy(String text) {
     Template replacement = Template.parse(text);

@@ -1,7 +1,6 @@
 package io.github.opcuamcp.tia.internal.code;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Change;
@@ -14,14 +13,16 @@ import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.Proposal;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.tia.TiaSettings;
 import io.github.opcuamcp.tia.internal.bridge.Answers;
 import io.github.opcuamcp.tia.internal.guard.Projects;
 import io.github.opcuamcp.tia.internal.guard.Safety;
 import io.github.opcuamcp.tia.internal.job.Changes;
 import io.github.opcuamcp.tia.internal.job.FailedAnswer;
 import io.github.opcuamcp.tia.internal.job.Pages;
-import io.github.opcuamcp.tia.spec.Plan;
-import io.github.opcuamcp.tia.spec.Validation;
+import io.github.opcuamcp.tia.internal.spec.Plan;
+import io.github.opcuamcp.tia.internal.spec.SpecTools;
+import io.github.opcuamcp.tia.internal.spec.Validation;
 import jakarta.inject.Inject;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -30,18 +31,20 @@ public final class ApplySpec implements ChangeTool<ApplySpec.Arguments, ObjectNo
   private static final String NAME = "tia_spec_apply";
 
   public record Arguments(
-      @Doc("The project spec; see tia_guide, topic spec-format.") ObjectNode spec,
+      @Doc(SpecTools.SPEC_DOC) ObjectNode spec,
       @Doc("Only validate and list the steps, without the bridge.") @Default("false")
           boolean dryRun,
       @Doc("Go on past conflicts and refused steps.") @Default("false") boolean continueOnError) {}
 
   private final Changes changes;
   private final Projects projects;
+  private final TiaSettings settings;
   // Block flags do not show a hardware error, so after a run that failed, the next one compiles.
   private final AtomicBoolean lastRunFailed = new AtomicBoolean();
 
   @Inject
-  ApplySpec(Changes changes, Projects projects) {
+  ApplySpec(Changes changes, Projects projects, TiaSettings settings) {
+    this.settings = settings;
     this.changes = changes;
     this.projects = projects;
   }
@@ -115,19 +118,9 @@ public final class ApplySpec implements ChangeTool<ApplySpec.Arguments, ObjectNo
         });
   }
 
-  private static ObjectNode preview(Plan plan, Decision decision) {
+  private ObjectNode preview(Plan plan, Decision decision) {
     ObjectNode answer = Changes.planOk(decision);
-    ArrayNode steps = answer.putArray("steps");
-    plan.steps()
-        .forEach(
-            step ->
-                steps
-                    .addObject()
-                    .put("op", step.op())
-                    .put("method", "POST")
-                    .put("path", step.path())
-                    .put("summary", step.summary())
-                    .set("body", step.body()));
+    answer.set("steps", Json.of(plan.steps().stream().map(step -> step.shown(settings)).toList()));
     answer.set("assumptions", Json.of(plan.assumptions()));
     return answer.set("notBuilt", Json.of(plan.notBuilt()));
   }

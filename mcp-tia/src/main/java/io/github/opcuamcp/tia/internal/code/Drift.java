@@ -74,7 +74,8 @@ final class Drift {
       notCompared.add(entry.put("reason", e.getMessage()));
       return;
     }
-    Comparison comparison = stored.diff(current);
+    Comparison comparison =
+        stored.diff(current).shortened(link.call().replyBudget() / 10 / CHANGES_SHOWN);
     if (!comparison.isEqual()) {
       entry
           .put("changeCount", comparison.changes().size())

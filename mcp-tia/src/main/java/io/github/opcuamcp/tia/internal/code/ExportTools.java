@@ -169,7 +169,7 @@ public final class ExportTools implements ToolGroup {
         link -> {
           SimaticMl current = BlockExport.like(stored, link, given.plc(), given.block()).parsed();
           ObjectNode answer =
-              ((ObjectNode) Json.of(stored.diff(current)))
+              ((ObjectNode) Json.of(stored.diff(current).shortened(link.call().replyBudget() / 10)))
                   .put("normalizedSha256", current.normalizedSha256())
                   .put("expectedNormalizedSha256", stored.normalizedSha256());
           stored

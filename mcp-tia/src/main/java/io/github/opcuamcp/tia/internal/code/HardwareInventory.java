@@ -8,8 +8,8 @@ import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.tia.internal.bridge.Answers;
 import io.github.opcuamcp.tia.internal.bridge.Link;
 import io.github.opcuamcp.tia.internal.bridge.Route;
-import io.github.opcuamcp.tia.spec.ProjectSpec;
-import io.github.opcuamcp.tia.spec.Step;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec;
+import io.github.opcuamcp.tia.internal.spec.Step;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -84,7 +84,8 @@ final class HardwareInventory {
       return Match.unverified("device's modules");
     }
     boolean anySlot = step.position() == ProjectSpec.NEXT_FREE_SLOT;
-    Optional<JsonNode> named = Answers.named(objects(tree(step.device())).toList(), step.name());
+    Optional<JsonNode> named =
+        Answers.named(Answers.objects(tree(step.device())).toList(), step.name());
     // A module that a person plugged has a name of TIA Portal's choosing, so its slot or type finds
     // it.
     Optional<JsonNode> found =
@@ -119,7 +120,7 @@ final class HardwareInventory {
       return Match.MISSING;
     }
     List<JsonNode> ports =
-        objects(tree(step.device()))
+        Answers.objects(tree(step.device()))
             .filter(node -> node.has("subnet") || node.has("subnetName"))
             .toList();
     List<JsonNode> connected = ports.stream().filter(port -> subnet(port).isPresent()).toList();
@@ -159,13 +160,9 @@ final class HardwareInventory {
 
   /** The items that have an order number: CPUs, head modules and modules, but not their parts. */
   private List<JsonNode> orderedItems(String device) {
-    return objects(tree(device)).filter(node -> type(node).startsWith("OrderNumber:")).toList();
-  }
-
-  private static Stream<JsonNode> objects(JsonNode node) {
-    return Stream.concat(
-        Stream.of(node).filter(JsonNode::isObject),
-        node.valueStream().flatMap(HardwareInventory::objects));
+    return Answers.objects(tree(device))
+        .filter(node -> type(node).startsWith("OrderNumber:"))
+        .toList();
   }
 
   private static String type(JsonNode item) {

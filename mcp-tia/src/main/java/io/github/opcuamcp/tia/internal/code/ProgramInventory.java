@@ -8,8 +8,8 @@ import io.github.opcuamcp.tia.internal.bridge.Answers;
 import io.github.opcuamcp.tia.internal.bridge.Link;
 import io.github.opcuamcp.tia.internal.bridge.Route;
 import io.github.opcuamcp.tia.internal.guard.Safety;
-import io.github.opcuamcp.tia.spec.Plan;
-import io.github.opcuamcp.tia.spec.Step;
+import io.github.opcuamcp.tia.internal.spec.Plan;
+import io.github.opcuamcp.tia.internal.spec.Step;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -91,7 +91,7 @@ final class ProgramInventory {
                   .and(Match.of("language", Answers.text(found, "language"), fb.language())));
     } else if (step instanceof Step.CreateInstanceDb db) {
       JsonNode fb = blocks.getOrDefault(db.instanceOfName(), MissingNode.getInstance());
-      return Safety.isLanguage(fb.path("language").asText()) && !blocks.containsKey(db.name())
+      return Safety.isFailSafe(fb) && !blocks.containsKey(db.name())
           ? Match.conflict(
               db.instanceOfName()
                   + " is a fail-safe block, so a safety engineer must create its instance (G5).")

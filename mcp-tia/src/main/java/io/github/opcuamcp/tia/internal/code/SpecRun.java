@@ -1,7 +1,5 @@
 package io.github.opcuamcp.tia.internal.code;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,14 +8,12 @@ import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.tia.internal.bridge.BridgeFailures;
 import io.github.opcuamcp.tia.internal.bridge.Link;
-import io.github.opcuamcp.tia.internal.bridge.Route;
 import io.github.opcuamcp.tia.internal.guard.Projects;
 import io.github.opcuamcp.tia.internal.job.FailedAnswer;
 import io.github.opcuamcp.tia.internal.rows.CompileReport;
-import io.github.opcuamcp.tia.spec.Plan;
-import io.github.opcuamcp.tia.spec.Step;
+import io.github.opcuamcp.tia.internal.spec.Plan;
+import io.github.opcuamcp.tia.internal.spec.Step;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -25,18 +21,6 @@ import java.util.Optional;
  * missing.
  */
 final class SpecRun {
-  // No route that reaches a CPU is here, so no plan can download.
-  private static final Map<Class<? extends Step>, Route> ROUTES =
-      Map.of(
-          Step.CreateSubnet.class, Route.SUBNET_CREATE,
-          Step.CreateDevice.class, Route.DEVICE_CREATE,
-          Step.PlugModule.class, Route.DEVICE_PLUG,
-          Step.ConnectNetwork.class, Route.NETWORK_CONNECT,
-          Step.CreateTagTable.class, Route.TAGTABLE_CREATE,
-          Step.CreateTag.class, Route.TAG_CREATE,
-          Step.CreateFb.class, Route.FB_CREATE,
-          Step.CreateInstanceDb.class, Route.INSTANCEDB_CREATE,
-          Step.Compile.class, Route.COMPILE);
 
   private final Plan plan;
   private final Link link;
@@ -119,10 +103,9 @@ final class SpecRun {
 
   private void take(int index, Match surveyed, boolean mustCompile) {
     Step step = plan.steps().get(index);
-    Route route = requireNonNull(ROUTES.get(step.getClass()));
-    boolean onPlc = route.standard().names().contains("plc");
+
     Match match = surveyed;
-    if (onPlc && match.state() == Match.State.MISSING) {
+    if (step.isOnPlc() && match.state() == Match.State.MISSING) {
       // A new CPU is not empty: it comes with a tag table and a main block.
       match = program.orElseGet(this::readProgram).match(step);
       if (match.state() == Match.State.CONFLICT) {
@@ -130,7 +113,7 @@ final class SpecRun {
         if (!continueOnError) {
           throw conflict(conflicts.get(conflicts.size() - 1));
         }
-      } else if (route == Route.COMPILE
+      } else if (step instanceof Step.Compile
           && applied == 0
           && !mustCompile
           && program.orElseThrow().isConsistent()) {
@@ -138,7 +121,7 @@ final class SpecRun {
       }
     }
     switch (match.state()) {
-      case MISSING -> send(step, route, onPlc);
+      case MISSING -> send(step);
       case SAME -> skipped++;
       case UNVERIFIED -> unverified.add(entry(index).put("detail", match.detail()));
       case CONFLICT -> {}
@@ -155,16 +138,16 @@ final class SpecRun {
                 }));
   }
 
-  private void send(Step step, Route route, boolean onPlc) {
+  private void send(Step step) {
     ObjectNode arguments = (ObjectNode) Json.of(step);
     projects.recheck(link);
-    if (onPlc) {
+    if (step.isOnPlc()) {
       arguments.put("plc", plc.orElseThrow());
     } else {
       projects.noteHardwareEdit();
     }
-    ObjectNode answer = link.send(route, arguments);
-    if (route == Route.COMPILE) {
+    ObjectNode answer = link.send(step.route(), arguments);
+    if (step instanceof Step.Compile) {
       compiled = Optional.of(CompileReport.of(answer));
       if (!CompileReport.isClean(answer)) {
         throw new ToolException("compile_failed", "The PLC does not compile.")

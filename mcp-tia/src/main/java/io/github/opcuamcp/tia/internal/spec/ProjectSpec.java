@@ -1,4 +1,4 @@
-package io.github.opcuamcp.tia.spec;
+package io.github.opcuamcp.tia.internal.spec;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.tool.Bounds;

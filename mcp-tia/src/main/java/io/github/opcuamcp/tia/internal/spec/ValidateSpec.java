@@ -1,4 +1,4 @@
-package io.github.opcuamcp.tia.spec;
+package io.github.opcuamcp.tia.internal.spec;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.tool.Bounds;
@@ -7,7 +7,7 @@ import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.tia.paging.ReplyPage;
+import io.github.opcuamcp.tia.internal.paging.ReplyPage;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,4 +1,4 @@
-package io.github.opcuamcp.tia.spec;
+package io.github.opcuamcp.tia.internal.spec;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.tool.Bounds;
@@ -8,7 +8,9 @@ import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.tia.paging.ReplyPage;
+import io.github.opcuamcp.tia.TiaSettings;
+import io.github.opcuamcp.tia.internal.paging.ReplyPage;
+import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,8 +27,6 @@ final class PlanSpec implements Tool<PlanSpec.Arguments, PlanSpec.Result> {
     INVALID
   }
 
-  record Request(String op, String method, String path, ObjectNode body, String summary) {}
-
   record Plc(String device, Optional<String> name) {}
 
   record Destination(Plc plc) {}
@@ -35,12 +35,19 @@ final class PlanSpec implements Tool<PlanSpec.Arguments, PlanSpec.Result> {
       Status status,
       @Doc("The PLC that {plc} in a path stands for.") Optional<Destination> plan,
       int stepCount,
-      List<Request> steps,
+      List<Step.Shown> steps,
       List<String> assumptions,
       @Doc("The errors of an invalid spec.") List<Violation> violations,
       List<Violation> warnings,
       @Doc("What the spec describes and no step builds.") List<Plan.NotBuilt> notBuilt,
       @Doc("Present if the lists continue.") Optional<Integer> nextOffset) {}
+
+  private final TiaSettings settings;
+
+  @Inject
+  PlanSpec(TiaSettings settings) {
+    this.settings = settings;
+  }
 
   @Override
   public ToolSpec spec() {
@@ -58,13 +65,7 @@ final class PlanSpec implements Tool<PlanSpec.Arguments, PlanSpec.Result> {
     List<Record> entries = new ArrayList<>(validation.violations());
     plan.ifPresent(
         found -> {
-          found
-              .steps()
-              .forEach(
-                  step ->
-                      entries.add(
-                          new Request(
-                              step.op(), "POST", step.path(), step.body(), step.summary())));
+          found.steps().forEach(step -> entries.add(step.shown(settings)));
           entries.addAll(found.notBuilt());
         });
     List<String> assumptions = plan.map(Plan::assumptions).orElse(List.of());
@@ -77,7 +78,7 @@ final class PlanSpec implements Tool<PlanSpec.Arguments, PlanSpec.Result> {
             found ->
                 found.plcDevice().map(device -> new Destination(new Plc(device, found.plcName())))),
         plan.map(found -> found.steps().size()).orElse(0),
-        page.only(Request.class),
+        page.only(Step.Shown.class),
         assumptions,
         violations.stream()
             .filter(violation -> violation.severity() == Violation.Severity.ERROR)

@@ -1,4 +1,4 @@
-package io.github.opcuamcp.tia.spec;
+package io.github.opcuamcp.tia.internal.spec;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;

@@ -1,16 +1,16 @@
-package io.github.opcuamcp.tia.spec;
+package io.github.opcuamcp.tia.internal.spec;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.opcuamcp.tia.spec.ProjectSpec.Block;
-import io.github.opcuamcp.tia.spec.ProjectSpec.BlockKind;
-import io.github.opcuamcp.tia.spec.ProjectSpec.ControlModule;
-import io.github.opcuamcp.tia.spec.ProjectSpec.Device;
-import io.github.opcuamcp.tia.spec.ProjectSpec.Network;
-import io.github.opcuamcp.tia.spec.ProjectSpec.NetworkNode;
-import io.github.opcuamcp.tia.spec.ProjectSpec.PlcTag;
-import io.github.opcuamcp.tia.spec.ProjectSpec.PluggedModule;
-import io.github.opcuamcp.tia.spec.ProjectSpec.Subnet;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Block;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.BlockKind;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.ControlModule;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Device;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Network;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.NetworkNode;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.PlcTag;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.PluggedModule;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Subnet;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

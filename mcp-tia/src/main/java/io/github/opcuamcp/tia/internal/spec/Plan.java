@@ -1,4 +1,4 @@
-package io.github.opcuamcp.tia.spec;
+package io.github.opcuamcp.tia.internal.spec;
 
 import java.util.List;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package io.github.opcuamcp.tia.paging;
+package io.github.opcuamcp.tia.internal.paging;
 
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;

@@ -1,15 +1,16 @@
-package io.github.opcuamcp.tia.spec;
+package io.github.opcuamcp.tia.internal.spec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.ToolBinder;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.testkit.ToolHarness;
-import io.github.opcuamcp.tia.simaticml.OfflinePack;
+import io.github.opcuamcp.tia.TiaSettings;
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -72,6 +73,11 @@ class SpecTest {
       textBlock =
           """
       /project/nam | 'x' | ERROR SCHEMA $.project.nam
+      /tags/1/table | 'IO ' | ERROR R-NAMES $.tags[1].table
+      /tags/1/table | 'ＩＯ' | ERROR R-NAMES $.tags[1].table
+      /tags/1/name | ' Start' | ERROR R-NAMES $.tags[1].name
+      /tags/0/table | 'a/../b' | ERROR R-NAMES $.tags[0].table
+      /devices/1/plcName | '..' | ERROR R-NAMES $.devices[1].plcName
       /project/name | ' ' | ERROR SCHEMA $.project.name
       /project/name | null | ERROR SCHEMA $.project.name
       /devices | [] | ERROR SCHEMA $.devices
@@ -170,6 +176,7 @@ class SpecTest {
     Plan plan = Validation.of(spec()).plan().orElseThrow();
     assertThat(
             plan.steps().stream()
+                .map(step -> step.shown(TiaSettings.builder().build()))
                 .map(
                     step ->
                         step.op()
@@ -237,7 +244,11 @@ class SpecTest {
     try (ToolHarness tools =
         ToolHarness.of(
             ToolSet.builder()
-                .add(new OfflinePack())
+                .add(
+                    binder -> {
+                      binder.bind(TiaSettings.class).toInstance(TiaSettings.builder().build());
+                      SpecTools.bind(ToolBinder.in(binder, "tia"));
+                    })
                 .settings(
                     CoreSettings.builder()
                         .profiles("tia")

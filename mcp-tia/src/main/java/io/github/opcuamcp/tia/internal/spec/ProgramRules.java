@@ -1,17 +1,19 @@
-package io.github.opcuamcp.tia.spec;
+package io.github.opcuamcp.tia.internal.spec;
 
-import io.github.opcuamcp.tia.spec.ProjectSpec.Block;
-import io.github.opcuamcp.tia.spec.ProjectSpec.BlockKind;
-import io.github.opcuamcp.tia.spec.ProjectSpec.DefaultLanguages;
-import io.github.opcuamcp.tia.spec.ProjectSpec.Device;
-import io.github.opcuamcp.tia.spec.ProjectSpec.Family;
-import io.github.opcuamcp.tia.spec.ProjectSpec.FunctionalUnit;
-import io.github.opcuamcp.tia.spec.ProjectSpec.Language;
-import io.github.opcuamcp.tia.spec.ProjectSpec.PlcTag;
-import io.github.opcuamcp.tia.spec.ProjectSpec.Subnet;
-import io.github.opcuamcp.tia.spec.ProjectSpec.TagTable;
-import io.github.opcuamcp.tia.spec.ProjectSpec.TypeMember;
-import io.github.opcuamcp.tia.spec.ProjectSpec.UserType;
+import io.github.opcuamcp.tia.internal.bridge.Template;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Block;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.BlockKind;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.DefaultLanguages;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Device;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Family;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.FunctionalUnit;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Language;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.PlcTag;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Subnet;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.TagTable;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.TypeMember;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.UserType;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -61,6 +63,10 @@ final class ProgramRules {
     unique("$.blocks", "name", spec.blocks(), Block::name);
     unique("$.tagTables", "name", spec.tagTables(), TagTable::name);
     unique("$.functionalUnits", "unit", spec.functionalUnits(), FunctionalUnit::unit);
+    routable("$.devices", "name", spec.devices(), Device::name);
+    routable("$.devices", "plcName", spec.devices(), device -> device.plcName().orElse(""));
+    routable("$.tagTables", "name", spec.tagTables(), TagTable::name);
+    routable("$.tags", "table", spec.tags(), PlcTag::table);
     spec.network()
         .map(ProjectSpec.Network::subnet)
         .ifPresent(
@@ -102,13 +108,32 @@ final class ProgramRules {
     Map<String, Integer> first = new HashMap<>();
     for (int i = 0; i < items.size(); i++) {
       String name = nameOf.apply(items.get(i));
-      Integer earlier = name.isEmpty() ? null : first.putIfAbsent(ProjectSpec.key(name), i);
+      Integer earlier = name.isEmpty() ? null : first.putIfAbsent(look(name), i);
       if (earlier != null) {
         found.add(
             Violation.error(
                 NAMES,
                 list + "[" + i + "]." + key,
                 name + " is already the name of " + list + "[" + earlier + "]."));
+      }
+    }
+  }
+
+  /** The same for names that a reader cannot tell apart, such as with a blank at the end. */
+  private static String look(String name) {
+    return ProjectSpec.key(Normalizer.normalize(name, Normalizer.Form.NFKC).strip());
+  }
+
+  /** These names become part of a request's path. */
+  private <T> void routable(String list, String key, List<T> items, Function<T, String> nameOf) {
+    for (int i = 0; i < items.size(); i++) {
+      String name = nameOf.apply(items.get(i));
+      if (!name.isEmpty() && !Template.canCarry(name)) {
+        found.add(
+            Violation.error(
+                NAMES,
+                list + "[" + i + "]." + key,
+                "This name is sent in a URL, so it cannot be blank or have . or .. as a path segment."));
       }
     }
   }
@@ -120,16 +145,28 @@ final class ProgramRules {
             .collect(Collectors.toSet());
     Set<List<String>> inTable = new HashSet<>();
     Set<String> inPlc = new HashSet<>();
+    Map<String, String> spellings = new HashMap<>();
+    spec.tagTables().forEach(table -> spellings.putIfAbsent(look(table.name()), table.name()));
     for (int i = 0; i < spec.tags().size(); i++) {
       PlcTag tag = spec.tags().get(i);
       String path = "$.tags[" + i + "]";
-      if (!inTable.add(List.of(ProjectSpec.key(tag.table()), ProjectSpec.key(tag.name())))) {
+      String spelling = spellings.computeIfAbsent(look(tag.table()), key -> tag.table());
+      if (!ProjectSpec.key(spelling).equals(ProjectSpec.key(tag.table()))) {
+        found.add(
+            Violation.error(
+                NAMES,
+                path + ".table",
+                "This differs from the table "
+                    + spelling
+                    + " only in blanks or Unicode form, and would make a second table."));
+      }
+      if (!inTable.add(List.of(look(tag.table()), look(tag.name())))) {
         found.add(
             Violation.error(
                 NAMES,
                 path + ".name",
                 "Table " + tag.table() + " already has a tag " + tag.name() + "."));
-      } else if (!inPlc.add(ProjectSpec.key(tag.name()))) {
+      } else if (!inPlc.add(look(tag.name()))) {
         found.add(
             Violation.warning(
                 NAMES,

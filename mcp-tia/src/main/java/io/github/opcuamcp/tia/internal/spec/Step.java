@@ -1,31 +1,43 @@
-package io.github.opcuamcp.tia.spec;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+package io.github.opcuamcp.tia.internal.spec;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.json.Json;
-import java.net.URLEncoder;
+import io.github.opcuamcp.tia.TiaSettings;
+import io.github.opcuamcp.tia.internal.bridge.Request;
+import io.github.opcuamcp.tia.internal.bridge.Route;
 import java.util.Optional;
+import java.util.Set;
 
-/** One operation of a {@link Plan}. Each is one POST to the bridge. */
+/**
+ * One operation of a {@link Plan}. Its components are the arguments of its route. No step has a
+ * route that reaches a CPU, so no plan can download.
+ */
 public sealed interface Step {
+  /** A step as a plan shows it. */
+  record Shown(String op, String method, String path, ObjectNode body, String summary) {}
+
   /** Such as {@code tag.create}. */
   String op();
 
-  /** The default route, with names percent-encoded and a literal {@code {plc}}. */
-  String path();
+  Route route();
 
   /** One line for a person. */
   String summary();
 
-  /** The request's body: the record's components, less those in the path. */
-  default ObjectNode body() {
-    return (ObjectNode) Json.of(this);
+  /** True if the request needs the name of the PLC. */
+  default boolean isOnPlc() {
+    return route().standard().names().contains("plc");
   }
 
-  private static String segment(String name) {
-    String encoded = URLEncoder.encode(name, UTF_8).replace("+", "%20");
-    return name.equals(".") || name.equals("..") ? encoded.replace(".", "%2E") : encoded;
+  /** The request that would be sent, with a literal {@code {plc}}. */
+  default Shown shown(TiaSettings settings) {
+    ObjectNode arguments = (ObjectNode) Json.of(this);
+    if (isOnPlc()) {
+      arguments.put("plc", "{plc}");
+    }
+    Request request = route().under(settings).fill(route(), arguments, Set.of("plc"));
+    return new Shown(
+        op(), request.method(), request.path(), request.body().orElseGet(Json::object), summary());
   }
 
   record CreateSubnet(String typeIdentifier, String name) implements Step {
@@ -35,8 +47,8 @@ public sealed interface Step {
     }
 
     @Override
-    public String path() {
-      return "/subnets";
+    public Route route() {
+      return Route.SUBNET_CREATE;
     }
 
     @Override
@@ -53,8 +65,8 @@ public sealed interface Step {
     }
 
     @Override
-    public String path() {
-      return "/devices";
+    public Route route() {
+      return Route.DEVICE_CREATE;
     }
 
     @Override
@@ -72,18 +84,13 @@ public sealed interface Step {
     }
 
     @Override
-    public String path() {
-      return "/devices/" + segment(device) + "/plug";
+    public Route route() {
+      return Route.DEVICE_PLUG;
     }
 
     @Override
     public String summary() {
       return "Plug module " + name + " into " + device;
-    }
-
-    @Override
-    public ObjectNode body() {
-      return Step.super.body().without("device");
     }
   }
 
@@ -95,8 +102,8 @@ public sealed interface Step {
     }
 
     @Override
-    public String path() {
-      return "/network/connect";
+    public Route route() {
+      return Route.NETWORK_CONNECT;
     }
 
     @Override
@@ -112,8 +119,8 @@ public sealed interface Step {
     }
 
     @Override
-    public String path() {
-      return "/plcs/{plc}/tagtables";
+    public Route route() {
+      return Route.TAGTABLE_CREATE;
     }
 
     @Override
@@ -130,18 +137,13 @@ public sealed interface Step {
     }
 
     @Override
-    public String path() {
-      return "/plcs/{plc}/tagtables/" + segment(table) + "/tags";
+    public Route route() {
+      return Route.TAG_CREATE;
     }
 
     @Override
     public String summary() {
       return "Create tag " + name + " in " + table;
-    }
-
-    @Override
-    public ObjectNode body() {
-      return Step.super.body().without("table");
     }
   }
 
@@ -152,8 +154,8 @@ public sealed interface Step {
     }
 
     @Override
-    public String path() {
-      return "/plcs/{plc}/blocks/fb";
+    public Route route() {
+      return Route.FB_CREATE;
     }
 
     @Override
@@ -169,8 +171,8 @@ public sealed interface Step {
     }
 
     @Override
-    public String path() {
-      return "/plcs/{plc}/blocks/instancedb";
+    public Route route() {
+      return Route.INSTANCEDB_CREATE;
     }
 
     @Override
@@ -186,8 +188,8 @@ public sealed interface Step {
     }
 
     @Override
-    public String path() {
-      return "/plcs/{plc}/compile";
+    public Route route() {
+      return Route.COMPILE;
     }
 
     @Override

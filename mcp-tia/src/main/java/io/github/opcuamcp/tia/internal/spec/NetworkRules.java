@@ -1,10 +1,10 @@
-package io.github.opcuamcp.tia.spec;
+package io.github.opcuamcp.tia.internal.spec;
 
-import io.github.opcuamcp.tia.spec.ProjectSpec.Device;
-import io.github.opcuamcp.tia.spec.ProjectSpec.Network;
-import io.github.opcuamcp.tia.spec.ProjectSpec.NetworkNode;
-import io.github.opcuamcp.tia.spec.ProjectSpec.Role;
-import io.github.opcuamcp.tia.spec.ProjectSpec.Subnet;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Device;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Network;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.NetworkNode;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Role;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Subnet;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

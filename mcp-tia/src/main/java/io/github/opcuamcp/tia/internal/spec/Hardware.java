@@ -1,10 +1,10 @@
-package io.github.opcuamcp.tia.spec;
+package io.github.opcuamcp.tia.internal.spec;
 
-import io.github.opcuamcp.tia.spec.ProjectSpec.Device;
-import io.github.opcuamcp.tia.spec.ProjectSpec.Family;
-import io.github.opcuamcp.tia.spec.ProjectSpec.ModuleKind;
-import io.github.opcuamcp.tia.spec.ProjectSpec.PluggedModule;
-import io.github.opcuamcp.tia.spec.ProjectSpec.Role;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Device;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Family;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.ModuleKind;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.PluggedModule;
+import io.github.opcuamcp.tia.internal.spec.ProjectSpec.Role;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
