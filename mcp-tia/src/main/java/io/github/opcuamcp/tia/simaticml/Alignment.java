@@ -3,6 +3,7 @@ package io.github.opcuamcp.tia.simaticml;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +44,18 @@ final class Alignment {
    * what is left between those.
    */
   static List<Pair> of(List<?> left, List<?> right, boolean findMoves, Likeness likeness) {
+    return aligned(left, right, findMoves, likeness).pairs();
+  }
+
+  /** As {@link #of} with moves, where items that are at least so alike count as moved too. */
+  static List<Pair> withEditedMoves(List<?> left, List<?> right, Likeness likeness, double least) {
+    Alignment alignment = aligned(left, right, true, likeness);
+    alignment.pairLeftovers(likeness, least);
+    return alignment.pairs();
+  }
+
+  private static Alignment aligned(
+      List<?> left, List<?> right, boolean findMoves, Likeness likeness) {
     var alignment = new Alignment(left.size(), right.size());
     alignment.pairEqual(left, right);
     if (findMoves) {
@@ -55,7 +68,26 @@ final class Alignment {
               });
     }
     alignment.pairGaps(likeness);
-    return alignment.pairs();
+    return alignment;
+  }
+
+  private void pairLeftovers(Likeness likeness, double least) {
+    int[] lefts = IntStream.range(0, partner.length).filter(l -> partner[l] == NONE).toArray();
+    int[] rights = IntStream.range(0, taken.length).filter(r -> !taken[r]).toArray();
+    if ((long) lefts.length * rights.length > MAX_CELLS) {
+      return;
+    }
+    for (int l : lefts) {
+      IntStream.of(rights)
+          .boxed()
+          .filter(r -> !taken[r] && likeness.of(l, r) >= least)
+          .max(Comparator.comparingDouble(r -> likeness.of(l, r)))
+          .ifPresent(
+              r -> {
+                pair(l, r);
+                moved[l] = true;
+              });
+    }
   }
 
   private void pair(int left, int right) {

@@ -21,6 +21,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Who uses what, over many exports. It keeps each file's usages, and not the file. */
 final class CrossReference {
@@ -115,10 +116,7 @@ final class CrossReference {
       return new Usage(List.of(block), Texts.quoted(block), Access.CALL, usage.network(), "", "");
     }
     String callee = key(blockOfInstance.getOrDefault(key(usage.callee()), usage.callee()));
-    String section =
-        usage.access() == Access.READ
-            ? sectionOfParameter.get(List.of(callee, key(usage.pin())))
-            : null;
+    String section = usage.access() == Access.READ ? sectionOf(callee, key(usage.pin())) : null;
     return section == null
         ? usage
         : new Usage(
@@ -128,6 +126,14 @@ final class CrossReference {
             usage.network(),
             "",
             "");
+  }
+
+  /** A user's block may have the name of an instruction, so its own interface comes first. */
+  private @Nullable String sectionOf(String callee, String pin) {
+    boolean builtIn = !objects.contains("FB " + callee) && !objects.contains("FC " + callee);
+    return builtIn && Instructions.writes(callee, pin)
+        ? "InOut"
+        : sectionOfParameter.get(List.of(callee, pin));
   }
 
   /** Sorted by symbol. Local variables are listed only when they are asked for. */

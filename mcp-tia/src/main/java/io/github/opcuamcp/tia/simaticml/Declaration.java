@@ -42,7 +42,9 @@ record Declaration(
           "Remanence",
           "NonRetain",
           "Accessibility",
-          "Public");
+          "Public",
+          "StartValue.IsBulkValue",
+          "false");
   private static final Map<String, String> FACT_NAMES =
       Map.of("Datatype", TYPE, "DataTypeName", TYPE, "LogicalAddress", ADDRESS, "Value", VALUE);
 
@@ -62,9 +64,9 @@ record Declaration(
         case "Subelement" -> found.add(of(child, ELEMENT, "Path"));
         case "StartValue" -> {
           Texts.add(parentFacts, START_VALUE, child.text());
-          child
-              .attributes()
-              .forEach((key, value) -> addFact(parentFacts, "StartValue." + key, value));
+          Map<String, String> settings = child.attributes();
+          settings.remove("Informative");
+          settings.forEach((key, value) -> addFact(parentFacts, "StartValue." + key, value));
           addMarks(parentFacts, Vocabulary.unknownIn(child));
         }
         case "AttributeList" ->

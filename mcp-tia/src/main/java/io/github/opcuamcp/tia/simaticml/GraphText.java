@@ -37,7 +37,7 @@ final class GraphText {
   private void write(Element element, String place, String indent) {
     if (LISTS.contains(element.name()) && element.attributes().isEmpty()) {
       element.children().forEach(child -> write(child, place, indent));
-    } else if (SECTION.matcher(element.name()).matches() && !element.has("MultiLanguageText")) {
+    } else if (SECTION.matcher(element.name()).matches() && !element.is("AlarmText")) {
       section(element, place, indent);
     } else {
       leaf(element).forEach(line -> lines.add(line.within(place, indent)));
@@ -70,19 +70,14 @@ final class GraphText {
             Line.statement(
                 element.children().stream().map(GraphText::connectionPart).collect(joining())));
       }
-      default -> {
+      case "Title", "Comment", "StepName", "TransitionName", "AlarmText" -> {
         if (!Texts.of(element).isEmpty()) {
           lines.add(Line.comment(Texts.of(element)));
         }
-        if (!element.children().isEmpty()
-            && element.children().stream().allMatch(child -> child.is("MultiLanguageText"))) {
-          element
-              .children()
-              .forEach(
-                  text ->
-                      Vocabulary.unknownIn(text).forEach(mark -> lines.add(Line.statement(mark))));
-          return lines;
-        }
+      }
+      case "Token" -> lines.add(Line.statement(SourceText.operand(element)));
+      default -> {
+        return List.of(Line.statement(Vocabulary.mark(element)));
       }
     }
     Vocabulary.unknownIn(element).forEach(mark -> lines.add(Line.statement(mark)));

@@ -19,13 +19,18 @@ final class NetworkDiff {
   private static final Splitter WORDS =
       Splitter.on(Pattern.compile("[^\\p{L}\\p{N}_]+")).omitEmptyStrings();
 
+  // The share of words by which a network is still known after a move and an edit.
+  private static final double RECOGNIZABLE = 0.6;
+
   private final List<Difference> changes = new ArrayList<>();
 
   private NetworkDiff() {}
 
   static List<Difference> between(String prefix, List<Element> left, List<Element> right) {
     var diff = new NetworkDiff();
-    for (Pair pair : Alignment.of(left, right, true, likeness(left, right, Listing::ofNetwork))) {
+    for (Pair pair :
+        Alignment.withEditedMoves(
+            left, right, likeness(left, right, Listing::ofNetwork), RECOGNIZABLE)) {
       String location =
           prefix + "network " + ((pair.right() == Alignment.NONE ? pair.left() : pair.right()) + 1);
       if (pair.left() == Alignment.NONE) {
@@ -35,17 +40,32 @@ final class NetworkDiff {
         diff.changes.add(
             Difference.of(location, Kind.LOGIC, Listing.ofNetwork(left.get(pair.left())), ""));
       } else if (pair.moved()) {
-        diff.changes.add(
-            Difference.of(
-                location + ": position",
-                Kind.LOGIC,
-                "network " + (pair.left() + 1),
-                "network " + (pair.right() + 1)));
+        diff.moved(location, pair, left.get(pair.left()), right.get(pair.right()));
       } else if (!left.get(pair.left()).equals(right.get(pair.right()))) {
         diff.network(location, left.get(pair.left()), right.get(pair.right()));
       }
     }
     return diff.changes;
+  }
+
+  /** A move is logic. It is told with an edit of the logic, or else on its own. */
+  private void moved(String location, Pair pair, Element left, Element right) {
+    int start = changes.size();
+    String origin = "network " + (pair.left() + 1);
+    if (!left.equals(right)) {
+      network(location + " (moved from " + origin + ")", left, right);
+    }
+    if (!hasLogicSince(start)) {
+      changes.add(
+          start,
+          Difference.of(
+              location + ": position", Kind.LOGIC, origin, "network " + (pair.right() + 1)));
+    }
+  }
+
+  private boolean hasLogicSince(int start) {
+    return changes.subList(start, changes.size()).stream()
+        .anyMatch(change -> change.kind() == Kind.LOGIC);
   }
 
   /** The share of words that two items have in common, and never quite zero. */
@@ -72,8 +92,7 @@ final class NetworkDiff {
     if (!left.sources().equals(right.sources()) || !left.marks().equals(right.marks())) {
       lines(location, left.lines(), right.lines());
     }
-    if (changes.subList(start, changes.size()).stream()
-        .noneMatch(change -> change.kind() == Kind.LOGIC)) {
+    if (!hasLogicSince(start)) {
       Element before = TreeDiff.essence(leftElement);
       Element after = TreeDiff.essence(rightElement);
       if (!before.equals(after)) {

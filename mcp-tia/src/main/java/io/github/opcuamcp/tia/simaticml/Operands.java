@@ -3,6 +3,7 @@ package io.github.opcuamcp.tia.simaticml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Spells constants and absolute addresses as TIA Portal does. */
@@ -30,15 +31,15 @@ final class Operands {
           "DI");
   private static final Map<String, String> NUMBERED =
       Map.of("Timer", "T", "Counter", "C", "FB", "FB", "FC", "FC");
-  private static final Map<String, String> WIDTHS =
-      Map.of("Bool", "", "Bit", "", "Byte", "B", "Word", "W", "DWord", "D", "Double", "D");
 
   private Operands() {}
 
   /** A literal shows its type, unless that is the one which its spelling and place suggest. */
   static String constant(Element constant, String scope, boolean isIndex) {
     String name = constant.attribute("Name");
-    if (!name.isEmpty()) {
+    if (scope.equals("NamedValueConstant") && !name.isEmpty()) {
+      return Texts.oneLine(name); // Already in its source form, Type#Value.
+    } else if (!name.isEmpty()) {
       return scope.startsWith("Local") ? "#" + Texts.name(name) : Texts.quoted(name);
     }
     String value = Texts.oneLine(constant.child("ConstantValue").text());
@@ -65,9 +66,11 @@ final class Operands {
       return "%" + NUMBERED.get(area) + block + offset;
     } else if (area.equals("DB") && offset.isEmpty()) {
       return "%DB" + block;
+    } else if (area.matches("D[BI]") && block.isEmpty() && type.matches("Block_DB|")) {
+      return "%" + area + offset; // Where a whole DB is meant, BitOffset holds its number.
     }
     String prefix = AREAS.get(area);
-    String width = WIDTHS.get(type);
+    String width = width(type).orElse(null);
     if (prefix == null || width == null || !offset.matches("[0-9]{1,9}")) {
       return "ADDRESS" + Texts.settings(address.attributes());
     }
@@ -79,6 +82,26 @@ final class Operands {
         + bits / 8
         + (width.isEmpty() || bits % 8 != 0 ? "." + bits % 8 : "")
         + (area.startsWith("Periphery") ? ":P" : "");
+  }
+
+  /** The letter that an address has for a data type or a width. */
+  private static Optional<String> width(String type) {
+    return Optional.ofNullable(
+        switch (type) {
+          case "Bool", "Bit" -> "";
+          case "Byte", "Char", "SInt", "USInt" -> "B";
+          case "Word", "Int", "UInt", "S5Time", "Date", "WChar" -> "W";
+          case "DWord", "Double", "DInt", "UDInt", "Real", "Time", "Time_Of_Day" -> "D";
+          default -> null;
+        });
+  }
+
+  /** The data type of an address whose spelling does not tell it, as a setting; else nothing. */
+  static String typeOf(Element address) {
+    String type = address.attribute("Type");
+    return width(type).isEmpty() || type.matches("Bool|Bit|Byte|D?Word|Double")
+        ? ""
+        : Texts.settings(Map.of("Type", type));
   }
 
   /** STL's register- or memory-indirect address, such as MW[AR1,P#2.0]. */
@@ -95,7 +118,7 @@ final class Operands {
     parts.removeIf(String::isEmpty);
     return (area.startsWith("Periphery") ? "P" : "")
         + AREAS.getOrDefault(area, area)
-        + WIDTHS.getOrDefault(width, width)
+        + width(width).orElse(width)
         + "["
         + String.join(",", parts)
         + "]";

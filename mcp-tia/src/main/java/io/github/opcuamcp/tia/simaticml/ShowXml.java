@@ -6,7 +6,7 @@ import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.tia.paging.ReplyPage;
+import io.github.opcuamcp.tia.internal.paging.ReplyPage;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;

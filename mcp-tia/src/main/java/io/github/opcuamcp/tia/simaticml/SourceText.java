@@ -6,18 +6,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Turns tokens back into source: SCL, STL, GRAPH actions, and the operands of every language. */
 final class SourceText {
-  private static final Pattern TYPED_OPERATION =
-      Pattern.compile("(ADD|SUB|MUL|DIV|EQ|NE|GT|LT|GE|LE)_([IDR])");
-  private static final Map<String, String> OPERATORS =
-      Map.of(
-          "ADD", "+", "SUB", "-", "MUL", "*", "DIV", "/", "EQ", "==", "NE", "<>", "GT", ">", "LT",
-          "<", "GE", ">=", "LE", "<=");
+
+  private static final Pattern KEYWORD_REF = Pattern.compile("(?i)\\bREF\\b");
 
   private final List<Line> lines = new ArrayList<>();
   private final StringBuilder text = new StringBuilder();
@@ -79,7 +75,11 @@ final class SourceText {
       case "Expression", "NamelessParameter" -> writeChildren(element, own);
       case "Symbol", "Instance" -> symbol(element, own);
       case "Constant" -> code(Operands.constant(element, own, false));
-      case "Address" -> code(Operands.address(element));
+      case "Address" -> {
+        code(Operands.address(element) + Operands.typeOf(element));
+        writeChildren(element, "");
+      }
+      case "Reference" -> reference(element);
       case "Indirect" -> {
         code(Operands.indirect(element));
         commentsIn(element.children());
@@ -103,7 +103,7 @@ final class SourceText {
         endLine();
       }
       case "StlToken" -> {
-        String mnemonic = mnemonic(element.attribute("Text"));
+        String mnemonic = Mnemonics.of(element.attribute("Text"));
         code(mnemonic.isEmpty() ? "" : mnemonic + " ");
         writeChildren(element, "");
       }
@@ -114,6 +114,19 @@ final class SourceText {
       }
       default -> code(Vocabulary.MARK + " " + element.name() + ">>");
     }
+  }
+
+  /** REF(x). SCL may spell out the keyword and the brackets as tokens; the others never do. */
+  private void reference(Element reference) {
+    boolean spelled =
+        Stream.of(
+                reference.child("Token").attribute("Text"),
+                text.substring(Math.max(0, text.length() - 4)))
+            .anyMatch(near -> KEYWORD_REF.matcher(near).find());
+    code(spelled ? "" : "REF");
+    code(reference.has("Token") ? "" : "(");
+    writeChildren(reference, "");
+    code(reference.has("Token") ? "" : ")");
   }
 
   private static int count(Element layout) {
@@ -198,7 +211,7 @@ final class SourceText {
 
   private void call(Element call) {
     String name = call.attribute("Name");
-    String callee = call.is("CallInfo") ? Texts.quoted(name) : name;
+    String callee = call.is("CallInfo") && !name.isEmpty() ? Texts.quoted(name) : name;
     if (call.has("Token")) {
       code(call.has("Instance") || name.isEmpty() ? "" : callee);
       for (Element child : call.children()) {
@@ -220,32 +233,12 @@ final class SourceText {
         code(Texts.name(child.attribute("Name")) + " := ");
         writeChildren(child, "");
       } else if (!child.isInformative()) {
-        code(child.is("Instance") || child.is("NamelessParameter") ? ", " : "");
+        // A multi-instance is called by its own name alone.
+        code(
+            (child.is("Instance") && !name.isEmpty()) || child.is("NamelessParameter") ? ", " : "");
         write(child, "");
       }
     }
-  }
-
-  private static String mnemonic(String token) {
-    Matcher typed = TYPED_OPERATION.matcher(token);
-    if (typed.matches()) {
-      return OPERATORS.get(typed.group(1)) + typed.group(2);
-    }
-    return switch (token) {
-      case "COMMENT", "EMPTY_LINE" -> "";
-      case "Assign" -> "=";
-      case "Rise" -> "FP";
-      case "Fall" -> "FN";
-      case "OnDelay" -> "SD";
-      case "OffDelay" -> "SF";
-      case "Pulse" -> "SP";
-      case "Extend" -> "SE";
-      case "Retentive" -> "SS";
-      case "OPEN_DB" -> "OPN";
-      case "BRACKET" -> ")";
-      case "NOP_0", "NOP_1" -> token.replace('_', ' ');
-      default -> token.replace("_BRACK", "(");
-    };
   }
 
   private void code(String piece) {

@@ -9,7 +9,7 @@ import java.util.List;
  * @param path the names from the outermost inwards, without indexes; a local one starts with #
  * @param shown the symbol as the code spells it
  * @param network counted from 1; 0 for the interface
- * @param callee for an argument, the block or instance DB that is called; else empty
+ * @param callee for an argument, the block, instruction or instance DB that is called; else empty
  * @param pin for an argument, the parameter, whose direction only the callee may know
  */
 record Usage(

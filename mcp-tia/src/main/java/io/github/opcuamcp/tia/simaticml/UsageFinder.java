@@ -40,6 +40,7 @@ final class UsageFinder {
 
   private final List<Usage> found = new ArrayList<>();
   private final Map<String, String> typeOfLocal = new HashMap<>();
+  private final Map<String, String> instructionOfLocal = new HashMap<>();
   private int network;
 
   private UsageFinder() {}
@@ -65,6 +66,10 @@ final class UsageFinder {
       typeOfLocal.putIfAbsent(declaration.name().toLowerCase(Locale.ROOT), type.group(1));
       addBlock(type.group(1), Access.DECLARE);
     } else {
+      String builtIn = declaration.fact(Declaration.TYPE);
+      if (Instructions.writesThroughInput(builtIn)) {
+        instructionOfLocal.putIfAbsent(declaration.name().toLowerCase(Locale.ROOT), builtIn);
+      }
       declaration.children().forEach(this::declaration);
     }
   }
@@ -72,7 +77,7 @@ final class UsageFinder {
   private void visit(Element element) {
     switch (element.name()) {
       case "FlgNet" -> ladder(new Wiring(element));
-      case "CallInfo", "Instruction" -> call(element);
+      case "CallInfo", "Instruction" -> call(element, element.child("Instance"));
       case "Action" -> action(element);
       case "StlStatement" -> {
         String token = element.child("StlToken").attribute("Text");
@@ -95,6 +100,17 @@ final class UsageFinder {
         visit(tokens.get(i));
         continue;
       }
+      int called = callOn(tokens, i);
+      if (called > i) {
+        call(
+            tokens.get(called).children().stream()
+                .filter(UsageFinder::isCall)
+                .findFirst()
+                .orElseThrow(),
+            tokens.get(i));
+        i = called;
+        continue;
+      }
       Access access =
           switch (i + 1 < tokens.size() ? tokens.get(i + 1).attribute("Text").strip() : "") {
             case ":=", "?=" -> Access.WRITE;
@@ -105,8 +121,29 @@ final class UsageFinder {
     }
   }
 
-  private void call(Element call) {
-    String callee = callee(call);
+  private static boolean isCall(Element element) {
+    return element.is("Instruction") || element.is("CallInfo");
+  }
+
+  /**
+   * SCL puts an instance before its call, as in {@code #timer(...)} and {@code "DB".TON(...)}. This
+   * gives the index of the call whose instance is at {@code at}, or else {@code at}.
+   */
+  private static int callOn(List<Element> tokens, int at) {
+    int next =
+        at + 1 < tokens.size() && tokens.get(at + 1).attribute("Text").equals(".")
+            ? at + 2
+            : at + 1;
+    boolean called =
+        tokens.get(at).has("Symbol")
+            && next < tokens.size()
+            && tokens.get(next).children().stream()
+                .anyMatch(child -> isCall(child) && !child.has("Instance"));
+    return called ? next : at;
+  }
+
+  private void call(Element call, Element instance) {
+    String callee = callee(call, instance);
     for (Element parameter : call.children()) {
       if (!parameter.is("Instance")) {
         boolean output =
@@ -128,31 +165,36 @@ final class UsageFinder {
     };
   }
 
-  /** Records a call and its instance. SCL names only the instance, and names an FC as one. */
-  private String callee(Element call) {
-    Element instance = call.child("Instance");
-    List<Element> components = instance.children("Component");
-    String name = call.is("CallInfo") ? call.attribute("Name") : "";
+  /**
+   * Records a call and its instance, and gives the name under which its pins are known. SCL names
+   * only the instance, and names an FC as one.
+   */
+  private String callee(Element call, Element instance) {
+    Element symbol = instance.is("Access") ? instance.child("Symbol") : instance;
+    List<Element> components = symbol.children("Component");
+    String name = call.attribute("Name");
+    boolean isBlock = call.is("CallInfo");
     boolean namesFunction = name.isEmpty() && call.attribute("BlockType").equals("FC");
-    if (name.isEmpty() && call.is("CallInfo") && !components.isEmpty()) {
+    if (name.isEmpty() && !components.isEmpty()) {
       String last = components.get(components.size() - 1).attribute("Name");
       name =
-          instance.attribute("Scope").startsWith("Local")
-              ? typeOfLocal.getOrDefault(last.toLowerCase(Locale.ROOT), "")
-              : components.size() == 1 ? last : "";
+          prefix(instance).isEmpty()
+              ? components.size() == 1 ? last : ""
+              : (isBlock ? typeOfLocal : instructionOfLocal)
+                  .getOrDefault(last.toLowerCase(Locale.ROOT), "");
     }
-    if (!name.isEmpty()) {
+    if (isBlock && !name.isEmpty()) {
       addBlock(name, Access.CALL);
     }
     if (!namesFunction) {
-      symbol(instance, instance, Access.READ_WRITE, "", "");
+      symbol(instance, symbol, Access.READ_WRITE, "", "");
     }
     return name;
   }
 
   private void ladder(Wiring wiring) {
     for (Part part : wiring.parts()) {
-      String callee = callee(part.callee());
+      String callee = callee(part.callee(), part.callee().child("Instance"));
       Map<String, String> sections = new HashMap<>();
       part.callee()
           .children("Parameter")

@@ -45,7 +45,7 @@ final class Vocabulary {
           "NameCon|Name|",
           "OpenCon||",
           "Openbranch||",
-          "Access|Scope|Symbol Constant Address Label CallInfo Instruction Expression PredefinedVariable Statusword Indirect DataType"
+          "Access|Scope|Symbol Constant Address Label CallInfo Instruction Expression PredefinedVariable Statusword Indirect DataType Reference"
               + LAYOUT,
           "Symbol|Scope|Component Access Address AbsoluteOffset" + LAYOUT,
           "Instance|Scope|Component Access Address AbsoluteOffset" + LAYOUT,
@@ -55,7 +55,8 @@ final class Vocabulary {
           "ConstantType||#text",
           "ConstantValue||#text",
           "DataType||#text",
-          "Address|Area Type BitOffset BlockNumber|",
+          "Address|Area Type BitOffset BlockNumber|BooleanAttribute",
+          "Reference||Access" + LAYOUT,
           "AbsoluteOffset|BitOffset Type|",
           "Indirect|Width Area Register BitOffset|Access" + LAYOUT,
           "Statusword|Combination|",
@@ -76,6 +77,7 @@ final class Vocabulary {
           "StlToken|Text|" + LAYOUT,
           "Comment|Inserted|MultiLanguageText",
           "Title||MultiLanguageText",
+          "AlarmText||MultiLanguageText",
           "StepName||MultiLanguageText",
           "TransitionName||MultiLanguageText",
           "MultiLanguageText|Lang|#text",

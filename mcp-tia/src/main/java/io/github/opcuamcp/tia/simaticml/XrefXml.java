@@ -8,7 +8,7 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.tia.paging.ReplyPage;
+import io.github.opcuamcp.tia.internal.paging.ReplyPage;
 import io.github.opcuamcp.tia.simaticml.CrossReference.Reference;
 import io.github.opcuamcp.tia.simaticml.CrossReference.UnusedTag;
 import jakarta.inject.Inject;

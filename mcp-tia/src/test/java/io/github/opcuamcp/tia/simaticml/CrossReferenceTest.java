@@ -108,4 +108,66 @@ class CrossReferenceTest {
     assertThat(listed(index, "Flag")).containsExactly("%MW10 WRITE [2]");
     assertThat(listed(index, "%MW2")).containsExactly("\"Index\" READ [2]");
   }
+
+  private static String instruction(String attributes, String pin, String operand) {
+    return "<Access Scope='Call'><Instruction "
+        + attributes
+        + "><Token Text='('/><Parameter Name='"
+        + pin
+        + "'>"
+        + tokens(":= " + operand)
+        + "</Parameter><Token Text=')'/></Instruction></Access><Token Text=';'/>";
+  }
+
+  @Test
+  void anSclInstanceStandsBeforeItsCall() {
+    CrossReference index =
+        index(
+            block(
+                "Test",
+                section("Static", member("client", "MB_CLIENT", "")),
+                scl(
+                    access("Delay")
+                        + "<Token Text='.'/>"
+                        + instruction("Name='TON'", "IN", "@Go")
+                        + access("#client")
+                        + instruction("", "MB_DATA_PTR", "@Answer")
+                        + access("Server_DB")
+                        + instruction("", "MB_HOLD_REG", "@Registers"))),
+            document(
+                "Blocks.InstanceDB",
+                "Server_DB",
+                "<InstanceOfName>MB_SERVER</InstanceOfName>",
+                ""));
+    assertThat(listed(index, ""))
+        .containsExactly(
+            "\"Answer\" READ_WRITE [1]",
+            "\"Delay\" READ_WRITE [1]",
+            "\"Go\" READ [1]",
+            "\"MB_SERVER\" DECLARE []",
+            "\"Registers\" READ_WRITE [1]",
+            "\"Server_DB\" READ_WRITE [1]");
+  }
+
+  @Test
+  void aBuiltInInstructionWritesThroughItsInOutPin() {
+    String box = Xml.net(Xml.part(1, "RDREC"), "Go 1:REQ", "Buffer 1:RECORD");
+    assertThat(listed(index(code(box)), ""))
+        .containsExactly("\"Buffer\" READ_WRITE [1]", "\"Go\" READ [1]");
+    assertThat(listed(index(code(box.replace("RDREC", "WRREC"))), "Buffer"))
+        .containsExactly("\"Buffer\" READ [1]");
+  }
+
+  @Test
+  void aTypedAddressTouchesItsTags() {
+    String real =
+        "<Access Scope='Address'><Address Area='Memory' Type='Real' BitOffset='80'/></Access>";
+    CrossReference index =
+        index(
+            tagTable("Last", "%M13.7", "Next", "%M14.0"),
+            code("<StatementList>" + stl("T", real) + "</StatementList>"));
+    assertThat(index.unusedTags(Optional.empty()))
+        .extracting(CrossReference.UnusedTag::name)
+        .containsExactly("Next");
+  }
 }

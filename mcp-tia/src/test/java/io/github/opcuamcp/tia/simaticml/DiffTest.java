@@ -69,6 +69,29 @@ class DiffTest {
   }
 
   @Test
+  void aMovedAndEditedNetworkIsOneChange() {
+    assertThat(
+            changes(
+                code(rung("a", "b"), rung("c", "d"), call("Line", "Go 1:Start", "Now 1:State")),
+                code(call("Line", "Halt 1:Start", "Now 1:State"), rung("a", "b"), rung("c", "d"))))
+        .containsExactly(
+            "LOGIC network 1 (moved from network 3): pin Start of \"Line\" \"Line_DB\" was \"Go\", now \"Halt\"");
+  }
+
+  @Test
+  void aNewTitleDoesNotHideAMove() {
+    String others = network(rung("a", "b"), "") + network(rung("c", "d"), "");
+    String call = call("Line", "Go 1:Start");
+    assertThat(
+            changes(
+                document("Blocks.FC", "F", "", others + network(call, "old")),
+                document("Blocks.FC", "F", "", network(call, "new") + others)))
+        .containsExactly(
+            "LOGIC network 1: position was network 3, now network 1",
+            "COMMENT network 1 (moved from network 3): title was old, now new");
+  }
+
+  @Test
   void commentsAndLayoutAreNotLogic() {
     SimaticMl before = parse(code(scl(tokens("#a := #b AND #c ; //old"))));
     assertThat(before.diff(parse(code(scl(tokens("//top ~ #a := #b ~ AND #c ; //new"))))).changes())

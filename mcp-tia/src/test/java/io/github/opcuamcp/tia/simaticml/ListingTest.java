@@ -191,6 +191,56 @@ class ListingTest {
   }
 
   @Test
+  void stlSpellsWholeDbsTypedAddressesAndMultiInstances() {
+    String address =
+        "<Access Scope='Address'><Address Area='%s' Type='%s' BitOffset='%d'/></Access>";
+    String statements =
+        stl("OPEN_DB", address.formatted("DB", "Block_DB", 12))
+            + stl("L", address.formatted("Memory", "Int", 80))
+            + stl("NEG_I", "")
+            + stl("NEG", "")
+            + stl("TAR1_ACCU1", "")
+            + stl("L_DBLG", "")
+            + stl(
+                "CALL",
+                "<Access Scope='Call'><CallInfo BlockType='FB'><Instance Scope='LocalVariable'><Component Name='pump'/></Instance></CallInfo></Access>");
+    assertThat(shown("<StatementList>" + statements + "</StatementList>"))
+        .isEqualTo("OPN %DB12\nL %MW10 {Type=Int}\nNEGI\nNOT\nTAR1\nL DBLG\nCALL #pump");
+  }
+
+  @Test
+  void referencesAndNamedValues() {
+    String reference = "<Access Scope='Reference'><Reference>%s</Reference></Access><NewLine/>";
+    String bracketed = "<Token Text='('/>" + access("#a") + "<Token Text=')'/>";
+    assertThat(
+            shown(
+                scl(
+                    reference.formatted(access("#a"))
+                        + reference.formatted(bracketed)
+                        + "<Token Text='REF'/>"
+                        + reference.formatted(bracketed)
+                        + "<Access Scope='NamedValueConstant'><Constant Name='_.line.Mode#Auto'/></Access>")))
+        .isEqualTo("REF(#a)\nREF(#a)\nREF(#a)\n_.line.Mode#Auto");
+  }
+
+  @Test
+  void nothingInAGraphIsLeftOut() {
+    String alarms =
+        "<AlarmsSettings><AlarmSupervisionCategory Id='1'><Token Text='#enabled'/></AlarmSupervisionCategory><AlarmText/><AlarmText><MultiLanguageText Lang='en-US'>Jam</MultiLanguageText></AlarmText></AlarmsSettings>";
+    assertThat(shown("<Graph>" + alarms + "</Graph>"))
+        .isEqualTo("AlarmsSettings\n  AlarmSupervisionCategory {Id=1}\n    #enabled\n  // Jam");
+    assertThat(shown("<Graph>" + access("Stray") + "</Graph>")).contains(Vocabulary.MARK, "Stray");
+  }
+
+  @Test
+  void aDerivedStartValueReadsLikeAnyOther() {
+    String value = "<StartValue Informative='true' IsBulkValue='false'>T#7S</StartValue>";
+    assertThat(
+            parse(Xml.block("B", Xml.section("Static", Xml.member("limit", "Time", value)))).text())
+        .contains("limit : Time := T#7S;");
+  }
+
+  @Test
   void graphIsAnOutlineAndEachConditionHasItsOwnUids() {
     assertThat(shown(graph("Full")))
         .isEqualTo(
