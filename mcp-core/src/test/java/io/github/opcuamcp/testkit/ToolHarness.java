@@ -41,6 +41,9 @@ public record ToolHarness(ToolSet tools, CallContext context) implements AutoClo
 
   public Reply call(String tool, JsonNode arguments) {
     Reply reply = tools.call(tool, Json.write(arguments), context);
+    assertThat(reply.text())
+        .as("the text of %s is its tree", tool)
+        .isEqualTo(Json.write(reply.json()));
     if (reply.structured()) {
       ObjectNode schema =
           tools.tools().stream()

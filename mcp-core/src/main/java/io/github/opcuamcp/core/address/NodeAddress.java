@@ -3,11 +3,11 @@ package io.github.opcuamcp.core.address;
 import static java.util.Objects.requireNonNullElse;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
+import com.google.common.base.CharMatcher;
 import io.github.opcuamcp.core.tool.TextForm;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
@@ -26,11 +26,9 @@ public record NodeAddress(@Nullable String namespaceUri, int namespaceIndex, Str
   /** The URI of namespace 0. */
   public static final String UA_NAMESPACE = "http://opcfoundation.org/UA/";
 
-  private static final Pattern SYNTAX =
-      Pattern.compile("(?s)(?:ns=(\\d{1,5});|nsu=([^;]+);)?([isgb])=(.*)");
   private static final Pattern GUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
-  private static final Pattern UINT = Pattern.compile("\\d{1,10}");
+  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
   public NodeAddress {
     namespaceUri = UA_NAMESPACE.equals(namespaceUri) ? null : namespaceUri;
@@ -52,25 +50,33 @@ public record NodeAddress(@Nullable String namespaceUri, int namespaceIndex, Str
 
   /** A string identifier is taken exactly as it stands, spaces and semicolons too. */
   public static NodeAddress parse(String text) {
-    Matcher parts = SYNTAX.matcher(text);
-    if (!parts.matches()) {
+    boolean byUri = text.startsWith("nsu=");
+    int idStart = byUri || text.startsWith("ns=") ? text.indexOf(';') + 1 : 0;
+    String namespace = idStart == 0 ? "0" : text.substring(byUri ? 4 : 3, idStart - 1);
+    if (!text.startsWith("=", idStart + 1)
+        || "isgb".indexOf(text.charAt(idStart)) < 0
+        || (byUri ? namespace.isEmpty() : !isDigits(namespace, 5))) {
       throw new IllegalArgumentException(
           "must be a NodeId such as i=2253, ns=2;s=Oven or nsu=urn:line1;s=Oven (FindNodes looks one up by name)");
     }
-    int index = parts.group(1) == null ? 0 : Integer.parseInt(parts.group(1));
+    int index = byUri ? 0 : Integer.parseInt(namespace);
     if (index > 0xFFFF) {
       throw new IllegalArgumentException("must have a namespace index of at most 65535");
     }
     return new NodeAddress(
-        parts.group(2) == null ? null : unescape(parts.group(2)),
+        byUri ? unescape(namespace) : null,
         index,
-        identifier(value(parts.group(3).charAt(0), parts.group(4))));
+        identifier(value(text.charAt(idStart), text.substring(idStart + 2))));
+  }
+
+  private static boolean isDigits(String text, int most) {
+    return !text.isEmpty() && text.length() <= most && DIGIT.matchesAllOf(text);
   }
 
   private static Object value(char kind, String text) {
     switch (kind) {
       case 'i' -> {
-        if (!UINT.matcher(text).matches() || Long.parseLong(text) > 0xFFFF_FFFFL) {
+        if (!isDigits(text, 10) || Long.parseLong(text) > 0xFFFF_FFFFL) {
           throw new IllegalArgumentException(
               "must have a whole number from 0 to 4294967295 after i=");
         }

@@ -3,7 +3,6 @@ package io.github.opcuamcp.core.call;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.RecordCodec;
 import io.github.opcuamcp.core.tool.AnyTool;
 import io.github.opcuamcp.core.tool.Effect;
@@ -58,17 +57,15 @@ public final class BoundTool<A, R> {
   }
 
   JsonNode withoutSecrets(JsonNode json) {
-
     return secrets.isEmpty() || !(json instanceof ObjectNode object)
         ? json
         : object.deepCopy().remove(secrets);
   }
 
   Reply encode(R value, RunningCall call) {
-    JsonNode json = result.write(value);
     return new Reply(
-        json,
-        Json.write(json),
+        () -> result.write(value),
+        result.utf8(value),
         value instanceof MayFail outcome && outcome.failed(),
         true,
         call.images());

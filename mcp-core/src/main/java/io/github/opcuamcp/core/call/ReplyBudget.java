@@ -1,7 +1,6 @@
 package io.github.opcuamcp.core.call;
 
 import com.fasterxml.jackson.databind.node.BooleanNode;
-import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ToolException;
 
 /** Keeps a reply within its budget. Nothing is cut silently. */
@@ -10,7 +9,7 @@ final class ReplyBudget {
 
   static Reply enforce(Reply reply, RunningCall call) {
     int budget = call.replyBudget();
-    if (reply.text().length() <= budget / 3 || Json.byteLength(reply.text()) <= budget) {
+    if (reply.size() <= budget) {
       return reply;
     }
     if (!reply.structured()) {
@@ -25,12 +24,7 @@ final class ReplyBudget {
               ? brief.withStatusCode(reply.json().path("statusCode").asText())
               : brief);
     }
-    String size =
-        "The reply has "
-            + Json.byteLength(reply.text())
-            + " bytes, and the limit is "
-            + budget
-            + ".";
+    String size = "The reply has " + reply.size() + " bytes, and the limit is " + budget + ".";
     return Reply.of(
         call.changeApplied()
             ? ToolException.limitExceeded(

@@ -157,7 +157,7 @@ public final class RunningCall implements ToolCall {
 
   @Override
   public int sizeOf(Object value) {
-    return Json.byteLength(Json.write(Json.of(value)));
+    return Json.utf8(Json.of(value)).length;
   }
 
   @Override

@@ -1,10 +1,12 @@
 package io.github.opcuamcp.core.json;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.ToolException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -74,6 +76,15 @@ final class ContainerShapes {
       ArrayNode array = Json.array();
       ((List<?>) value).forEach(element -> array.add(item.write(element)));
       return array;
+    }
+
+    @Override
+    public void stream(Object value, JsonGenerator out) throws IOException {
+      out.writeStartArray();
+      for (Object element : (List<?>) value) {
+        item.stream(element, out);
+      }
+      out.writeEndArray();
     }
   }
 

@@ -9,9 +9,10 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.io.SegmentedStringWriter;
-import com.fasterxml.jackson.core.util.BufferRecycler;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BigIntegerNode;
@@ -45,7 +46,14 @@ public final class Json {
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+          .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
           .build();
+
+  /** Something that writes itself as JSON. */
+  interface Content {
+    void writeTo(JsonGenerator out) throws IOException;
+  }
 
   private Json() {}
 
@@ -135,18 +143,25 @@ public final class Json {
 
   /** Compact JSON text. */
   public static String write(JsonNode value) {
-    var text = new SegmentedStringWriter(new BufferRecycler());
-    try {
-      try (JsonGenerator generator = FACTORY.createGenerator(text)) {
-        write(value, generator);
-      }
-      return text.getAndClear();
+    return new String(utf8(value), UTF_8);
+  }
+
+  /** Compact JSON in UTF-8. */
+  public static byte[] utf8(JsonNode value) {
+    return generate(out -> write(value, out));
+  }
+
+  static byte[] generate(Content content) {
+    var bytes = new ByteArrayBuilder();
+    try (JsonGenerator out = FACTORY.createGenerator(bytes)) {
+      content.writeTo(out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    return bytes.toByteArray();
   }
 
-  private static void write(JsonNode value, JsonGenerator out) throws IOException {
+  static void write(JsonNode value, JsonGenerator out) throws IOException {
     switch (value.getNodeType()) {
       case OBJECT -> {
         out.writeStartObject();

@@ -55,6 +55,11 @@ public final class RecordCodec<T> {
     return shape.write(value);
   }
 
+  /** What {@link #write} gives, as compact JSON in UTF-8. */
+  public byte[] utf8(T value) {
+    return Json.generate(out -> shape.stream(value, out));
+  }
+
   /** The JSON names of the components marked {@link Secret}. */
   public Set<String> secretNames() {
     return shape instanceof RecordShape record ? record.secretNames() : Set.of();

@@ -1,5 +1,7 @@
 package io.github.opcuamcp.core.json;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +13,7 @@ import io.github.opcuamcp.core.tool.JsonName;
 import io.github.opcuamcp.core.tool.Secret;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.tool.ToolException;
+import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
@@ -29,14 +32,31 @@ import org.jspecify.annotations.Nullable;
 
 /** A record as an object with one member for each component. */
 final class RecordShape implements Shape {
+  private static final Object[] NO_ARGUMENTS = {};
+
   private record Member(
       String name,
+      SerializedString quotedName,
       RecordComponent component,
       Method accessor,
       Shape shape,
       boolean optional,
       boolean nullable,
       @Nullable Default fallback) {
+    /** Null for a JSON null, and for an empty {@code Optional}, which is left out. */
+    @Nullable Object of(Object record) {
+      Object value;
+      try {
+        value = accessor.invoke(record, NO_ARGUMENTS);
+      } catch (ReflectiveOperationException e) {
+        throw unwrapped(e);
+      }
+      if (value == null && !nullable) {
+        throw new IllegalStateException(record.getClass().getName() + "." + name + " is null");
+      }
+      return value instanceof Optional<?> wrapped ? wrapped.orElse(null) : value;
+    }
+
     JsonNode defaultValue(Default given) {
       JsonNode type = shape.schema(new SchemaUse(false, new HashSet<>())).path("type");
       return type.asText().equals("string")
@@ -70,8 +90,12 @@ final class RecordShape implements Shape {
     try {
       return action.run();
     } catch (ReflectiveOperationException e) {
-      throw e.getCause() instanceof RuntimeException thrown ? thrown : new IllegalStateException(e);
+      throw unwrapped(e);
     }
+  }
+
+  private static RuntimeException unwrapped(ReflectiveOperationException e) {
+    return e.getCause() instanceof RuntimeException thrown ? thrown : new IllegalStateException(e);
   }
 
   private Map<String, Member> members() {
@@ -101,13 +125,16 @@ final class RecordShape implements Shape {
     accessor.setAccessible(true);
     return new Member(
         name,
+        new SerializedString(name),
         component,
         accessor,
         Shapes.of(
             optional ? ((ParameterizedType) declared).getActualTypeArguments()[0] : declared,
             component),
         optional,
-        component.getAnnotatedType().isAnnotationPresent(Nullable.class),
+        !optional
+            && !component.getType().isPrimitive()
+            && component.getAnnotatedType().isAnnotationPresent(Nullable.class),
         component.getAnnotation(Default.class));
   }
 
@@ -205,17 +232,29 @@ final class RecordShape implements Shape {
   public JsonNode write(Object record) {
     ObjectNode object = Json.object();
     for (Member member : members().values()) {
-      Object value = reflectively(() -> member.accessor().invoke(record));
-      if (value instanceof Optional<?> optional) {
-        optional.ifPresent(present -> object.set(member.name(), member.shape().write(present)));
-      } else if (value != null) {
+      Object value = member.of(record);
+      if (value != null) {
         object.set(member.name(), member.shape().write(value));
-      } else if (member.nullable()) {
+      } else if (!member.optional()) {
         object.putNull(member.name());
-      } else {
-        throw new IllegalStateException(type.getName() + "." + member.name() + " is null");
       }
     }
     return object;
+  }
+
+  @Override
+  public void stream(Object record, JsonGenerator out) throws IOException {
+    out.writeStartObject();
+    for (Member member : members().values()) {
+      Object value = member.of(record);
+      if (value != null) {
+        out.writeFieldName(member.quotedName());
+        member.shape().stream(value, out);
+      } else if (!member.optional()) {
+        out.writeFieldName(member.quotedName());
+        out.writeNull();
+      }
+    }
+    out.writeEndObject();
   }
 }

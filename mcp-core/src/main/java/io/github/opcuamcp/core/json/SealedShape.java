@@ -1,7 +1,9 @@
 package io.github.opcuamcp.core.json;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -57,5 +59,10 @@ record SealedShape(Class<?> type) implements Shape {
   @Override
   public JsonNode write(Object value) {
     return Shapes.of(value.getClass()).write(value);
+  }
+
+  @Override
+  public void stream(Object value, JsonGenerator out) throws IOException {
+    Shapes.of(value.getClass()).stream(value, out);
   }
 }

@@ -1,8 +1,10 @@
 package io.github.opcuamcp.core.json;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.tool.ToolException;
+import java.io.IOException;
 import java.util.Locale;
 import java.util.Set;
 
@@ -16,6 +18,11 @@ interface Shape {
   Object read(JsonNode json, String path);
 
   JsonNode write(Object value);
+
+  /** The same JSON without a tree, which would be most of the cost of a long reply. */
+  default void stream(Object value, JsonGenerator out) throws IOException {
+    Json.write(write(value), out);
+  }
 
   static ObjectNode typed(String type) {
     return Json.object().put("type", type);

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.read;
 
+import com.google.common.base.Strings;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.github.opcuamcp.core.session.Browsed;
@@ -7,10 +8,11 @@ import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.value.Statuses;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
@@ -73,26 +75,27 @@ public record VariableFacts(Optional<NodeId> unitNode, Optional<NodeId> rangeNod
 
   /** What to read for {@link #scale}; it can share a request with other items. */
   public List<ReadValueId> items() {
-    return Stream.concat(unitNode.stream(), rangeNode.stream()).map(Requests::value).toList();
+    List<ReadValueId> items = new ArrayList<>(2);
+    unitNode.map(Requests::value).ifPresent(items::add);
+    rangeNode.map(Requests::value).ifPresent(items::add);
+    return items;
   }
 
   /** Interprets the results of {@link #items}. */
   public Scale scale(UaSession session, List<DataValue> results) {
-    List<Object> good =
-        results.stream()
-            .filter(result -> !result.statusCode().isBad())
-            .flatMap(result -> Stream.ofNullable(result.value().value()))
-            .toList();
+    Iterator<DataValue> each = results.iterator();
     return new Scale(
-        good.stream()
-            .flatMap(
-                value -> session.values().standardStructure(value, EUInformation.class).stream())
-            .flatMap(unit -> Stream.ofNullable(unit.getDisplayName().text()))
-            .filter(text -> !text.isEmpty())
-            .findFirst(),
-        good.stream()
-            .flatMap(value -> session.values().standardStructure(value, Range.class).stream())
-            .map(range -> new Span(range.getLow(), range.getHigh()))
-            .findFirst());
+        unitNode
+            .flatMap(unused -> good(session, each.next(), EUInformation.class))
+            .map(unit -> Strings.emptyToNull(unit.getDisplayName().text())),
+        rangeNode
+            .flatMap(unused -> good(session, each.next(), Range.class))
+            .map(range -> new Span(range.getLow(), range.getHigh())));
+  }
+
+  private static <T> Optional<T> good(UaSession session, DataValue result, Class<T> type) {
+    return result.statusCode().isBad()
+        ? Optional.empty()
+        : session.values().standardStructure(result.value().value(), type);
   }
 }

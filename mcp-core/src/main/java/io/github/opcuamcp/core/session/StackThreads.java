@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.util.HashedWheelTimer;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -63,6 +64,9 @@ final class StackThreads implements AutoCloseable {
         .setScheduledExecutor(scheduler)
         .setWheelTimer(timer)
         .setEventLoop(loop)
+        // Requests of overlapping calls leave in one packet.
+        .setChannelPipelineCustomizer(
+            pipeline -> pipeline.addFirst(new FlushConsolidationHandler(64, true)))
         .setConnectTimeout(uint(4000))
         .setAcknowledgeTimeout(uint(4000));
   }

@@ -17,8 +17,11 @@ public final class Statuses {
 
   /** {@code Good}, {@code BadNoData} and so on, without the info bits; hex for an unknown code. */
   public static String name(StatusCode status) {
-    return symbol(status)
-        .orElseGet(() -> severity(status) + "(0x%08X)".formatted(status.value() & 0xFFFF_FFFFL));
+    return status.value() == 0
+        ? "Good"
+        : symbol(status)
+            .orElseGet(
+                () -> severity(status) + "(0x%08X)".formatted(status.value() & 0xFFFF_FFFFL));
   }
 
   private static String severity(StatusCode status) {

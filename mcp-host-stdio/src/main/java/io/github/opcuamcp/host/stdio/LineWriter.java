@@ -4,16 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.primitives.Bytes;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.json.Json;
 import java.io.PrintStream;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Writes whole JSON-RPC lines, one at a time. */
 final class LineWriter {
+  private static final byte[] END_OF_RESULT = bytes("}}\n");
+  private static final byte[] END_OF_LINE = bytes("\n");
+
   private final PrintStream out;
+
+  // Half of a pipe's usual size, so that the client reads one part while we fill the next.
+  private final byte[] buffer = new byte[1 << 15];
+  private int length;
 
   LineWriter(PrintStream out) {
     this.out = out;
@@ -57,48 +62,74 @@ final class LineWriter {
     tail.append("],\"isError\":")
         .append(reply.error())
         .append(reply.structured() ? ",\"structuredContent\":" : "");
-    byte[] json = reply.text().getBytes(UTF_8);
-    write(
+    byte[] head =
         bytes(
             "{\"jsonrpc\":\"2.0\",\"id\":"
                 + (id instanceof String ? Json.write(Json.of(id)) : id)
-                + ",\"result\":{\"content\":[{\"type\":\"text\",\"text\":\""),
-        quoted(json),
-        bytes(tail.toString()),
-        reply.structured() ? json : new byte[0],
-        bytes("}}\n"));
+                + ",\"result\":{\"content\":[{\"type\":\"text\",\"text\":\"");
+    byte[] json = reply.utf8();
+    byte[] middle = bytes(tail.toString());
+    // Nothing in here allocates, so a lack of memory cannot leave half a line.
+    synchronized (this) {
+      append(head);
+      appendQuoted(json);
+      append(middle);
+      if (reply.structured()) {
+        append(json);
+      }
+      append(END_OF_RESULT);
+      flush();
+    }
   }
 
   /** Compact JSON holds no control character, so only these two need a backslash. */
-  private static byte[] quoted(byte[] json) {
-    byte[] quoted = new byte[json.length * 2];
-    int length = 0;
-    for (byte next : json) {
-      if (next == '"' || next == '\\') {
-        quoted[length++] = '\\';
+  private void appendQuoted(byte[] json) {
+    byte[] to = buffer;
+    for (int at = 0; at < json.length; ) {
+      if (length > to.length - 2) {
+        flush();
       }
-      quoted[length++] = next;
+      int filled = length;
+      for (int end = Math.min(json.length, at + (to.length - filled) / 2); at < end; at++) {
+        byte next = json[at];
+        if (next == '"' || next == '\\') {
+          to[filled++] = '\\';
+        }
+        to[filled++] = next;
+      }
+      length = filled;
     }
-    return Arrays.copyOf(quoted, length);
   }
 
   private void send(JsonNode message) {
-    line(bytes(Json.write(message)));
+    line(Json.utf8(message));
   }
 
-  void line(byte[] json) {
-    write(json, bytes("\n"));
+  synchronized void line(byte[] json) {
+    append(json);
+    append(END_OF_LINE);
+    flush();
   }
 
   private static byte[] bytes(String text) {
     return text.getBytes(UTF_8);
   }
 
-  private void write(byte[]... parts) {
-    byte[] line = Bytes.concat(parts);
-    synchronized (this) {
-      out.write(line, 0, line.length);
-      out.flush();
+  private void append(byte[] bytes) {
+    for (int at = 0; at < bytes.length; ) {
+      if (length == buffer.length) {
+        flush();
+      }
+      int count = Math.min(bytes.length - at, buffer.length - length);
+      System.arraycopy(bytes, at, buffer, length, count);
+      length += count;
+      at += count;
     }
+  }
+
+  private void flush() {
+    out.write(buffer, 0, length);
+    out.flush();
+    length = 0;
   }
 }
