@@ -12,6 +12,7 @@ public final class ServeCommand {
 
   public static int run(CommandLine line, Shell shell) throws IOException {
     line.operands(0, 0, "serve [FLAGS]");
+    Host.preload();
 
     try (var host = new Host(HostSettings.of(line, shell.environment()))) {
       // A client may end us with a signal; the servers' sessions are closed then too.

@@ -84,6 +84,13 @@ public final class Host implements AutoCloseable {
     }
   }
 
+  /** Has another core load Guice while this one reads the settings. */
+  public static void preload() {
+    var loader = new Thread(() -> Guice.createInjector(new CorePack()), "opcua-mcp-preload");
+    loader.setDaemon(true);
+    loader.start();
+  }
+
   private static UsageException misuse(Throwable cause) {
     return new UsageException(
         cause.getMessage()
