@@ -20,7 +20,7 @@
     <module>mcp-schema</module>
     <module>mcp-tia</module>
     <module>mcp-host-stdio</module>
-    <module>bench</module>
+    <module>docs/examples</module>
   </modules>
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -31,6 +31,8 @@
     <google-java-format.version>1.28.0</google-java-format.version>
     <!-- -Werror stops at the first file; -Dlint.warnings=-g lists every warning. -->
     <lint.warnings>-Werror</lint.warnings>
+    <!-- By default each shape of "a" + b generates classes when it first runs, which slows a start. -->
+    <string.concat>-XDstringConcat=inline</string.concat>
     <excludedGroups>interop</excludedGroups>
     <shared.dir>${maven.multiModuleProjectDirectory}/../shared</shared.dir>
     <lab.dir>${maven.multiModuleProjectDirectory}/target/lab</lab.dir>
@@ -118,6 +120,11 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <arg>${string.concat}</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -246,6 +253,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.self="override">
+                    <arg>${string.concat}</arg>
                     <arg>${lint.warnings}</arg>
                     <arg>-Xlint:rawtypes,unchecked</arg>
                     <arg>-XDcompilePolicy=simple</arg>
@@ -258,6 +266,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.self="override">
+                    <arg>${string.concat}</arg>
                     <arg>${lint.warnings}</arg>
                     <arg>-Xlint:rawtypes,unchecked</arg>
                     <arg>-XDcompilePolicy=simple</arg>
@@ -330,8 +339,17 @@
       </properties>
     </profile>
     <profile>
-      <!-- Adds the tests against the node-opcua lab and the official data files. -->
+      <id>bench</id>
+      <modules>
+        <module>bench</module>
+      </modules>
+    </profile>
+    <profile>
+      <!-- Adds the tests against the node-opcua lab and the official data files, and the fault suite. -->
       <id>interop</id>
+      <modules>
+        <module>bench</module>
+      </modules>
       <properties>
         <excludedGroups>none</excludedGroups>
       </properties>
