@@ -36,7 +36,6 @@
       <plugin>
         <!-- The host's jar holds everything else that bench/run needs. -->
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.9.0</version>
         <executions>
           <execution>
             <phase>package</phase>
@@ -47,6 +46,17 @@
               <includeArtifactIds>assertj-core</includeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

@@ -25,7 +25,9 @@ public final class Bench {
     groups.put("tia", TiaBench::run);
     groups.put("simaticml", SimaticMlBench::run);
     var table = new Table(System.out);
-    for (String name : arguments.length == 0 ? List.copyOf(groups.keySet()) : List.of(arguments)) {
+    List<String> names = arguments.length == 0 ? List.copyOf(groups.keySet()) : List.of(arguments);
+    groups.put("soak", Soak::run);
+    for (String name : names) {
       Optional.ofNullable(groups.get(name))
           .orElseThrow(() -> new IllegalArgumentException("The groups are " + groups.keySet()))
           .run(table);

@@ -1,17 +1,19 @@
 package io.github.opcuamcp.bench;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.testkit.ToolHarness;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The thinnest MCP client: one thread writes a line and reads one, so that it adds little to a
@@ -20,7 +22,10 @@ import java.util.List;
 final class Pipe implements AutoCloseable {
   private final Process process;
   private final OutputStream in;
-  private final BufferedReader out;
+  private final InputStream out;
+  private byte[] buffer = new byte[1 << 16];
+  private int start;
+  private int end;
   private long lastId;
 
   private Pipe(ProcessBuilder builder) throws IOException {
@@ -30,7 +35,7 @@ final class Pipe implements AutoCloseable {
         .removeIf(name -> name.startsWith("OPCUA_MCP_") || name.startsWith("TIA_"));
     process = builder.start();
     in = process.getOutputStream();
-    out = new BufferedReader(new InputStreamReader(process.getInputStream(), UTF_8), 1 << 16);
+    out = process.getInputStream();
     send(
         "initialize",
         "{\"protocolVersion\":\"2025-11-25\",\"capabilities\":{},\"clientInfo\":{\"name\":\"bench\",\"version\":\"1\"}}");
@@ -82,7 +87,7 @@ final class Pipe implements AutoCloseable {
 
   /** The next line, which must hold this text. */
   String receive(String expected) throws IOException {
-    String line = out.readLine();
+    String line = readLine();
     if (line == null || line.lastIndexOf(expected) < 0) {
       throw new IOException(
           "Expected "
@@ -91,6 +96,32 @@ final class Pipe implements AutoCloseable {
               + (line == null ? "no reply" : line.substring(0, Math.min(500, line.length()))));
     }
     return line;
+  }
+
+  /** In Latin-1, which costs nothing to decode: the benchmarks look only for ASCII. */
+  private @Nullable String readLine() throws IOException {
+    for (int at = start; ; ) {
+      for (; at < end; at++) {
+        if (buffer[at] == '\n') {
+          String line = new String(buffer, start, at - start, ISO_8859_1);
+          start = at + 1;
+          return line;
+        }
+      }
+      if (start > 0) {
+        System.arraycopy(buffer, start, buffer, 0, end - start);
+        end -= start;
+        at = end;
+        start = 0;
+      } else if (end == buffer.length) {
+        buffer = Arrays.copyOf(buffer, 2 * end);
+      }
+      int count = out.read(buffer, end, buffer.length - end);
+      if (count < 0) {
+        return null;
+      }
+      end += count;
+    }
   }
 
   String ask(String call, String expected) throws IOException {

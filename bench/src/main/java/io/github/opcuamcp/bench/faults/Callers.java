@@ -1,0 +1,148 @@
+package io.github.opcuamcp.bench.faults;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.demo.plant.DemoPlant;
+import io.github.opcuamcp.testkit.HostProcess;
+import io.github.opcuamcp.testkit.ToolHarness;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
+
+/** Makes calls while the network fails, cancels some, and judges every reply. */
+final class Callers {
+  static final String PLC = "PLC_1";
+  private static final Set<String> NETWORK_KINDS =
+      Set.of("endpoint_offline", "timeout", "outcome_unknown");
+
+  final Map<String, LongAdder> outcomes = new ConcurrentSkipListMap<>();
+  final List<String> violations = new CopyOnWriteArrayList<>();
+  final Set<String> toldFailed = ConcurrentHashMap.newKeySet();
+  final Set<String> toldMade = ConcurrentHashMap.newKeySet();
+  final LongAccumulator slowestMillis = new LongAccumulator(Math::max, 0);
+
+  private final HostProcess host;
+  private final List<Probe> probes;
+  private final Map<Probe, Object> expected = new HashMap<>();
+  private final AtomicInteger lastChange = new AtomicInteger();
+
+  /** Learns the right answers, so the network must be sound. */
+  Callers(HostProcess host, List<Probe> probes) {
+    this.host = host;
+    this.probes = probes;
+    for (Probe probe : probes) {
+      JsonNode result = host.result("tools/call", probe.request());
+      Object essence = probe.essence().apply(result.required("structuredContent"));
+      if (List.of(0, List.of()).contains(essence)) {
+        throw new IllegalStateException(probe.tool() + " gives nothing to compare: " + result);
+      }
+      expected.put(probe, essence);
+    }
+  }
+
+  void callOnce(Random random) {
+    int choice = random.nextInt(probes.size() + 6);
+    if (choice < probes.size()) {
+      Probe probe = probes.get(choice);
+      send(probe.request(), random)
+          .filter(result -> !result.path("isError").asBoolean())
+          .ifPresent(
+              result -> {
+                Object essence = probe.essence().apply(result.get("structuredContent"));
+                if (!essence.equals(expected.get(probe))) {
+                  violations.add(
+                      probe.tool() + " gave a wrong value: " + Json.excerpt(essence.toString()));
+                }
+              });
+      return;
+    }
+    String mark = Integer.toString(lastChange.incrementAndGet());
+    send(change(choice % 3, mark), random)
+        .map(Callers::kind)
+        .filter(kind -> !kind.equals("outcome_unknown"))
+        .ifPresent(kind -> (kind.equals("success") ? toldMade : toldFailed).add(mark));
+  }
+
+  /** A change that leaves its mark, so that it can be counted where it arrives. */
+  private static ObjectNode change(int kind, String mark) {
+    return switch (kind) {
+      case 0 ->
+          Probe.request(
+              "WriteValue",
+              ToolHarness.arguments(
+                  "nodeId",
+                  DemoPlant.node(FlakyPlant.WRITTEN),
+                  "value",
+                  mark,
+                  "sessionName",
+                  "flaky"));
+      case 1 ->
+          Probe.request(
+              "CallMethod",
+              ToolHarness.arguments(
+                  "objectId",
+                  DemoPlant.node("Line1.Oven"),
+                  "methodId",
+                  DemoPlant.node("Line1.Oven.StartBatch"),
+                  "inputArguments",
+                  List.of(mark, "1"),
+                  "sessionName",
+                  "flaky"));
+      default ->
+          Probe.request(
+              "tia_tagtable_create",
+              ToolHarness.arguments("plc", PLC, "name", FlakyPlant.TABLE + mark));
+    };
+  }
+
+  static String kind(JsonNode result) {
+    return result.path("isError").asBoolean()
+        ? HostProcess.text(result).path("kind").asText()
+        : "success";
+  }
+
+  /** Empty if the call was cancelled, or got no reply. */
+  private Optional<JsonNode> send(ObjectNode request, Random random) {
+    String tool = request.get("name").asText();
+    long id = host.newId();
+    long start = System.nanoTime();
+    CompletableFuture<JsonNode> reply = host.request(id, "tools/call", Json.write(request));
+    if (random.nextInt(8) == 0) {
+      LockSupport.parkNanos(random.nextLong(20_000_000));
+      host.cancel(id);
+      count("cancelled");
+      return Optional.empty();
+    }
+    try {
+      JsonNode result = reply.orTimeout(2, TimeUnit.MINUTES).join().required("result");
+      slowestMillis.accumulate((System.nanoTime() - start) / 1_000_000);
+      count(kind(result));
+      if (!kind(result).equals("success") && !NETWORK_KINDS.contains(kind(result))) {
+        violations.add(
+            tool + " blamed something other than the network: " + HostProcess.text(result));
+      }
+      return Optional.of(result);
+    } catch (CompletionException | IllegalArgumentException e) {
+      violations.add(tool + " got no result: " + e);
+      return Optional.empty();
+    }
+  }
+
+  private void count(String outcome) {
+    outcomes.computeIfAbsent(outcome, unused -> new LongAdder()).increment();
+  }
+}

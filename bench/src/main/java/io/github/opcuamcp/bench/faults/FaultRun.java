@@ -1,0 +1,220 @@
+package io.github.opcuamcp.bench.faults;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.opcuamcp.demo.plant.DemoPlant;
+import io.github.opcuamcp.testkit.HostProcess;
+import io.github.opcuamcp.testkit.TcpProxy;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+
+/**
+ * Delays, stalls, cuts and restarts one server while it is called, and reads a healthy one beside
+ * it.
+ */
+public final class FaultRun {
+  /**
+   * What a run showed.
+   *
+   * @param violations broken promises that do not depend on the machine's speed
+   */
+  public record Report(
+      int faults,
+      Map<String, Long> outcomes,
+      List<String> violations,
+      long slowestMillis,
+      long slowestRecoveryMillis,
+      double healthyMillis,
+      double healthyMillisInStall,
+      String before,
+      String after) {}
+
+  private enum Fault {
+    DELAY,
+    STALL,
+    CUT,
+    REFUSE,
+    RESTART
+  }
+
+  private static final Duration POOLS_IDLE = Duration.ofSeconds(12);
+
+  /** A session whose creation was cut short is unknown to us, and lasts until it times out. */
+  private static final Duration SETTLING = Duration.ofSeconds(150);
+
+  private final FlakyPlant flaky;
+  private final HostProcess host;
+  private final Callers callers;
+  private final List<Double> healthyCalm = new CopyOnWriteArrayList<>();
+  private final List<Double> healthyInStall = new CopyOnWriteArrayList<>();
+  private volatile List<Double> healthyNow = healthyCalm;
+  private volatile boolean running = true;
+  private long slowestRecovery;
+
+  private FaultRun(FlakyPlant flaky, HostProcess host) {
+    this.flaky = flaky;
+    this.host = host;
+    host.ok("tia_project_create", "directory", "C:\\Projects\\Faults", "name", "Faults");
+    host.ok(
+        "tia_device_create",
+        "typeIdentifier",
+        "OrderNumber:6ES7 214-1AG40-0XB0/V4.5",
+        "deviceName",
+        "Station",
+        "deviceItemName",
+        Callers.PLC);
+    this.callers = new Callers(host, Probe.all(Instant.now()));
+  }
+
+  /** The seed fixes the faults and each caller's choices, though not how they interleave. */
+  public static Report run(long seed, Duration length, Path stateDir) throws IOException {
+    try (var flaky = new FlakyPlant();
+        DemoPlant healthy = DemoPlant.start();
+        HostProcess host =
+            HostProcess.serve(
+                stateDir,
+                "--server",
+                "flaky=" + flaky.url(),
+                "--tia-bridge",
+                flaky.bridgeUrl(),
+                "--server",
+                "healthy=" + healthy.url(),
+                "--allow",
+                "plant,project",
+                "--approval",
+                "off")) {
+      return new FaultRun(flaky, host).run(new Random(seed), length);
+    }
+  }
+
+  private Report run(Random random, Duration length) throws IOException {
+    var warmUp = new Random(0);
+    IntStream.range(0, 60).forEach(unused -> callers.callOnce(warmUp));
+    readHealthy();
+    pause(POOLS_IDLE.toMillis());
+    Footprint before = Footprint.of(host.process());
+    String heldBefore = flaky.holdings();
+
+    List<CompletableFuture<Void>> workers = new ArrayList<>(List.of(repeat(this::readHealthy)));
+    random
+        .longs(4)
+        .mapToObj(Random::new)
+        .forEach(own -> workers.add(repeat(() -> callers.callOnce(own))));
+    int faults = 0;
+    for (long end = System.nanoTime() + length.toNanos();
+        System.nanoTime() < end || faults < Fault.values().length;
+        faults++) {
+      inject(
+          Fault.values()[
+              faults < Fault.values().length ? faults : random.nextInt(Fault.values().length)],
+          random);
+      recover();
+      pause(random.nextInt(1000));
+    }
+    running = false;
+    workers.forEach(CompletableFuture::join);
+    judgeChanges();
+
+    Footprint after;
+    long end = System.nanoTime() + SETTLING.toNanos();
+    do {
+      pause(POOLS_IDLE.toMillis());
+      after = Footprint.of(host.process());
+    } while (!(after.isBackAt(before) && flaky.holdings().equals(heldBefore))
+        && System.nanoTime() < end);
+    if (!after.isBackAt(before) || !flaky.holdings().equals(heldBefore)) {
+      callers.violations.add("Resources were not given back");
+    }
+    return new Report(
+        faults,
+        new TreeMap<>(Maps.transformValues(callers.outcomes, LongAdder::sum)),
+        List.copyOf(callers.violations),
+        callers.slowestMillis.get(),
+        slowestRecovery,
+        median(healthyCalm),
+        median(healthyInStall),
+        before + "; " + heldBefore,
+        after + "; " + flaky.holdings());
+  }
+
+  private void inject(Fault fault, Random random) {
+    switch (fault) {
+      case DELAY -> flaky.network(proxy -> proxy.delay(random.nextInt(150)));
+      case STALL -> {
+        flaky.network(TcpProxy::stall);
+        healthyNow = healthyInStall;
+        // Sometimes long enough for the keep-alive to give the session up.
+        pause(random.nextInt(6) == 0 ? 20_000 : 0);
+      }
+      case CUT -> flaky.network(proxy -> proxy.cutAfter(random.nextInt(20_000)));
+      case REFUSE -> flaky.network(TcpProxy::refuse);
+      case RESTART -> flaky.restart(random.nextInt(4));
+    }
+    pause(300L + random.nextInt(2000));
+    healthyNow = healthyCalm;
+    flaky.network(TcpProxy::heal);
+  }
+
+  private void recover() {
+    long start = System.nanoTime();
+    JsonNode result =
+        host.call("ReadValue", "nodeId", DemoPlant.node("Bench.Byte"), "sessionName", "flaky");
+    slowestRecovery = Math.max(slowestRecovery, (System.nanoTime() - start) / 1_000_000);
+    if (result.at("/structuredContent/value").asInt() != 255) {
+      callers.violations.add("The first call after healing failed: " + HostProcess.text(result));
+    }
+  }
+
+  private void readHealthy() {
+    List<Double> times = healthyNow;
+    long start = System.nanoTime();
+    host.ok("ReadValue", "nodeId", DemoPlant.node("Bench.Byte"), "sessionName", "healthy");
+    times.add((System.nanoTime() - start) / 1e6);
+  }
+
+  private void judgeChanges() {
+    Set<String> seen = new HashSet<>();
+    for (String mark : flaky.changes()) {
+      if (!seen.add(mark) || callers.toldFailed.contains(mark)) {
+        callers.violations.add(
+            "Change " + mark + " was made twice, or although its caller was told that it failed");
+      }
+    }
+    callers.toldMade.stream()
+        .filter(mark -> !seen.contains(mark))
+        .forEach(mark -> callers.violations.add("Change " + mark + " was reported, but not made"));
+  }
+
+  private CompletableFuture<Void> repeat(Runnable step) {
+    return CompletableFuture.runAsync(
+        () -> {
+          while (running) {
+            step.run();
+            pause(40);
+          }
+        },
+        task -> new Thread(task).start());
+  }
+
+  private static double median(List<Double> values) {
+    return values.stream().sorted().skip(values.size() / 2).findFirst().orElse(Double.NaN);
+  }
+
+  private static void pause(long millis) {
+    Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(millis));
+  }
+}

@@ -1,0 +1,99 @@
+package io.github.opcuamcp.bench.faults;
+
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.demo.plant.DemoPlant;
+import io.github.opcuamcp.demo.plant.PlantOptions;
+import io.github.opcuamcp.demo.tia.BridgeSimulator;
+import io.github.opcuamcp.testkit.TcpProxy;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+
+/**
+ * A plant and a TIA bridge, each behind a proxy. The plant can restart with other namespace
+ * indexes. Every change is noted.
+ */
+final class FlakyPlant implements AutoCloseable {
+  static final String WRITTEN = "Bench.Int32";
+  static final String TABLE = "Table_";
+  static final String BATCH = "Line1.Oven.Batch";
+
+  private final List<String> changes = new CopyOnWriteArrayList<>();
+  private final BridgeSimulator bridge = BridgeSimulator.start();
+  private final TcpProxy proxy;
+  private final TcpProxy bridgeProxy;
+  private volatile DemoPlant plant;
+
+  FlakyPlant() throws IOException {
+    plant = start(PlantOptions.DEFAULT);
+    proxy = new TcpProxy(plant.port());
+    bridgeProxy = new TcpProxy(URI.create(bridge.url()).getPort());
+  }
+
+  private DemoPlant start(PlantOptions options) {
+    DemoPlant started = DemoPlant.start(options);
+    for (String path : List.of(WRITTEN, BATCH)) {
+      started
+          .namespace()
+          .variableAt(path)
+          .addAttributeObserver(
+              (node, attribute, value) ->
+                  changes.add(String.valueOf(((DataValue) value).value().value())));
+    }
+    return started;
+  }
+
+  String url() {
+    return proxy.url();
+  }
+
+  String bridgeUrl() {
+    return bridgeProxy.url().replace("opc.tcp", "http");
+  }
+
+  /** Does something to both connections. */
+  void network(Consumer<TcpProxy> fault) {
+    List.of(proxy, bridgeProxy).forEach(fault);
+  }
+
+  /** The values written, batches started and tag tables asked for, in all of the plant's lives. */
+  List<String> changes() {
+    return Stream.concat(
+            changes.stream(),
+            bridge.received().stream()
+                .filter(request -> request.body().contains(TABLE))
+                .map(
+                    request ->
+                        Json.parse(request.body()).get("name").asText().substring(TABLE.length())))
+        .toList();
+  }
+
+  void restart(int namespaceShift) {
+    proxy.refuse();
+    plant.close();
+    plant = start(PlantOptions.DEFAULT.withPort(plant.port()).withNamespaceShift(namespaceShift));
+  }
+
+  /** What clients hold on the server. */
+  String holdings() {
+    var sessions = plant.server().getSessionManager().getAllSessions();
+    return sessions.size()
+        + " sessions, "
+        + plant.server().getSubscriptions().size()
+        + " subscriptions, "
+        + sessions.stream().mapToInt(session -> session.getBrowseContinuationPoints().size()).sum()
+        + " continuation points";
+  }
+
+  @Override
+  public void close() throws IOException {
+    proxy.close();
+    bridgeProxy.close();
+    bridge.close();
+    plant.close();
+  }
+}

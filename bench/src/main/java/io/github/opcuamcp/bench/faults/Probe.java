@@ -1,0 +1,116 @@
+package io.github.opcuamcp.bench.faults;
+
+import static io.github.opcuamcp.demo.plant.DemoPlant.node;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.demo.plant.DemoPlant;
+import io.github.opcuamcp.testkit.ToolHarness;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A call whose answer is known.
+ *
+ * @param essence the part of the reply that must be the same on any network, and under any indexes
+ */
+record Probe(String tool, ObjectNode arguments, Function<JsonNode, Object> essence) {
+  /** One or more calls of every family of tools. */
+  static List<Probe> all(Instant now) {
+    String temperature = node("Line2.Oven.Temperature");
+    String cell = node("MeasuringCell");
+    String from = now.truncatedTo(ChronoUnit.HOURS).minus(Duration.ofDays(2)).toString();
+    String to = now.truncatedTo(ChronoUnit.HOURS).minus(Duration.ofDays(1)).toString();
+    return List.of(
+        on("ReadValue", at("/value"), "nodeId", node("Line2.Oven.Recipe")),
+        on(
+            "ReadValues",
+            every("value"),
+            "nodeIds",
+            Stream.of("Bench.Int64", "Bench.Grid", "Bench.Reading", "Bench.String")
+                .map(DemoPlant::node)
+                .toList()),
+        on("BrowseAll", every("displayName"), "nodeId", node("Bench")),
+        on("FindNodes", every("browsePath"), "query", "line 2 oven recipe"),
+        on(
+            "WatchValues",
+            every("value"),
+            "nodeIds",
+            List.of(node("Bench.Double")),
+            "durationSeconds",
+            20,
+            "maximumNotifications",
+            1),
+        on("ListAlarms", reply -> reply.path("alarms").size()),
+        on(
+            "read_opcua_history",
+            reply -> reply.path("result").size(),
+            "node_id",
+            temperature,
+            "start_time",
+            from,
+            "end_time",
+            to,
+            "num_values",
+            1200),
+        on(
+            "summarize_history",
+            at("/count"),
+            "node_id",
+            temperature,
+            "start_time",
+            from,
+            "end_time",
+            to),
+        on("gms_list_systems", every("displayName")),
+        on("gms_read_system", every("Value"), "systemNodeId", cell),
+        on(
+            "gms_read_results",
+            every("ResultValue"),
+            "systemNodeId",
+            cell,
+            "operation",
+            "ById",
+            "resultId",
+            "M-1001"),
+        on("gms_download_result", at("/contentBase64"), "systemNodeId", cell, "resultId", "M-1001"),
+        on(
+            "schema_generate",
+            at("/content"),
+            "typeId",
+            node("Types.Recipe"),
+            "options",
+            Map.of("format", "JsonVerbose", "source", "Session")),
+        new Probe("tia_plcs", ToolHarness.arguments(), every("name")));
+  }
+
+  private static Probe on(
+      String tool, Function<JsonNode, Object> essence, Object... keysAndValues) {
+    return new Probe(
+        tool,
+        ToolHarness.arguments(keysAndValues)
+            .put(tool.contains("history") ? "session_name" : "sessionName", "flaky"),
+        essence);
+  }
+
+  private static Function<JsonNode, Object> at(String pointer) {
+    return reply -> reply.requiredAt(pointer);
+  }
+
+  private static Function<JsonNode, Object> every(String key) {
+    return reply -> reply.findValues(key);
+  }
+
+  ObjectNode request() {
+    return request(tool, arguments);
+  }
+
+  static ObjectNode request(String tool, ObjectNode arguments) {
+    return ToolHarness.arguments("name", tool, "arguments", arguments);
+  }
+}
