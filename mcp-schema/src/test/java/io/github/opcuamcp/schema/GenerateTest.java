@@ -98,6 +98,23 @@ class GenerateTest {
     assertThat(reply.get("valid").asBoolean()).as(reply.toString()).isEqualTo(valid);
   }
 
+  @ParameterizedTest
+  @CsvSource({"0,true", "1,true", "2,false", "3,true"})
+  void aDeclaredLengthBoundsAnArrayUnlessItIsOne(int length, boolean valid) {
+    String value = "{\"A\":[1,2,3]}";
+    try (var own =
+        with(
+            type(
+                "T",
+                "i=22",
+                "Name='A' DataType='i=6' ValueRank='1' ArrayDimensions='" + length + "'"))) {
+      assertThat(Validators.json(generate(own, id("T"))).test(Json.parse(value))).isEqualTo(valid);
+      assertThat(
+              own.ok("schema_validate", "typeId", id("T"), "value", value).get("valid").asBoolean())
+          .isEqualTo(valid);
+    }
+  }
+
   @Test
   void validationNamesEachWrongField() {
     JsonNode reply =

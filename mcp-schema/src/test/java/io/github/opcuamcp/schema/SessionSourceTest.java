@@ -43,6 +43,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SessionSourceTest {
   private static final Map<String, String> SESSION = Map.of("source", "Session");
@@ -220,9 +222,10 @@ class SessionSourceTest {
         List.of("ns=1;s=Fine", "nsu=urn:fake;s=Fine"));
   }
 
-  @Test
-  void aServerWithOnlyADictionaryHasEachTypeOfItsNamespaceOnce() {
-    bare(1, "Inner", NodeIds.Structure);
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aServerWithOnlyADictionaryHasEachTypeOfItsNamespaceOnce(boolean calledAbstract) {
+    server.nodes().set(bare(1, "Inner", NodeIds.Structure), AttributeId.IsAbstract, calledAbstract);
     bare(1, "Outer", NodeIds.Structure);
     server
         .nodes()

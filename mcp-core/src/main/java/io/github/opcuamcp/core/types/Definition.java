@@ -62,7 +62,8 @@ public sealed interface Definition {
    * A field of a structure.
    *
    * @param valueRank -1 for a scalar, 1 for an array, more for a matrix
-   * @param arrayDimensions the most items in each dimension, where 0 is no limit; may be empty
+   * @param arrayDimensions the most items in each dimension, where 0 is no limit; may be empty. A
+   *     lone 1 becomes 0
    * @param maxStringLength in bytes; 0 for no limit
    */
   record Field(
@@ -75,7 +76,10 @@ public sealed interface Definition {
       boolean allowSubtypes,
       String description) {
     public Field {
-      arrayDimensions = List.copyOf(arrayDimensions);
+      // Python's asyncua declares every array with the length 1, and then sends any number of
+      // items.
+      arrayDimensions =
+          arrayDimensions.equals(List.of(1L)) ? List.of(0L) : List.copyOf(arrayDimensions);
     }
 
     public static Field of(String name, NodeAddress type, int valueRank) {

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
@@ -69,8 +70,11 @@ final class DictionaryTypes {
   /**
    * A dictionary names a field's type without its id. Where the server's own node for that type is
    * among these too, fields get its id, so that a namespace does not have the type twice.
+   *
+   * @param undefined the types that only a dictionary could define
    */
-  static List<DataType> merged(Collection<DataType> types) {
+  static List<DataType> merged(Collection<DataType> types, List<DataType> undefined) {
+    Set<NodeAddress> fromDictionary = Set.copyOf(Lists.transform(undefined, DataType::id));
     Map<NodeAddress, DataType> byId = Maps.uniqueIndex(types, DataType::id);
     Map<NodeAddress, NodeAddress> nodes = new HashMap<>();
     for (DataType type : types) {
@@ -79,18 +83,33 @@ final class DictionaryTypes {
               new NodeAddress(type.id().namespaceUri(), 0, TypeDictionary.UNLISTED + type.name()));
       if (twin != null
           && !twin.equals(type)
-          && !type.isAbstract()
+          && (!type.isAbstract() || fromDictionary.contains(type.id()))
           && alike(twin.definition(), type.definition())) {
         nodes.putIfAbsent(twin.id(), type.id());
       }
     }
+    Set<NodeAddress> inline = Set.copyOf(nodes.values());
     return types.stream()
+        .map(type -> inline.contains(type.id()) ? concrete(type) : type)
         .map(
             type ->
                 type.definition() instanceof Definition.Structure structure
                     ? type.withDefinition(retyped(structure, nodes))
                     : type)
         .toList();
+  }
+
+  /** Python's asyncua calls each type of its dictionaries abstract, yet encodes it inline. */
+  private static DataType concrete(DataType type) {
+    return new DataType(
+        type.id(),
+        type.name(),
+        type.supertype(),
+        false,
+        type.definition(),
+        type.binaryEncoding(),
+        type.xmlEncoding(),
+        type.description());
   }
 
   private static boolean alike(Definition a, Definition b) {

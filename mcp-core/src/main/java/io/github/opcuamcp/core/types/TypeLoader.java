@@ -101,7 +101,7 @@ final class TypeLoader {
             .toList();
     if (!undefined.isEmpty()) {
       DictionaryTypes.define(session, undefined).forEach(type -> loaded.put(type.id(), type));
-      return DictionaryTypes.merged(loaded.values());
+      return DictionaryTypes.merged(loaded.values(), undefined);
     }
     return loaded.values();
   }
