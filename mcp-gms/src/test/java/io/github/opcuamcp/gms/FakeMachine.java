@@ -7,6 +7,7 @@ import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.gms.internal.Gms;
 import io.github.opcuamcp.testkit.FakeServer;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.time.Instant;
 import java.util.Comparator;
@@ -138,7 +139,7 @@ final class FakeMachine {
     return values;
   }
 
-  private CallMethodResult answer(CallMethodRequest request) {
+  CallMethodResult answer(CallMethodRequest request) {
     Object outcome =
         methods
             .getOrDefault(
@@ -193,8 +194,7 @@ final class FakeMachine {
   static ExtensionObject encode(String encoding, Consumer<OpcUaBinaryEncoder> fields) {
     ByteBuf body = Unpooled.buffer();
     fields.accept(new OpcUaBinaryEncoder(DefaultEncodingContext.INSTANCE).setBuffer(body));
-    return ExtensionObject.of(
-        ByteString.of(io.netty.buffer.ByteBufUtil.getBytes(body)), id(encoding));
+    return ExtensionObject.of(ByteString.of(ByteBufUtil.getBytes(body)), id(encoding));
   }
 
   ToolSet.Builder builder(CoreSettings.Builder settings) {

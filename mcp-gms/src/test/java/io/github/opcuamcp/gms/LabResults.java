@@ -1,6 +1,7 @@
 package io.github.opcuamcp.gms;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
@@ -102,6 +103,6 @@ record LabResults(JsonNode scenario) {
         (key, value) ->
             assertThat(actual.get(key).asDouble(Double.NaN))
                 .as(key)
-                .isCloseTo(value.doubleValue(), org.assertj.core.api.Assertions.within(1e-9)));
+                .isCloseTo(value.doubleValue(), within(1e-9)));
   }
 }

@@ -114,4 +114,19 @@ class ObserveLabTest extends LabFixture {
         /events/0/characteristics/1/resultValue {"Value":null}
         """);
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Events", "IntermediateResults"})
+  void aQuietWindowSucceedsEmpty(String kind) {
+    assertRows(
+        tools.ok(
+            "gms_observe",
+            "systemNodeId",
+            lab.node("vendorGms"),
+            "kind",
+            kind,
+            "durationSeconds",
+            2),
+        "/events []\n/completionReason WindowElapsed\n/limitReached false");
+  }
 }

@@ -61,4 +61,29 @@ class OtherScenarioLabTest extends LabFixture {
         reply.at("/characteristics/1"), 1, results.numbers().filter(n -> !results.isPartial(n)));
     assertThat(repeatedRequests("gms_analyze_results")).isEqualTo(24);
   }
+
+  @Test
+  void fiftySensorsFitAChatClientInBrief() {
+    assertThat(
+            tools
+                .fails(
+                    "limit_exceeded",
+                    "gms_read_system",
+                    onCell("section", "Equipment", "maximumResponseBytes", 50_000))
+                .get("hint")
+                .asText())
+        .contains("brief");
+    assertThat(
+            ok(
+                    "gms_read_system",
+                    "section",
+                    "Equipment",
+                    "brief",
+                    true,
+                    "maximumResponseBytes",
+                    50_000)
+                .findValuesAsText("isQualifiedStatus"))
+        .hasSize(50)
+        .containsOnlyOnce("NotQualified");
+  }
 }

@@ -155,6 +155,28 @@ class ReadSystemTest {
     assertThat(monitoring.get("isWarmUp").isNull()).isTrue();
     assertThat(section("System").at("/identification/workspace"))
         .isEqualTo(json("{'nodeId':null,'present':false,'reading':null}"));
+
+    machine.variable(
+        cell, "T:Production/T:ActiveProgram/T:Name", DataValue.valueOnly(Variant.NULL_VALUE));
+    machine.variable(
+        cell,
+        "T:Production/T:ActiveProgram/T:State/0:CurrentState",
+        new DataValue(
+            new Variant(LocalizedText.english("Running")),
+            new StatusCode(StatusCodes.Uncertain_LastUsableValue),
+            null,
+            null));
+    assertThat(
+            tools
+                .ok("gms_read_system", "systemNodeId", SYSTEM, "brief", true)
+                .at("/values/monitoring"))
+        .isEqualTo(
+            json(
+                """
+            {'operationMode':{'value':null,'status':'BadWaitingForInitialData'},
+             'feedOverride':0.0,
+             'activeProgramName':{'value':null,'status':'Good'},
+             'activeProgramState':{'value':'Running','status':'UncertainLastUsableValue'}}"""));
   }
 
   @Test
@@ -389,6 +411,13 @@ class ReadSystemTest {
     assertStatus(
         tools.fails("capability_not_supported", "gms_read_system", "systemNodeId", SYSTEM),
         "BadNotSupported");
+  }
+
+  @Test
+  void anUnknownSessionIsAnInvalidState() {
+    assertStatus(
+        tools.fails("invalid_argument", "gms_list_systems", "sessionName", "other"),
+        "BadInvalidState");
   }
 
   @Test

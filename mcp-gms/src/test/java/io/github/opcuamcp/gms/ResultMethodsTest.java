@@ -12,11 +12,11 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.settings.ApprovalMode;
 import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.Permission;
 import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.ToolHarness;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -30,14 +30,11 @@ import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
-import org.eclipse.milo.opcua.stack.core.encoding.DefaultEncodingContext;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
-import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
-import org.eclipse.milo.opcua.stack.core.types.structured.ContentFilter;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -96,7 +93,7 @@ class ResultMethodsTest {
             machine.builder(
                 CoreSettings.builder()
                     .stateDir(state)
-                    .allow(io.github.opcuamcp.core.settings.Permission.PLANT)
+                    .allow(Permission.PLANT)
                     .approval(ApprovalMode.OFF)));
     tools = plain.with(plain.context().withCancellation(cancelled::get));
   }
@@ -395,59 +392,14 @@ class ResultMethodsTest {
   }
 
   @Test
-  void analysisCopesWithFewHandlesNoFiltersAndVanishedResults() {
-    String[] ids = IntStream.range(0, 60).mapToObj(Integer::toString).toArray(String[]::new);
-    machine.method(
-        management,
-        "R:GetResultIdListFiltered",
-        inputs ->
-            ((ContentFilter)
-                            ((ExtensionObject) inputs.get(0))
-                                .decode(DefaultEncodingContext.INSTANCE))
-                        .getElements()
-                        .length
-                    > 0
-                ? new StatusCode(StatusCodes.Bad_NotSupported)
-                : outputs(handle(), ids, 0));
-    machine.method(
-        management,
-        "R:GetResultById",
-        inputs -> {
-          int n = Integer.parseInt((String) inputs.get(0));
-          return open.size() > 4 || n == 31
-              ? outputs(uint(0), null, -1)
-              : outputs(
-                  handle(),
-                  FakeMachine.result(
-                      "" + n,
-                      Map.of("JobId", "J" + n % 2, "CreationTime", Instant.EPOCH.plusSeconds(n)),
-                      (Object)
-                          new ExtensionObject[] {
-                            FakeMachine.encode(
-                                "G5013",
-                                out -> {
-                                  out.encodeDouble(1.0);
-                                  out.encodeDouble((double) n);
-                                })
-                          }),
-                  0);
-        });
-    JsonNode reply =
-        tools.ok(
-            "gms_analyze_results",
-            "systemNodeId",
-            SYSTEM,
-            "query",
-            Map.of("filterField", "JobId", "filterValue", "J0"),
-            "from",
-            "1970-01-01T01:00:10+01:00",
-            "to",
-            "1970-01-01T00:00:50Z",
-            "fields",
-            Map.of("ResultValue", "Radius"));
-    assertThat(reply.get("resultCount").asInt()).isEqualTo(20);
-    assertThat(reply.at("/characteristics/0/minimum").asDouble()).isEqualTo(10);
-    assertThat(reply.at("/characteristics/0/maximum").asDouble()).isEqualTo(48);
-    assertThat(reply.at("/skipped/unreadable").asInt()).isEqualTo(1);
+  void aFileNeedsNoGetResultById() {
+    NodeId method = machine.method(management, "R:GetResultById", inputs -> outputs());
+    machine.server.nodes().set(method, AttributeId.BrowseName, FakeMachine.name("Retired"));
+    assertThat(
+            tools
+                .ok("gms_download_result", "systemNodeId", SYSTEM, "resultId", "R-1")
+                .get("byteCount")
+                .asInt())
+        .isEqualTo(64);
   }
 }

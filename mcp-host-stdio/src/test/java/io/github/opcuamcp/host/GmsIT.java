@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The GMS pack in the packaged jar, as a client sees it. */
@@ -127,7 +129,7 @@ class GmsIT {
 
   /** An empty font configuration stands for a container without fonts. */
   @Test
-  @org.junit.jupiter.api.condition.EnabledOnOs(org.junit.jupiter.api.condition.OS.LINUX)
+  @EnabledOnOs(OS.LINUX)
   void withoutFontsAChartIsAClearError() throws IOException {
     Path noFonts = Files.writeString(folder.resolve("fonts.conf"), "<fontconfig/>");
     HostProcess.Exit exit =

@@ -3,11 +3,14 @@ package io.github.opcuamcp.gms.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.github.opcuamcp.core.session.Sessions;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.gms.GmsOptions;
 import io.github.opcuamcp.gms.internal.model.ReadLimits;
 import jakarta.inject.Inject;
+import java.util.function.Supplier;
 
 /** The start and the end of every GMS call: its session, its limits and its reply's size. */
 public final class GmsCalls {
@@ -22,12 +25,24 @@ public final class GmsCalls {
 
   public GmsSession open(CommonArguments arguments, ToolCall call) {
     begin(arguments, call);
-    return new GmsSession(sessions.borrow(arguments.sessionName(), call), options);
+    return session(() -> sessions.borrow(arguments.sessionName(), call));
   }
 
   public GmsSession openForChange(CommonArguments arguments, ToolCall call) {
     begin(arguments, call);
-    return new GmsSession(sessions.borrowForChange(arguments.sessionName(), call), options);
+    return session(() -> sessions.borrowForChange(arguments.sessionName(), call));
+  }
+
+  /** No session, an unknown one and a choice of several share a status. */
+  private GmsSession session(Supplier<UaSession> borrow) {
+    try {
+      return new GmsSession(borrow.get(), options);
+    } catch (ToolException e) {
+      throw e.statusCode().isEmpty()
+              && (e.is(ErrorKind.INVALID_ARGUMENT) || e.is(ErrorKind.ENDPOINT_OFFLINE))
+          ? e.withStatusCode("BadInvalidState")
+          : e;
+    }
   }
 
   private static void begin(CommonArguments arguments, ToolCall call) {

@@ -1,7 +1,5 @@
 package io.github.opcuamcp.gms.internal.analysis;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
@@ -31,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResults.Result> {
@@ -60,6 +57,8 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
       @Doc("How limits relate to the nominal; omit to infer.") Optional<Tolerance.Basis> limits,
       @Doc("Only these identifiers.") @Size(min = 1, max = 100)
           Optional<List<String>> characteristics,
+      @Doc("Pages many characteristics: 0, then nextOffset.") @Bounds(min = 0)
+          Optional<Integer> offset,
       @Doc("Add a PNG control chart.") @Default("false") boolean chart,
       @Doc("New CSV of all values, in the transfer root.") Optional<String> outputPath,
       @Doc(BYTES) @Bounds(min = 1024, max = 1_048_576) @Default("131072") int maximumResponseBytes,
@@ -96,6 +95,7 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
       @Doc("The results that the figures rest on.") int resultCount,
       @Doc("The results that matched, whether used or skipped.") int matchedCount,
       List<Figures> characteristics,
+      @Doc("When paging, and there are more.") Optional<Integer> nextOffset,
       Selection.Skipped skipped,
       List<String> warnings,
       Optional<String> filePath,
@@ -123,19 +123,8 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
   @Override
   public Result call(Arguments arguments, ToolCall call) {
     arguments.outputPath().ifPresent(path -> files.checkNew("outputPath", path, call));
-    var scan =
-        new ResultScan(
-            new ResultStore(calls.open(arguments, call), arguments.systemNodeId()), call);
-    var selection =
-        new Selection(
-            arguments.filter(),
-            arguments.maximumResults(),
-            arguments.includePartial(),
-            new CharacteristicReader(arguments.fields().orElse(Map.of())));
-    scan.run(arguments.filter(), arguments.maximumResults(), selection::offer);
-    Selection.Outcome selected = selection.finish(scan.unreadable());
-    List<String> warnings = new ArrayList<>(scan.warnings());
-    warnings.addAll(selected.warnings());
+    Selection.Outcome selected = selectOnALiveSession(arguments, call);
+    List<String> warnings = new ArrayList<>(selected.warnings());
 
     List<Measurement> measurements =
         arguments
@@ -146,28 +135,20 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
     if (arguments.chart()) {
       draw(series, warnings, call);
     }
-    Function<Boolean, Result> reply =
-        brief ->
-            new Result(
-                selected.resultCount(),
-                selected.matchedCount(),
-                figures(series, brief),
-                selected.skipped(),
-                warnings,
-                arguments.outputPath(),
-                arguments.outputPath().map(path -> measurements.size()));
-    Result result = reply.apply(false);
-    if (call.sizeOf(result) > call.replyBudget()) {
-      result =
-          GmsCalls.whole(
-              reply.apply(true),
-              call,
-              "Choose some of the "
-                  + series.size()
-                  + " with characteristics, such as "
-                  + identifiers(measurements, 8)
-                  + ".");
-    }
+    Result result =
+        new FigureList(series, call)
+            .reply(
+                arguments.offset(),
+                (figures, nextOffset) ->
+                    new Result(
+                        selected.resultCount(),
+                        selected.matchedCount(),
+                        figures,
+                        nextOffset,
+                        selected.skipped(),
+                        warnings,
+                        arguments.outputPath(),
+                        arguments.outputPath().map(path -> measurements.size())));
     // Last, so that a call that fails leaves no file.
     arguments
         .outputPath()
@@ -181,6 +162,32 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
     return result;
   }
 
+  /** Core starts a read over after a lost connection, but not a tool that can write a file. */
+  private Selection.Outcome selectOnALiveSession(Arguments arguments, ToolCall call) {
+    try {
+      return select(arguments, call);
+    } catch (ToolException e) {
+      if (e.is(ErrorKind.ENDPOINT_OFFLINE) && e.details().has(ErrorKind.CONNECTION_LOST)) {
+        return select(arguments, call);
+      }
+      throw e;
+    }
+  }
+
+  private Selection.Outcome select(Arguments arguments, ToolCall call) {
+    var scan =
+        new ResultScan(
+            new ResultStore(calls.open(arguments, call), arguments.systemNodeId()), call);
+    var selection =
+        new Selection(
+            arguments.filter(),
+            arguments.maximumResults(),
+            arguments.includePartial(),
+            new CharacteristicReader(arguments.fields().orElse(Map.of())));
+    scan.run(arguments.filter(), arguments.maximumResults(), selection::offer);
+    return selection.finish(scan.unreadable(), scan.warnings());
+  }
+
   private static List<Measurement> only(List<String> wanted, List<Measurement> all) {
     Set<String> known =
         all.stream().map(each -> each.specification().identifier()).collect(Collectors.toSet());
@@ -192,29 +199,6 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
       }
     }
     return all.stream().filter(each -> wanted.contains(each.specification().identifier())).toList();
-  }
-
-  private static String identifiers(List<Measurement> measurements, int most) {
-    return measurements.stream()
-        .map(each -> each.specification().identifier())
-        .distinct()
-        .limit(most)
-        .map(Json::excerpt)
-        .collect(joining(", "));
-  }
-
-  private static List<Figures> figures(List<Series> series, boolean brief) {
-    Map<String, Long> groups =
-        series.stream()
-            .collect(
-                Collectors.groupingBy(
-                    each -> each.specification().identifier(), Collectors.counting()));
-    return series.stream()
-        .map(
-            each ->
-                Figures.of(
-                    each, groups.getOrDefault(each.specification().identifier(), 0L) > 1, brief))
-        .toList();
   }
 
   private static void draw(List<Series> series, List<String> warnings, ToolCall call) {

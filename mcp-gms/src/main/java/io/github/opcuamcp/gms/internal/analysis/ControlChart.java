@@ -2,6 +2,7 @@ package io.github.opcuamcp.gms.internal.analysis;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Ascii;
 import java.awt.AWTError;
 import java.awt.BasicStroke;
 import java.awt.Color;
@@ -23,6 +24,7 @@ import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.style.XYStyler;
 import org.knowm.xchart.style.lines.SeriesLines;
+import org.knowm.xchart.style.markers.Marker;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 
 /**
@@ -81,7 +83,7 @@ final class ControlChart {
     style.setPlotGridLinesColor(new Color(0xEEEEEE));
     style.setLegendBorderColor(Color.WHITE);
     style.setLocale(Locale.ROOT);
-    style.setMarkerSize(series.spread().count() > 200 ? 4 : 7);
+    style.setMarkerSize(series.spread().count() > 200 ? 5 : 9);
     style.setXAxisDecimalPattern("0.#");
     style.setYAxisDecimalPattern("0.########");
 
@@ -127,16 +129,47 @@ final class ControlChart {
             values,
             new Color(0x1565C0));
     line.setLineWidth(1f);
-    int[] signals =
-        series.runs().stream()
-            .flatMapToInt(run -> IntStream.range(run.start(), run.end()))
-            .distinct()
-            .toArray();
-    if (signals.length > 0) {
-      points(chart, "Nelson signal", signals, values, new Color(0xD81B9A))
-          .setLineStyle(SeriesLines.NONE);
-    }
+    // Later marks cover earlier ones, so the gravest comes last.
+    mark(
+        chart,
+        "9 on one side",
+        breaking(series, 2),
+        values,
+        new Color(0x80CBC4),
+        SeriesMarkers.CIRCLE);
+    mark(
+        chart,
+        "6 rising or falling",
+        breaking(series, 3),
+        values,
+        new Color(0x7B1FA2),
+        SeriesMarkers.TRIANGLE_UP);
+    mark(chart, "Beyond 3 sigma", breaking(series, 1), values, control, SeriesMarkers.DIAMOND);
+    mark(
+        chart,
+        "Out of tolerance",
+        IntStream.range(0, values.length)
+            .filter(i -> !series.tolerance().verdict(values[i]).orElse(true))
+            .toArray(),
+        values,
+        tolerance,
+        SeriesMarkers.SQUARE);
     return chart;
+  }
+
+  private static int[] breaking(Series series, int rule) {
+    return series.runs().stream()
+        .filter(run -> run.rule() == rule)
+        .flatMapToInt(run -> IntStream.range(run.start(), run.end()))
+        .distinct()
+        .toArray();
+  }
+
+  private static void mark(
+      XYChart chart, String name, int[] indexes, double[] values, Color colour, Marker marker) {
+    if (indexes.length > 0) {
+      points(chart, name, indexes, values, colour).setMarker(marker).setLineStyle(SeriesLines.NONE);
+    }
   }
 
   private static XYSeries points(
@@ -191,7 +224,7 @@ final class ControlChart {
 
   /** A dollar sign would make the library look for its optional TeX renderer. */
   private static String shortened(String text) {
-    return com.google.common.base.Ascii.truncate(
+    return Ascii.truncate(
         text.replaceAll("\\p{Cntrl}", " ").replace('$', '＄'), MAX_TITLE_CHARACTERS, "...");
   }
 }

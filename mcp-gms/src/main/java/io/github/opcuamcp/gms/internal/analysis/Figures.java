@@ -145,6 +145,9 @@ record Figures(
       warnings.add(
           "Some results hold this characteristic more than once, so the moving range also reflects variation within a part.");
     }
+    if (series.outOfTolerance() == spread.count() && spread.count() > 1) {
+      warnings.add("Every value is out of tolerance. Check how the limits were read.");
+    }
     long disagreements = limits.disagreements(series.measurements());
     if (disagreements > 0) {
       warnings.add(

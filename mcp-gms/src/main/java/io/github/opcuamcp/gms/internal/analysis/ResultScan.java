@@ -9,6 +9,7 @@ import io.github.opcuamcp.gms.internal.model.ReadLimits;
 import io.github.opcuamcp.gms.internal.results.ResultFilter;
 import io.github.opcuamcp.gms.internal.results.ResultStore;
 import io.github.opcuamcp.gms.internal.results.StoredResult;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
@@ -31,9 +33,16 @@ final class ResultScan {
   static final int MAX_SCANNED = 20_000;
 
   private static final int MAX_BATCH = 100;
+  private static final Instant FAR_FUTURE = Instant.parse("2200-01-01T00:00:00Z");
 
   /** Keeps a response well below the message size of small servers. */
   private static final int BATCH_BYTES = 250_000;
+
+  /** A batch's handles must be released in the short time that cleaning up is given. */
+  private static final int REQUESTS_PER_BATCH = 4;
+
+  private static final Set<String> TOO_LARGE =
+      Set.of("BadResponseTooLarge", "BadEncodingLimitsExceeded", "BadTcpMessageTooLarge");
 
   private final ResultStore store;
   private final ToolCall call;
@@ -48,7 +57,21 @@ final class ResultScan {
 
   /** Hands on each result that the server lists. The sink must still check the filter. */
   void run(ResultFilter filter, int maximumResults, Consumer<StoredResult> sink) {
-    List<String> ids = list(filter, maximumResults);
+    if (store.onlyPublishes()) {
+      warnings.add(
+          "This system cannot be asked for stored results, so only those that it publishes now are used. They may not be consecutive parts.");
+      List<StoredResult> published = store.published(unreadable::put);
+      published.forEach(sink);
+      reportUnreadable(published.size() + unreadable.size());
+    } else {
+      List<String> ids = list(filter, maximumResults);
+      fetchAll(ids, sink);
+      reportUnreadable(ids.size());
+    }
+  }
+
+  private void fetchAll(List<String> ids, Consumer<StoredResult> sink) {
+    largestBatch = (int) Math.min(MAX_BATCH, (long) REQUESTS_PER_BATCH * store.callsPerRequest());
     // The first result shows how large they are.
     int size = 1;
     int largest = 1;
@@ -65,7 +88,10 @@ final class ResultScan {
       size = Math.max(1, Math.min(largestBatch, BATCH_BYTES / largest));
       call.progress(done, (double) ids.size(), "Reading results");
     }
-    if (!ids.isEmpty() && unreadable.size() == ids.size()) {
+  }
+
+  private void reportUnreadable(int listed) {
+    if (listed > 0 && unreadable.size() == listed) {
       throw unreadable.values().iterator().next();
     }
     unreadable.entrySet().stream()
@@ -81,21 +107,30 @@ final class ResultScan {
   }
 
   /**
-   * A server may hold only a few handles at a time, so what fails beside others is tried again in
-   * smaller batches.
+   * A server may hold only a few handles at a time, or send only small messages, so what fails
+   * beside others is tried again in smaller batches.
    */
   private List<StoredResult> fetch(List<String> batch) {
     Map<String, ToolException> failed = new LinkedHashMap<>();
-    Map<String, StoredResult> results = new HashMap<>(store.fetch(batch, failed::put));
+    Map<String, StoredResult> results = new HashMap<>();
+    try {
+      results.putAll(store.fetch(batch, failed::put));
+    } catch (ToolException e) {
+      if (!e.is(ErrorKind.SERVICE) || !TOO_LARGE.contains(e.statusCode().orElse(""))) {
+        throw e;
+      }
+      batch.forEach(id -> failed.put(id, e));
+    }
     if (batch.size() == 1) {
       unreadable.putAll(failed);
     } else if (!failed.isEmpty()) {
       int served = results.size();
-      int smaller = Math.max(1, Math.min(served, failed.size() / 2));
+      int fitting = served > 0 ? served : batch.size() / 2;
+      int smaller = Math.max(1, Math.min(fitting, failed.size() / 2));
       Lists.partition(List.copyOf(failed.keySet()), smaller)
           .forEach(part -> fetch(part).forEach(result -> results.put(result.id(), result)));
       if (results.size() > served) {
-        largestBatch = Math.min(largestBatch, Math.max(1, served));
+        largestBatch = Math.min(largestBatch, fitting);
       }
     }
     return batch.stream().map(results::get).filter(Objects::nonNull).toList();
@@ -121,13 +156,22 @@ final class ResultScan {
                       + " results, which is too many to search through.",
                   "Select a job with query.");
         }
-        return ids.stream().distinct().toList();
+        if (!ids.isEmpty() || !attempt.hasTimes() || comparesTimes()) {
+          return ids.stream().distinct().toList();
+        }
       } catch (ToolException e) {
         if (!attempts.hasNext() || !(e.is(ErrorKind.RESULT_DOMAIN) || e.is(ErrorKind.SERVICE))) {
           throw e;
         }
       }
     }
+  }
+
+  /** A comparison that a server cannot make is false, which looks like a range without results. */
+  private boolean comparesTimes() {
+    ResultFilter anyTime =
+        ResultFilter.NONE.between(Optional.of(Instant.EPOCH), Optional.of(FAR_FUTURE));
+    return !store.ids(anyTime, false, 1).isEmpty();
   }
 
   static ToolException tooMany(int maximumResults) {

@@ -107,8 +107,9 @@ final class Selection {
       Skipped skipped,
       List<String> warnings) {}
 
-  Outcome finish(int unreadable) {
-    List<String> warnings = new ArrayList<>(reader.warnings(!used.isEmpty() || invalidValues > 0));
+  Outcome finish(int unreadable, List<String> readingWarnings) {
+    List<String> warnings = new ArrayList<>(readingWarnings);
+    warnings.addAll(reader.warnings(!used.isEmpty() || invalidValues > 0));
     // A result without a time has no place among the others, and the moving range depends on order.
     List<Used> ordered =
         used.stream()

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.gms.internal.analysis;
 
+import com.google.common.math.Stats;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ record Spread(
   record Interval(double lower, double upper) {}
 
   static Spread of(double[] values) {
-    var stats = com.google.common.math.Stats.of(values);
+    var stats = Stats.of(values);
     double ranges =
         IntStream.range(1, values.length)
             .mapToDouble(i -> Math.abs(values[i] - values[i - 1]))

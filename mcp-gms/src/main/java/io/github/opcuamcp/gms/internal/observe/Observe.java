@@ -117,7 +117,15 @@ final class Observe implements Tool<Observe.Arguments, Observed> {
                       new ResultNodes(session, arguments.systemNodeId()).currentManagement(),
                       limit);
         };
-    return GmsCalls.whole(observed, call, "Lower maximumNotifications or durationSeconds.");
+    return GmsCalls.whole(
+        observed,
+        call,
+        switch (arguments.kind()) {
+          case DATA ->
+              "Lower maximumNotifications. Initial values are always listed; WatchValues takes only the variables that you choose.";
+          case CONDITIONS -> "ListAlarms lists the same alarms in less room.";
+          case EVENTS, INTERMEDIATE_RESULTS -> "Lower maximumNotifications or durationSeconds.";
+        });
   }
 
   private static Observed data(

@@ -30,12 +30,14 @@ final class SystemEvents {
       List.of(
           new Fields(
               "02041",
-              "0:EventId 0:EventType 0:SourceNode 0:SourceName 0:Time 0:ReceiveTime 0:Message 0:Severity"),
+              "0:EventId 0:EventType 0:SourceNode 0:SourceName 0:Time 0:ReceiveTime 0:LocalTime 0:Message 0:Severity"),
           new Fields(
               "02782",
-              "0:ConditionName 0:ConditionClassName 0:BranchId 0:Retain 0:EnabledState/Id 0:Quality 0:LastSeverity 0:Comment 0:ClientUserId"),
+              "0:ConditionName 0:ConditionClassId 0:ConditionClassName 0:BranchId 0:Retain 0:EnabledState 0:EnabledState/Id 0:Quality 0:LastSeverity 0:Comment 0:ClientUserId"),
           new Fields("02881", "0:AckedState 0:AckedState/Id 0:ConfirmedState 0:ConfirmedState/Id"),
-          new Fields("02915", "0:ActiveState 0:ActiveState/Id 0:InputNode 0:SuppressedOrShelved"),
+          new Fields(
+              "02915",
+              "0:ActiveState 0:ActiveState/Id 0:InputNode 0:SuppressedOrShelved 0:SuppressedState/Id 0:OutOfServiceState/Id 0:ShelvingState/CurrentState 0:LatchedState/Id"),
           new Fields("02955", "0:HighHighLimit 0:HighLimit 0:LowLimit 0:LowLowLimit"),
           new Fields("T39", "T:ErrorCode"),
           new Fields("T35", "T:Identifier"),

@@ -62,9 +62,9 @@ final class DownloadResult implements Tool<DownloadResult.Arguments, DownloadRes
     // Reading stops as soon as the base64 could no longer fit the reply.
     int most = Math.min(arguments.maximumDownloadBytes(), call.replyBudget() / 4 * 3);
     byte[] content =
-        store.withResult(
+        store.whileHeld(
             arguments.resultId(),
-            result -> ResultFile.read(session, store.nodes(), result.id(), most, call));
+            () -> ResultFile.read(session, store.nodes(), arguments.resultId(), most, call));
     if (content.length > arguments.maximumDownloadBytes()) {
       throw ReadLimits.exceeded(
           "The file has more than " + arguments.maximumDownloadBytes() + " bytes.",

@@ -9,6 +9,7 @@ import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.gms.internal.Gms;
 import io.github.opcuamcp.gms.internal.GmsSession;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
@@ -93,8 +94,7 @@ final class ResultFile {
   private static ExtensionObject options(GmsSession session, String resultId) {
     ByteBuf body = Unpooled.buffer();
     new OpcUaBinaryEncoder(DefaultEncodingContext.INSTANCE).setBuffer(body).encodeString(resultId);
-    return ExtensionObject.of(
-        ByteString.of(io.netty.buffer.ByteBufUtil.getBytes(body)), session.id("R5001"));
+    return ExtensionObject.of(ByteString.of(ByteBufUtil.getBytes(body)), session.id("R5001"));
   }
 
   private static Optional<ResultFile> opened(UaSession session, CallMethodResult answer) {

@@ -7,6 +7,7 @@ import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.gms.internal.Gms;
 import io.github.opcuamcp.gms.internal.GmsSession;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -55,11 +56,26 @@ public final class ResultNodes {
 
   /** As {@link #find}; a node that is missing is looked for once more before the call fails. */
   NodeId require(String name) {
-    return find(name)
-        .or(() -> refresh() ? find(name) : Optional.empty())
+    return findAfresh(name)
         .orElseThrow(
             () ->
                 missing(find(ResultTables.MANAGEMENT).isEmpty() ? ResultTables.MANAGEMENT : name));
+  }
+
+  /** As {@link #find}, but it does not trust the session's memory that a node is missing. */
+  Optional<NodeId> findAfresh(String name) {
+    return find(name).or(() -> refresh() ? find(name) : Optional.empty());
+  }
+
+  /** The variables in the folder Results. */
+  List<NodeId> slots() {
+    return session
+        .read(system, ResultTables.SLOTS, 1)
+        .json()
+        .path("ids")
+        .valueStream()
+        .flatMap(id -> session.node(id).stream())
+        .toList();
   }
 
   /** ResultManagement, as the server has it now. */

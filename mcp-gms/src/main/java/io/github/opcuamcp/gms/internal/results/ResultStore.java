@@ -4,20 +4,26 @@ import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.
 
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.gms.internal.Gms;
 import io.github.opcuamcp.gms.internal.GmsSession;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
 import org.eclipse.milo.opcua.stack.core.types.structured.CallMethodRequest;
@@ -38,6 +44,9 @@ public final class ResultStore {
   private static final Set<String> MOVED =
       Set.of("BadNodeIdUnknown", "BadNodeIdInvalid", "BadMethodInvalid");
 
+  /** Zero until it has been read. */
+  private record CallLimit(AtomicInteger value) {}
+
   private final GmsSession session;
   private final ResultNodes nodes;
 
@@ -54,6 +63,67 @@ public final class ResultStore {
     return holding(
         () -> List.of(nodes.request(LATEST, NO_HOLD)),
         answers -> result(LATEST, answers.get(0), Optional.empty()));
+  }
+
+  /** True for a system that shows its results as variables, and cannot be asked for them. */
+  public boolean onlyPublishes() {
+    return Stream.of(LIST, BY_ID).anyMatch(method -> nodes.findAfresh(method).isEmpty())
+        && nodes.find("Results").isPresent();
+  }
+
+  /**
+   * The results in the folder Results, each once. An empty variable holds none.
+   *
+   * @param failed is told of each variable that holds something else, or is not Good
+   */
+  public List<StoredResult> published(BiConsumer<String, ToolException> failed) {
+    List<NodeId> slots = nodes.slots();
+    Iterator<DataValue> values =
+        session.ua().read(slots.stream().map(Requests::value).toList()).iterator();
+    Map<String, StoredResult> results = new LinkedHashMap<>();
+    for (NodeId slot : slots) {
+      String name = NodeAddress.of(slot).toString();
+      DataValue read = values.next();
+      if (!read.statusCode().isGood()) {
+        failed.accept(name, Statuses.failure("Reading " + name, read.statusCode()));
+      } else if (read.value().isNotNull()) {
+        var result = new StoredResult(read.value(), session.json().codec().plain(read.value()));
+        if (result.id().isBlank()) {
+          failed.accept(name, Gms.inconsistent(name + " holds no result with a ResultId."));
+        } else {
+          results.putIfAbsent(result.id(), result);
+        }
+      }
+    }
+    return List.copyOf(results.values());
+  }
+
+  /** The most methods that the server takes in one request. */
+  public int callsPerRequest() {
+    AtomicInteger known =
+        session.ua().cached(CallLimit.class, () -> new CallLimit(new AtomicInteger())).value();
+    if (known.get() == 0) {
+      Object stated =
+          session
+              .ua()
+              .read(
+                  List.of(
+                      Requests.value(
+                          NodeIds.Server_ServerCapabilities_OperationLimits_MaxNodesPerMethodCall)))
+              .get(0)
+              .value()
+              .value();
+      known.set(
+          stated instanceof Number limit && limit.intValue() > 0
+              ? limit.intValue()
+              : Integer.MAX_VALUE);
+    }
+    return known.get();
+  }
+
+  /** Works while a result's handle is held, if the system has a method to fetch results by id. */
+  <T> T whileHeld(String id, Supplier<T> work) {
+    return nodes.find(BY_ID).isPresent() ? withResult(id, result -> work.get()) : work.get();
   }
 
   /** Uses a result while its handle is held. */

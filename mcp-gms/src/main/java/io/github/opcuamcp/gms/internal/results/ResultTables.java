@@ -24,10 +24,14 @@ final class ResultTables {
                       "GetResultIdListFiltered",
                       "ReleaseResultHandle",
                       "AcknowledgeResults",
-                      "ResultTransfer")
+                      "ResultTransfer",
+                      "Results")
                   .map(name -> MODEL.nodeId(name, BELOW + "R:" + name))
                   .toArray(Member[]::new)),
           MODEL.nodeId("GenerateFileForRead", BELOW + "R:ResultTransfer/0:GenerateFileForRead"));
+
+  /** The ids of the variables in the folder Results. */
+  static final Member SLOTS = MODEL.fact("ids", BELOW + "R:Results/<Variable>", Member.Aspect.IDS);
 
   static final Member PUBLISHED =
       MODEL.all(

@@ -16,7 +16,6 @@ import io.github.opcuamcp.gms.internal.model.Member;
 import io.github.opcuamcp.gms.internal.model.Reading;
 import jakarta.inject.Inject;
 import java.util.Optional;
-import java.util.function.Function;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 
 final class ReadSystem implements Tool<ReadSystem.Arguments, Report> {
@@ -38,6 +37,8 @@ final class ReadSystem implements Tool<ReadSystem.Arguments, Report> {
       @Doc("What to read.") @Default("System") Section section,
       @Doc("More sensors, jobs or parts fail.") @Bounds(min = 1, max = 100) @Default("100")
           int maximumElements,
+      @Doc("Values only, far smaller: no timestamps or wire types.") @Default("false")
+          boolean brief,
       @Doc(BYTES) @Bounds(min = 1024, max = 1_048_576) @Default("131072") int maximumResponseBytes,
       @Doc(SESSION) @Size(min = 1, max = 128) Optional<String> sessionName)
       implements CommonArguments {
@@ -65,16 +66,36 @@ final class ReadSystem implements Tool<ReadSystem.Arguments, Report> {
   public Report call(Arguments arguments, ToolCall call) {
     GmsSession session = calls.open(arguments, call);
     NodeId system = session.system(arguments.systemNodeId());
-    Function<Member, Reading> read =
-        table -> session.read(system, table, arguments.maximumElements());
-    Report report =
-        switch (arguments.section()) {
-          case SYSTEM -> read.apply(SystemTables.SYSTEM).as(Report.Overview.class);
-          case EQUIPMENT -> read.apply(EquipmentTable.EQUIPMENT).as(Report.Equipment.class);
-          case CALIBRATION -> read.apply(SystemTables.CALIBRATION).as(Report.Calibration.class);
-          case PRODUCTION -> read.apply(ProductionTable.PRODUCTION).as(Report.Production.class);
-          case CAPABILITIES -> read.apply(SystemTables.CAPABILITIES).as(Report.Capabilities.class);
-        };
-    return GmsCalls.whole(report, call, "BrowseAll and ReadValues can read a part of the section.");
+    Section section = arguments.section();
+    Reading reading = session.read(system, table(section), arguments.maximumElements());
+    return arguments.brief()
+        ? GmsCalls.whole(
+            new Report.Values(Brief.of(reading.json()), reading.warnings()),
+            call,
+            "BrowseAll and ReadValues can read a part of the section.")
+        : GmsCalls.whole(
+            reading.as(shape(section)),
+            call,
+            "Repeat the call with brief true, which is several times smaller.");
+  }
+
+  private static Member table(Section section) {
+    return switch (section) {
+      case SYSTEM -> SystemTables.SYSTEM;
+      case EQUIPMENT -> EquipmentTable.EQUIPMENT;
+      case CALIBRATION -> SystemTables.CALIBRATION;
+      case PRODUCTION -> ProductionTable.PRODUCTION;
+      case CAPABILITIES -> SystemTables.CAPABILITIES;
+    };
+  }
+
+  private static Class<? extends Report> shape(Section section) {
+    return switch (section) {
+      case SYSTEM -> Report.Overview.class;
+      case EQUIPMENT -> Report.Equipment.class;
+      case CALIBRATION -> Report.Calibration.class;
+      case PRODUCTION -> Report.Production.class;
+      case CAPABILITIES -> Report.Capabilities.class;
+    };
   }
 }

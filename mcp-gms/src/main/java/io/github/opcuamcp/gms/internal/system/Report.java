@@ -18,6 +18,11 @@ sealed interface Report {
       @Doc("Where the machine departs from the standard.") List<String> warnings)
       implements Report {}
 
+  record Values(
+      @Doc("With brief: the section's values. What is absent has no key.") ObjectNode values,
+      List<String> warnings)
+      implements Report {}
+
   record Equipment(
       @Nullable String nodeId,
       @Nullable String toolsNodeId,

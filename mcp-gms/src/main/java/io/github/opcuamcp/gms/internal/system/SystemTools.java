@@ -26,9 +26,9 @@ public final class SystemTools {
 
         1. Find it with gms_list_systems.
         2. gms_read_system, section Calibration: is it calibrated, and does predictedTime (when calibration is due) lie after the samples' server timestamps?
-        3. gms_read_system, section Equipment: for each sensor, check isQualifiedStatus, locked and its life entries. Qualified counts the hours left, so zero or less means expired. Section System shows which sensors are active.
+        3. gms_read_system, section Equipment, with brief true: for each sensor, check isQualifiedStatus, locked and its life entries. Qualified counts the hours left, so zero or less means expired. Section System shows which sensors are active.
         4. gms_observe, kind Conditions: which alarms are retained?
-        5. gms_analyze_results for the current job: is any characteristic unstable or out of tolerance? A drift can come from production as well as from the gauge.
+        5. gms_analyze_results, with query for the job that section Production names, or with from for the last shift: is any characteristic unstable or out of tolerance? A drift can come from production as well as from the gauge.
 
         Answer "fit", "not fit" or "cannot tell", then give the evidence with its values and units, and what to do next. An absent variable, a Bad status or a tool that failed is missing evidence, never a pass. This check does not replace a measurement system analysis."""));
   }

@@ -28,6 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.imageio.ImageIO;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,7 +68,8 @@ class AnalysisTest {
   }
 
   private List<Figures> all() {
-    List<Series> series = Series.group(selection.finish(0).measurements(), Optional.empty());
+    List<Series> series =
+        Series.group(selection.finish(0, List.of()).measurements(), Optional.empty());
     return series.stream().map(each -> Figures.of(each, series.size() > 1, false)).toList();
   }
 
@@ -138,7 +140,9 @@ class AnalysisTest {
     assertThat(figures().limitsReadAs()).isEqualTo(Tolerance.Basis.ABSOLUTE);
     Figures forced =
         Figures.of(
-            Series.group(selection.finish(0).measurements(), Optional.of(Tolerance.Basis.RELATIVE))
+            Series.group(
+                    selection.finish(0, List.of()).measurements(),
+                    Optional.of(Tolerance.Basis.RELATIVE))
                 .get(0),
             false,
             false);
@@ -217,8 +221,9 @@ class AnalysisTest {
     add("", good + ",{'CharacteristicIdentifier':'Bore','ResultValue':'NaN'}");
     add("", "{'CharacteristicIdentifier':'Bore','ResultValue':99,'IsValid':false}");
     add("", "12.5");
-    assertThat(selection.finish(0).skipped()).isEqualTo(new Selection.Skipped(1, 3, 2, 0, 1, 1, 2));
-    assertThat(selection.finish(0).resultCount()).isEqualTo(2);
+    assertThat(selection.finish(0, List.of()).skipped())
+        .isEqualTo(new Selection.Skipped(1, 3, 2, 0, 1, 1, 2));
+    assertThat(selection.finish(0, List.of()).resultCount()).isEqualTo(2);
     assertThat(figures().maximum()).isEqualTo(1);
   }
 
@@ -230,7 +235,7 @@ class AnalysisTest {
                 add(
                     "'CreationTime':'2024-01-0" + day + "T00:00:00Z'",
                     "{'ResultValue':" + day + "}"));
-    assertThat(selection.finish(0).measurements())
+    assertThat(selection.finish(0, List.of()).measurements())
         .extracting(Measurement::value)
         .containsExactly(1.0, 2.0, 3.0);
   }
@@ -239,7 +244,7 @@ class AnalysisTest {
   void aVendorsNamesAreShownAndCanBeMapped() {
     String content = "{'Features':[{'Name':'Slot','Data':{'Actual':4.5},'Target':4}]}";
     add("", content);
-    assertThat(selection.finish(0).warnings())
+    assertThat(selection.finish(0, List.of()).warnings())
         .singleElement()
         .asString()
         .contains("fields", "Target", "Actual");
@@ -257,7 +262,10 @@ class AnalysisTest {
     assertThat(figures())
         .extracting(Figures::identifier, Figures::mean, Figures::nominal)
         .containsExactly("Slot", 4.5, 4.0);
-    assertThat(selection.finish(0).warnings()).singleElement().asString().contains("Vaild");
+    assertThat(selection.finish(0, List.of()).warnings())
+        .singleElement()
+        .asString()
+        .contains("Vaild");
   }
 
   @Test
@@ -322,15 +330,21 @@ class AnalysisTest {
     add(
         "'PartId':'=1+1'",
         "{'CharacteristicIdentifier':'$x^2$, Ø\\n','ResultValue':0,'Unit':'$a$'},{'CharacteristicIdentifier':'Huge','ResultValue':1e300}");
-    List<Measurement> measurements = selection.finish(0).measurements();
+    List<Measurement> measurements = selection.finish(0, List.of()).measurements();
     List<Series> series = Series.group(measurements, Optional.empty());
-    assertThat(
-            javax.imageio.ImageIO.read(new ByteArrayInputStream(ControlChart.png(series)))
-                .getHeight())
+    assertThat(ImageIO.read(new ByteArrayInputStream(ControlChart.png(series))).getHeight())
         .isEqualTo(600);
     var csv = new ByteArrayOutputStream();
     MeasurementCsv.write(measurements, series, csv);
     assertThat(csv.toString(UTF_8))
         .contains("R1,,'=1+1,1970-01-01T00:00:01Z,\"$x^2$, Ø\n\",0.0,$a$,,,,NotDecidable\r\n");
+  }
+
+  @Test
+  void limitsThatNoValueMeetsAreQuestioned() {
+    measure("'LowerToleranceLimit':-0.1,'UpperToleranceLimit':0.1", 25, 25.01);
+    assertThat(figures().warnings()).anyMatch(text -> text.contains("Every value"));
+    measure("'LowerToleranceLimit':-0.1,'UpperToleranceLimit':0.1", 0);
+    assertThat(figures().warnings()).noneMatch(text -> text.contains("Every value"));
   }
 }
