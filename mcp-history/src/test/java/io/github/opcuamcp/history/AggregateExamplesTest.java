@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -88,7 +89,7 @@ class AggregateExamplesTest {
                     "compute",
                     "client")
                 .get("result");
-        List<java.util.regex.MatchResult> expected = ROW.matcher(table).results().toList();
+        List<MatchResult> expected = ROW.matcher(table).results().toList();
         assertThat(records).hasSameSizeAs(expected);
         for (int i = 0; i < expected.size(); i++, rows++) {
           if (!matches(records.get(i), expected.get(i))) {
@@ -103,7 +104,7 @@ class AggregateExamplesTest {
             "PercentGood Historian1 12:00:32.000", "PercentGood Historian1 12:01:04.000");
   }
 
-  private static boolean matches(JsonNode record, java.util.regex.MatchResult row) {
+  private static boolean matches(JsonNode record, MatchResult row) {
     Set<String> status = new HashSet<>(Set.of(record.get("status").asText()));
     record.path("flags").forEach(flag -> status.add(flag.asText()));
     JsonNode value = record.get("value");

@@ -10,13 +10,16 @@ import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.Lab;
 import io.github.opcuamcp.testkit.ToolHarness;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -171,7 +174,7 @@ class HistoryLabTest {
 
   @Test
   void serverAndClientAggregatesAgree() {
-    var softly = new org.assertj.core.api.SoftAssertions();
+    var softly = new SoftAssertions();
     for (Series series : allSeries()) {
       for (JsonNode function : lab.scenario().at("/history/aggregates")) {
         List<List<JsonNode>> answers =
@@ -267,5 +270,45 @@ class HistoryLabTest {
           Stream.concat(Stream.of(large), Stream.of("output_path", "a.csv")).toArray());
       noContinuationPointIsLeft();
     }
+  }
+
+  @Test
+  void numbersWithoutAUnitDoNotShareAnAxis() throws IOException {
+    List<Integer> heights = new ArrayList<>();
+    for (int count = 1; count <= 2; count++) {
+      heights.add(
+          PlotTest.image(
+                  tools.call(
+                      "plot_history",
+                      ToolHarness.arguments(
+                          "node_ids",
+                          allSeries().stream().limit(count).map(Series::node).toList(),
+                          "start_time",
+                          allSeries().get(0).start().toString())),
+                  "lab" + count)
+              .getHeight());
+    }
+    assertThat(heights.get(1)).isGreaterThan(heights.get(0));
+  }
+
+  @Test
+  void aRefusedBackwardAggregateSaysWhatToDo() {
+    Series series = allSeries().get(0);
+    assertThat(
+            tools
+                .fails(
+                    "service",
+                    READ,
+                    "node_id",
+                    series.node(),
+                    "start_time",
+                    series.time(100).toString(),
+                    "end_time",
+                    series.start().toString(),
+                    "aggregate_function",
+                    "Average")
+                .get("hint")
+                .asText())
+        .contains("Swap start_time and end_time");
   }
 }

@@ -132,6 +132,20 @@ final class MockArchive {
     return this;
   }
 
+  MockArchive uncertain(double seconds, Object value) {
+    samples.add(
+        new DataValue(
+            new Variant(value),
+            new StatusCode(StatusCodes.Uncertain_SensorNotAccurate),
+            new DateTime(Instant.parse(at(seconds))),
+            null));
+    return this;
+  }
+
+  int pagesSent() {
+    return pages;
+  }
+
   /** The values 0, 1, 2 and so on, with so many at each second. */
   MockArchive counting(int count, int perSecond) {
     IntStream.range(0, count).forEach(i -> add(Math.floorDiv(i, perSecond), (double) i));

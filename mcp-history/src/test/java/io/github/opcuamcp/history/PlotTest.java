@@ -82,4 +82,19 @@ class PlotTest {
                 plot(new MockArchive(NodeIds.Boolean, true).add(-5, true), 60, "held"), 0, 100))
         .hasSizeGreaterThan(800);
   }
+
+  @Test
+  void anUncertainSampleIsMarkedAndIsNoExtreme() throws IOException {
+    try (var tools = new MockArchive().add(0, 1.0).uncertain(30, 9.0).add(59, 2.0).tools(folder)) {
+      Reply reply =
+          tools.call(
+              "plot_history",
+              ToolHarness.arguments(
+                  "node_ids", List.of(NODE), "start_time", at(0), "end_time", at(60)));
+      assertThat(reply.json().at("/series/0/uncertain_count").asInt()).isEqualTo(1);
+      assertThat(reply.json().at("/series/0/maximum/value").asDouble()).isEqualTo(2);
+      assertThat(image(reply, "uncertain").getRGB(580, 10, 40, 20, null, 0, 40))
+          .contains(Color.DARK_GRAY.getRGB());
+    }
+  }
 }

@@ -296,4 +296,91 @@ class ServerHabitsTest {
       }
     }
   }
+
+  @Test
+  void aFullReplyFetchesLittleMoreThanItHoldsAndNamesTheWayToTheWholeRange() {
+    archive.counting(5000, 1).pageSize = 1000;
+    try (var tools = archive.tools(folder, 50_000)) {
+      JsonNode reply = tools.ok(READ, "node_id", NODE, "start_time", at(0));
+      assertThat(reply.toString().length()).isBetween(49_000, 50_000);
+      assertThat(reply.get("note").asText()).contains("summarize_history");
+      assertThat(archive.pagesSent()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void theLongestNumbersAndTextsFitEveryBudget() {
+    IntStream.range(0, 200)
+        .forEach(
+            i ->
+                archive.uncertain(
+                    i + 0.001, i < 100 ? (Object) (-Double.MIN_NORMAL) : "ü\"".repeat(i % 40)));
+    for (int budget = 4000; budget < 40_000; budget += 3001) {
+      try (var tools = archive.tools(folder, budget)) {
+        assertThat(
+                Replies.whole(
+                    tools, READ, "node_id", NODE, "start_time", at(0), "end_time", at(100)))
+            .hasSize(100);
+        assertThat(Replies.whole(tools, READ, "node_id", NODE, "start_time", at(0))).hasSize(200);
+      }
+    }
+  }
+
+  @Test
+  void anEmptyRangeNamesTheLastSampleBeforeIt() {
+    try (var tools = archive.counting(10, 1).tools(folder)) {
+      JsonNode reply = tools.ok(READ, "node_id", NODE);
+      assertThat(reply.get("result")).isEmpty();
+      assertThat(reply.get("note").asText()).contains(at(9));
+    }
+  }
+
+  @Test
+  void largePagesAreReadAheadAndStillCountedOnce() {
+    archive.counting(7000, 3).pageSize = 1000;
+    try (var tools = archive.tools(folder)) {
+      for (int habits = 0; habits < 16; habits++) {
+        archive.overlap = (habits & 1) * 5;
+        archive.reusesPoint = (habits & 2) != 0;
+        archive.neverAdvances = (habits & 4) != 0;
+        archive.includesEnd = (habits & 8) != 0;
+        JsonNode reply =
+            tools.ok(
+                "summarize_history", "node_id", NODE, "start_time", at(0), "end_time", at(2000));
+        assertThat(reply.get("count").asInt()).as("habits %d", habits).isEqualTo(6000);
+        assertThat(reply.get("mean").asDouble()).isEqualTo(2999.5);
+        assertThat(reply.at("/completeness/complete").asBoolean()).isTrue();
+        assertThat(archive.points).isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void aPageThatWasReadAheadIsReleasedAfterAFailureACancellationAndAnInterrupt() {
+    archive.counting(9000, 1).pageSize = 1000;
+    Object[] arguments = {"node_id", NODE, "start_time", at(0)};
+    try (var tools =
+        archive.failingOnceAtItsThirdPage(StatusCodes.Bad_InternalError).tools(folder)) {
+      tools.fails("service", "summarize_history", arguments);
+      assertThat(archive.points).isEmpty();
+
+      var cancelled = new AtomicBoolean();
+      tools
+          .with(
+              tools
+                  .context()
+                  .withCancellation(cancelled::get)
+                  .withProgress((done, total, message) -> cancelled.set(true)))
+          .fails("cancelled", "summarize_history", arguments);
+      noContinuationPointIsLeft();
+
+      tools
+          .with(
+              tools
+                  .context()
+                  .withProgress((done, total, message) -> Thread.currentThread().interrupt()))
+          .fails("cancelled", "summarize_history", arguments);
+      assertThat(Thread.interrupted()).isTrue();
+    }
+  }
 }

@@ -121,6 +121,7 @@ class SummaryTest {
     assertThat(reply.get("excursions")).hasSize(100);
     assertThat(reply.get("excursion_count").asInt()).isEqualTo(300);
     assertThat(reply.get("excursion_seconds").asInt()).isEqualTo(300);
+    assertThat(reply.get("note").asText()).contains("first 100 of 300 excursions");
   }
 
   @Test
@@ -193,5 +194,33 @@ class SummaryTest {
       assertThat(replies.stream().mapToInt(reply -> reply.get("count").asInt()).sum())
           .isEqualTo(100);
     }
+  }
+
+  @Test
+  void aRecordingThatEndedMakesNoExcursionWhereverTheRangeBegins() {
+    MockArchive archive = new MockArchive().counting(101, 1);
+    JsonNode tail = summary(archive, 95, 1_000_000, "high", 98);
+    assertThat(brief(tail.get("excursions"), "start", "end")).containsExactly("01:39Z 01:40Z");
+
+    JsonNode later = summary(archive, 500_000, 1_000_000, "high", 98);
+    assertThat(later.get("excursions")).isEmpty();
+    assertThat(later.get("time_weighted_mean").isNull()).isTrue();
+    assertThat(later.get("note").asText()).contains("no samples", at(100));
+  }
+
+  @Test
+  void aNumberThatIsLoggedOnChangeHoldsThroughARangeWithoutSamples() {
+    JsonNode reply = summary(new MockArchive().add(0, 200.0).add(5, 240.0), 600, 660, "high", 230);
+    assertThat(reply.get("excursion_seconds").asInt()).isEqualTo(60);
+    assertThat(reply.get("time_weighted_mean").asDouble()).isEqualTo(240);
+    assertThat(reply.get("note").asText()).contains(at(5));
+  }
+
+  @Test
+  void anUncertainSampleIsAGapAndNoExtreme() {
+    JsonNode reply = summary(new MockArchive().add(0, 1.0).uncertain(5, 99.0).add(8, 2.0), 0, 10);
+    assertThat(reply.at("/maximum/value").asDouble()).isEqualTo(2);
+    assertThat(brief(reply.get("gaps"), "start", "end", "status"))
+        .containsExactly("00:05Z 00:08Z UncertainSensorNotAccurate");
   }
 }

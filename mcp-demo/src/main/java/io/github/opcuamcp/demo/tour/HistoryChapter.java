@@ -83,7 +83,7 @@ final class HistoryChapter {
     visitor.say(
         plot.has("error")
             ? plot.get("message").asText() + "\n" + plot.path("hint").asText()
-            : "The plot is in " + visitor.saveImage("oven-excursion.png"));
+            : "The plot is in " + visitor.saveImage("excursion.png"));
   }
 
   private static String clock(JsonNode time) {

@@ -2,6 +2,7 @@ package io.github.opcuamcp.history.internal.aggregate;
 
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -70,9 +71,7 @@ public final class Aggregates {
         } catch (ToolException e) {
           String status = e.statusCode().orElse("");
           if (!mayCompute || !NOT_FOR_THIS_NODE.contains(status)) {
-            throw status.equals("BadAggregateNotSupported") && own.isPresent()
-                ? e.withHint("Set compute to client or auto.")
-                : e;
+            throw explained(e, request, own.isPresent());
           }
         }
       }
@@ -90,6 +89,20 @@ public final class Aggregates {
         signal,
         request,
         call);
+  }
+
+  private static ToolException explained(
+      ToolException failure, Request request, boolean computable) {
+    String status = failure.statusCode().orElse("");
+    if (status.equals("BadAggregateNotSupported") && computable) {
+      return failure.withHint("Set compute to client or auto.");
+    }
+    return failure.is(ErrorKind.SERVICE)
+            && failure.hint().orElse("").isEmpty()
+            && request.intervals().range().direction() < 0
+        ? failure.withHint(
+            "Many servers compute aggregates forward only. Swap start_time and end_time.")
+        : failure;
   }
 
   private static ToolException notOffered(

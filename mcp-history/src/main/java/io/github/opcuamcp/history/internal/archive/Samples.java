@@ -21,6 +21,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryData;
@@ -51,19 +52,29 @@ public record Samples(Signal signal) implements Source<DataValue> {
   }
 
   @Override
-  public Optional<List<DataValue>> entries(Object data) {
-    if (!(data instanceof HistoryData page)) {
-      return Optional.empty();
-    }
-    List<DataValue> samples = Requests.listOf(page.getDataValues());
-    return Optional.of(
-        samples.stream().anyMatch(Samples::isPlaceholder)
-            ? samples.stream().filter(sample -> !isPlaceholder(sample)).toList()
-            : samples);
+  public Optional<List<DataValue>> entries(ExtensionObject data) {
+    return PackedSamples.of(data)
+        .<List<DataValue>>map(page -> page)
+        .or(
+            () ->
+                session()
+                    .values()
+                    .standardStructure(data, HistoryData.class)
+                    .map(
+                        page ->
+                            Requests.listOf(page.getDataValues()).stream()
+                                .filter(sample -> !isPlaceholder(sample.statusCode().value()))
+                                .toList()));
   }
 
-  private static boolean isPlaceholder(DataValue sample) {
-    return (sample.statusCode().value() & 0xFFFF_0000L) == StatusCodes.Bad_BoundNotFound;
+  /** True for the status of a row that stands for a missing bound, and is no sample. */
+  static boolean isPlaceholder(long status) {
+    return (status & 0xFFFF_0000L) == StatusCodes.Bad_BoundNotFound;
+  }
+
+  @Override
+  public long time(List<DataValue> page, int index) {
+    return page instanceof PackedSamples packed ? packed.time(index) : time(page.get(index));
   }
 
   @Override
@@ -79,6 +90,27 @@ public record Samples(Signal signal) implements Source<DataValue> {
   /** The last sample before a time, whose value still held then. */
   public Optional<DataValue> lastBefore(long time) {
     return before(time, sample -> true, 1).stream().findFirst();
+  }
+
+  /**
+   * What to tell when a range held no sample. It names the last one before, so that the next call
+   * need not guess.
+   */
+  public String emptyNote(TimeRange range) {
+    try {
+      return lastBefore(Math.min(range.start(), range.end()))
+          .map(
+              sample ->
+                  "The range holds no samples. The last one before it is from "
+                      + Ticks.text(time(sample))
+                      + "; a variable that is logged on change has kept that value.")
+          .orElseGet(signal::emptyNote);
+    } catch (ToolException e) {
+      if (e.is(ErrorKind.TIMEOUT)) {
+        return signal.emptyNote();
+      }
+      throw e;
+    }
   }
 
   /** The samples before a time, nearest first, until {@code count} of them are wanted ones. */

@@ -121,8 +121,8 @@ public record Signal(
             "Record from now on with WatchValues, or connect to a historian that logs this variable.");
   }
 
-  /** What to tell when a range held no sample. */
-  public String emptyNote() {
+  /** What to tell when neither a range nor the time before it held a sample. */
+  String emptyNote() {
     return historized
         ? "The range holds no samples. Try a wider one; get_server_status shows whether the server's clock differs."
         : "The server sent no samples, and the node's AccessLevel lacks HistoryRead, so it probably keeps no history. WatchValues records from now on.";

@@ -140,7 +140,11 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
                         .map(text -> signals.get(i).address() + ": " + text)
                         .stream())
             .findFirst()
-            .or(() -> Optional.of(signals.get(0).emptyNote()).filter(unused -> rows == 0));
+            .or(
+                () ->
+                    rows == 0 && arguments.resumeTime().isEmpty()
+                        ? Optional.of(signals.get(0).samples().emptyNote(range))
+                        : Optional.empty());
     return new Result(
         file.filePath(),
         file.bytesTransferred(),

@@ -99,6 +99,7 @@ final class Chart {
     chart.setXAxisTitle("Time (UTC), " + label(axis.start()) + " to " + label(axis.end()));
     style(chart.getStyler(), lowest);
     panel.lines().forEach(line -> addLine(chart, line));
+    markUncertain(chart, panel);
     panel.limits().high().ifPresent(value -> addLimit(chart, "high", value));
     panel.limits().low().ifPresent(value -> addLimit(chart, "low", value));
     if (!panel.states().isEmpty()) {
@@ -222,6 +223,21 @@ final class Chart {
           add(chart, line.name() + "\0", lone)
               .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter);
       dots.setMarkerColor(colour).setMarker(SeriesMarkers.CIRCLE).setShowInLegend(false);
+    }
+  }
+
+  private static void markUncertain(XYChart chart, Panel panel) {
+    List<Trace.Point> points =
+        panel.lines().stream()
+            .flatMap(line -> line.points().stream())
+            .filter(point -> point.uncertain() && !point.isGap())
+            .toList();
+    if (!points.isEmpty()) {
+      // The blank keeps it apart from a variable of that name.
+      add(chart, " Uncertain", points)
+          .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter)
+          .setMarkerColor(Color.DARK_GRAY)
+          .setMarker(SeriesMarkers.CROSS);
     }
   }
 

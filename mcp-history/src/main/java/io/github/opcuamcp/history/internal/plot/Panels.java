@@ -9,13 +9,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Lays variables out: one panel for each unit, and one for each state. */
+/**
+ * Lays variables out: one panel for each unit. A state has its own, and so has a number without a
+ * unit, whose scale may be any.
+ */
 final class Panels {
   private Panels() {}
 
   /** A server's text as a label: on one line, and no longer than there is room for. */
   static String fit(String text, int length) {
-    return Ascii.truncate(text.replaceAll("\\p{Cntrl}", " "), length, "…");
+    return Ascii.truncate(text.replaceAll("\\p{Cntrl}", " ").strip(), length, "…");
   }
 
   /** Display names, or the ends of the NodeIds for those that share one. */
@@ -42,9 +45,10 @@ final class Panels {
     Map<Object, List<Integer>> groups = new LinkedHashMap<>();
     for (int i = 0; i < variables.size(); i++) {
       Plotted variable = variables.get(i);
+      Optional<String> unit = variable.signal().unit();
       groups
           .computeIfAbsent(
-              variable.isMeasurement() ? variable.signal().unit() : i, unused -> new ArrayList<>())
+              variable.isMeasurement() && unit.isPresent() ? unit : i, unused -> new ArrayList<>())
           .add(i);
     }
     var none = new Limits(Optional.empty(), Optional.empty());

@@ -66,7 +66,8 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
       @Nullable String unit,
       long count,
       @Doc("Samples that are drawn as gaps.") long badCount,
-      @Nullable Extreme minimum,
+      @Doc("Samples that are marked with a cross.") long uncertainCount,
+      @Doc("Of the Good samples.") @Nullable Extreme minimum,
       @Nullable Extreme maximum) {}
 
   record Extreme(JsonNode value, String timestamp) {}
@@ -149,7 +150,9 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
             .findFirst()
             .or(
                 () ->
-                    Optional.of(variables.get(0).signal().emptyNote()).filter(unused -> count == 0))
+                    count == 0
+                        ? Optional.of(variables.get(0).signal().samples().emptyNote(range))
+                        : Optional.empty())
             .or(
                 () ->
                     Optional.of(
@@ -187,6 +190,7 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
         signal.unit().orElse(null),
         trace.count(),
         trace.badCount(),
+        trace.uncertainCount(),
         trace.minimum().map(extreme).orElse(null),
         trace.maximum().map(extreme).orElse(null));
   }

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.history.internal.plot;
 
+import io.github.opcuamcp.history.internal.archive.Numbers;
 import io.github.opcuamcp.history.internal.scan.Sink;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A series, reduced as it streams by. Each column of time keeps its first, least, greatest and last
- * sample and its Bad ones' ends, so that the line looks as it would with all of them. Columns start
- * narrow and merge in pairs, so the detail follows the data, however wide the range is.
+ * sample, an Uncertain one and its Bad ones' ends, so that the line looks as it would with all of
+ * them. Columns start narrow and merge in pairs, so the detail follows the data, however wide the
+ * range is.
  */
 final class Trace implements Sink<DataValue> {
   /** After a merge there are half as many, which is still one for each pixel. */
@@ -24,7 +26,11 @@ final class Trace implements Sink<DataValue> {
    *
    * @param order its place in the series, which tells apart samples that share a time
    */
-  record Point(long order, long time, double value) {
+  record Point(long order, long time, double value, boolean uncertain) {
+    Point(long order, long time, double value) {
+      this(order, time, value, false);
+    }
+
     boolean isGap() {
       return Double.isNaN(value);
     }
@@ -35,6 +41,7 @@ final class Trace implements Sink<DataValue> {
   private long width = 1;
   private long count;
   private long badCount;
+  private long uncertainCount;
   private @Nullable DataValue minimum;
   private @Nullable DataValue maximum;
 
@@ -51,13 +58,15 @@ final class Trace implements Sink<DataValue> {
 
   @Override
   public void accept(DataValue sample, long time) {
-    var point = new Point(count, time, valueOf(sample));
+    var point = new Point(count, time, valueOf(sample), sample.statusCode().isUncertain());
     origin = count++ == 0 ? time : origin;
     if (point.isGap()) {
       badCount++;
+    } else if (point.uncertain()) {
+      uncertainCount++;
     } else {
-      minimum = minimum == null || point.value() < valueOf(minimum) ? sample : minimum;
-      maximum = maximum == null || point.value() > valueOf(maximum) ? sample : maximum;
+      minimum = minimum == null || compare(sample, minimum) < 0 ? sample : minimum;
+      maximum = maximum == null || compare(sample, maximum) > 0 ? sample : maximum;
     }
     while ((time - origin) / width >= COLUMNS) {
       List<Point> kept = points();
@@ -66,6 +75,12 @@ final class Trace implements Sink<DataValue> {
       kept.forEach(this::place);
     }
     place(point);
+  }
+
+  private static int compare(DataValue a, DataValue b) {
+    return a.value().value() instanceof Number x && b.value().value() instanceof Number y
+        ? Numbers.compare(x, y)
+        : Double.compare(valueOf(a), valueOf(b));
   }
 
   private void place(Point point) {
@@ -89,6 +104,11 @@ final class Trace implements Sink<DataValue> {
     return badCount;
   }
 
+  long uncertainCount() {
+    return uncertainCount;
+  }
+
+  /** Of the Good samples, as in a summary. */
   Optional<DataValue> minimum() {
     return Optional.ofNullable(minimum);
   }
@@ -103,6 +123,7 @@ final class Trace implements Sink<DataValue> {
     private @Nullable Point least;
     private @Nullable Point greatest;
     private @Nullable Point last;
+    private @Nullable Point uncertain;
     private @Nullable Point firstGap;
     private @Nullable Point lastGap;
 
@@ -119,11 +140,12 @@ final class Trace implements Sink<DataValue> {
         least = least == null || point.value() < least.value() ? point : least;
         greatest = greatest == null || point.value() > greatest.value() ? point : greatest;
         last = point;
+        uncertain = point.uncertain() ? point : uncertain;
       }
     }
 
     Stream<Point> points() {
-      return Stream.of(first, least, greatest, last, firstGap, lastGap)
+      return Stream.of(first, least, greatest, last, uncertain, firstGap, lastGap)
           .filter(Objects::nonNull)
           .distinct()
           .sorted(Comparator.comparingLong(Point::order));

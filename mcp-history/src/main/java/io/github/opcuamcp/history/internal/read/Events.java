@@ -22,6 +22,7 @@ import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
@@ -95,7 +96,10 @@ record Events(UaSession session, NodeAddress address, NodeId node)
       @Nullable String conditionName,
       @Nullable Boolean active,
       @Nullable Boolean acked,
-      @Nullable Boolean retain) {}
+      @Nullable Boolean retain) {
+    /** Its keys and its time alone take more. */
+    static final int LEAST_BYTES = 170;
+  }
 
   Event record(List<Variant> event) {
     ByteString id = Field.EVENT_ID.of(event, ByteString.class);
@@ -133,13 +137,15 @@ record Events(UaSession session, NodeAddress address, NodeId node)
   }
 
   @Override
-  public Optional<List<List<Variant>>> entries(Object data) {
-    return data instanceof HistoryEvent page
-        ? Optional.of(
-            Requests.listOf(page.getEvents()).stream()
-                .map(event -> Requests.listOf(event.getEventFields()))
-                .toList())
-        : Optional.empty();
+  public Optional<List<List<Variant>>> entries(ExtensionObject data) {
+    return session
+        .values()
+        .standardStructure(data, HistoryEvent.class)
+        .map(
+            page ->
+                Requests.listOf(page.getEvents()).stream()
+                    .map(event -> Requests.listOf(event.getEventFields()))
+                    .toList());
   }
 
   @Override

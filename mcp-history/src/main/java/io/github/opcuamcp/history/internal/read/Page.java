@@ -17,7 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one reply: the start of a range, up to the call's limit and its reply budget. */
@@ -33,32 +33,43 @@ record Page<R>(List<R> records, Completeness completeness, Optional<String> note
   }
 
   /**
-   * Reads a page.
+   * How a tool shows its entries.
    *
-   * @param convert gives an entry's record, or nothing for one that is filtered out
+   * @param convert gives an entry's record, or null for one that is filtered out
+   * @param leastBytes no entry takes less room in the reply
+   * @param emptyNote for a range without entries
+   * @param fullNote for a reply that is as large as one can be
    */
-  static <T, R> Page<R> read(
-      Source<T> source,
-      Request request,
-      Function<T, Optional<R>> convert,
-      String emptyNote,
-      ToolCall call) {
+  record Form<T, R>(
+      Function<T, @Nullable R> convert,
+      int leastBytes,
+      Supplier<String> emptyNote,
+      String fullNote) {}
+
+  private record Entry<R>(long time, @Nullable R record) {}
+
+  static <T, R> Page<R> read(Source<T> source, Request request, Form<T, R> form, ToolCall call) {
     TimeRange range = request.range();
     int limit = request.limit();
-    var earliest = new Earliest<>(source, range, limit);
+    // The server is spared what could never fit the reply.
+    int wanted = Math.min(limit, call.replyBudget() / Math.max(1, form.leastBytes()) + 1);
+    var earliest = new Earliest<>(form, range, wanted);
     Outcome outcome =
-        new Scan<>(source, range, request.skip(), Math.max(SMALLEST_REQUEST, limit + 1), earliest)
+        new Scan<>(source, range, request.skip(), Math.max(SMALLEST_REQUEST, wanted + 1), earliest)
             .watchedBy(Progress.of(call, range))
             .run()
             .orTimeout();
-    List<T> entries = earliest.trimmed();
-    List<@Nullable R> converted = new ArrayList<>();
-    entries.forEach(entry -> converted.add(convert.apply(entry).orElse(null)));
+
+    List<Entry<R>> entries = outcome.ordered() ? earliest.entries : earliest.trimmed();
+    List<@Nullable R> converted = new ArrayList<>(entries.size());
+    entries.forEach(entry -> converted.add(entry.record()));
     int fetched = Budget.fitting(converted, call);
-    List<R> records =
-        converted.subList(0, fetched).stream()
-            .flatMap(record -> Stream.<R>ofNullable(record))
-            .toList();
+    List<R> records = new ArrayList<>(fetched);
+    for (R record : converted.subList(0, fetched)) {
+      if (record != null) {
+        records.add(record);
+      }
+    }
 
     List<Reason> reasons = new ArrayList<>();
     Integer reached = null;
@@ -91,44 +102,59 @@ record Page<R>(List<R> records, Completeness completeness, Optional<String> note
             outcome.dropped(),
             remaining,
             resumable
-                ? Completeness.continuation(
-                    after(entries.subList(0, fetched), source, request), range)
+                ? Completeness.continuation(after(entries.subList(0, fetched), request), range)
                 : null),
         reasons.isEmpty() && fetched == 0 && request.skip() == 0
-            ? Optional.of(emptyNote)
-            : Completeness.note(outcome));
+            ? Optional.of(form.emptyNote().get())
+            : Completeness.note(outcome)
+                .or(
+                    () ->
+                        Optional.of(form.fullNote())
+                            .filter(
+                                unused ->
+                                    reasons.contains(Reason.REPLY_LIMIT)
+                                        || reasons.contains(Reason.CONTRACT_LIMIT))));
   }
 
-  private static <T> Position after(List<T> entries, Source<T> source, Request request) {
-    long time = source.time(entries.get(entries.size() - 1));
-    long sharing = entries.stream().filter(entry -> source.time(entry) == time).count();
+  private static <R> Position after(List<Entry<R>> entries, Request request) {
+    long time = entries.get(entries.size() - 1).time();
+    long sharing = entries.stream().filter(entry -> entry.time() == time).count();
     return new Position(time, sharing + (time == request.range().start() ? request.skip() : 0));
   }
 
-  /** Keeps the entries that come first in time, wherever the server puts them. */
-  private static final class Earliest<T> implements Sink<T> {
-    private final List<T> entries = new ArrayList<>();
-    private final Comparator<T> byTime;
+  /**
+   * Keeps the entries that come first in time, wherever the server puts them. Each is converted as
+   * it arrives, since that may need a type from the server, which cannot be asked after the
+   * deadline.
+   */
+  private static final class Earliest<T, R> implements Sink<T> {
+    private final List<Entry<R>> entries = new ArrayList<>();
+    private final Form<T, R> form;
+    private final TimeRange range;
     private final int limit;
     private long seen;
 
-    Earliest(Source<T> source, TimeRange range, int limit) {
-      this.byTime = Comparator.comparingLong(entry -> range.offset(source.time(entry)));
+    Earliest(Form<T, R> form, TimeRange range, int limit) {
+      this.form = form;
+      this.range = range;
       this.limit = limit;
     }
 
     @Override
     public void accept(T entry, long time) {
-      seen++;
-      entries.add(entry);
-      if (entries.size() > 2 * Counts.MAX_RECORDS) {
-        trimmed();
+      if (entries.size() < limit) {
+        entries.add(new Entry<>(time, form.convert().apply(entry)));
       }
+      seen++;
     }
 
     @Override
     public boolean acceptLate(T entry, long time) {
-      accept(entry, time);
+      entries.add(new Entry<>(time, form.convert().apply(entry)));
+      seen++;
+      if (entries.size() > 2 * Counts.MAX_RECORDS) {
+        trimmed();
+      }
       return true;
     }
 
@@ -137,8 +163,8 @@ record Page<R>(List<R> records, Completeness completeness, Optional<String> note
       return ordered && seen >= limit;
     }
 
-    List<T> trimmed() {
-      entries.sort(byTime);
+    List<Entry<R>> trimmed() {
+      entries.sort(Comparator.comparingLong(entry -> range.offset(entry.time())));
       entries.subList(Math.min(limit, entries.size()), entries.size()).clear();
       return entries;
     }

@@ -19,6 +19,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 /** The tool {@code read_event_history}. */
 public final class ReadEventHistory
@@ -78,12 +79,17 @@ public final class ReadEventHistory
         Page.read(
             events,
             new Page.Request(range, arguments.skip(), arguments.numValues()),
-            fields ->
-                Optional.of(events.record(fields))
-                    .filter(
-                        event ->
-                            requireNonNullElse(event.severity(), 0) >= arguments.severityMin()),
-            "The range holds no events of this node. Try a wider one; get_server_status shows whether the server's clock differs.",
+            new Page.Form<List<Variant>, Events.Event>(
+                fields -> {
+                  Events.Event event = events.record(fields);
+                  return requireNonNullElse(event.severity(), 0) >= arguments.severityMin()
+                      ? event
+                      : null;
+                },
+                arguments.severityMin() > 0 ? 0 : Events.Event.LEAST_BYTES,
+                () ->
+                    "The range holds no events of this node. Try a wider one; get_server_status shows whether the server's clock differs.",
+                "The range is read from start_time on. For the latest events first, swap start_time and end_time; for fewer, raise severity_min."),
             call);
     return new Result(page.records(), page.completeness(), page.note());
   }

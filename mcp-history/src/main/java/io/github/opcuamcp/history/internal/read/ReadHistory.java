@@ -24,6 +24,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.jspecify.annotations.Nullable;
 
 /** The tool {@code read_opcua_history}. */
@@ -121,15 +122,17 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
         Page.read(
             signal.samples(),
             request,
-            sample ->
-                Optional.of(
+            new Page.Form<DataValue, ValueRecord>(
+                sample ->
                     new ValueRecord(
                         values.plain(sample.value()),
                         Ticks.text(Ticks.of(sample)),
                         Statuses.name(sample.statusCode()),
                         values.label(sample.value(), signal.type()),
-                        Optional.empty())),
-            signal.emptyNote(),
+                        Optional.empty()),
+                ValueRecord.LEAST_BYTES,
+                () -> signal.samples().emptyNote(request.range()),
+                "For the whole range in one call, use summarize_history, plot_history, export_history or an aggregate_function."),
             call);
     return new Result(
         page.records(), page.completeness(), null, signal.unit().orElse(null), page.note());

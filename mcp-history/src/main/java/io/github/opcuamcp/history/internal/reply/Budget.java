@@ -3,12 +3,16 @@ package io.github.opcuamcp.history.internal.reply;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Fits a list of records into the reply. */
 public final class Budget {
   /** Room for what surrounds the list: completeness, a continuation and a note. */
   private static final int ENVELOPE = 700;
+
+  /** Records that are measured together, which is much quicker than one by one. */
+  private static final int BATCH = 64;
 
   private Budget() {}
 
@@ -17,8 +21,22 @@ public final class Budget {
    */
   public static int fitting(List<? extends @Nullable Object> records, ToolCall call) {
     int room = call.replyBudget() - ENVELOPE;
+    if (records.stream().mapToLong(Budget::mostBytes).sum() <= room) {
+      return records.size();
+    }
     boolean any = false;
-    for (int i = 0; i < records.size(); i++) {
+    int measured = 0;
+    for (; measured + BATCH <= records.size(); measured += BATCH) {
+      List<?> batch =
+          records.subList(measured, measured + BATCH).stream().filter(Objects::nonNull).toList();
+      int size = batch.isEmpty() ? 0 : call.sizeOf(batch) - 1;
+      if (size > room) {
+        break;
+      }
+      room -= size;
+      any |= size > 0;
+    }
+    for (int i = measured; i < records.size(); i++) {
       Object record = records.get(i);
       if (record != null) {
         int size = call.sizeOf(record);
@@ -38,5 +56,9 @@ public final class Budget {
       }
     }
     return records.size();
+  }
+
+  private static long mostBytes(@Nullable Object record) {
+    return record instanceof ValueRecord value ? value.mostBytes() + 1L : Integer.MAX_VALUE;
   }
 }

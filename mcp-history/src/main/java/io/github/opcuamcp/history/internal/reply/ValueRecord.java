@@ -12,4 +12,19 @@ public record ValueRecord(
     String status,
     @Doc("The name of an enumeration's value.") Optional<String> label,
     @Doc("An aggregate's Calculated, Interpolated, Partial, ExtraData and MultipleValues.")
-        Optional<List<String>> flags) {}
+        Optional<List<String>> flags) {
+  /** The keys, and a time in whole seconds. */
+  public static final int LEAST_BYTES = 58;
+
+  /** The keys, the longest time and the longest number. */
+  private static final int FRAME_BYTES = 100;
+
+  /** A size that the record's JSON does not pass, found without writing it. */
+  int mostBytes() {
+    boolean bounded =
+        value.isNull() || value.isBoolean() || (value.isNumber() && !value.isBigDecimal());
+    return bounded && label.isEmpty() && flags.isEmpty()
+        ? FRAME_BYTES + status.length()
+        : Integer.MAX_VALUE;
+  }
+}

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.history.internal.scan;
 
+import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import java.util.List;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
@@ -8,42 +9,72 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadDetails;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadResult;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** One HistoryRead and its pages. Closing it releases the continuation point that it holds. */
 public final class Cursor<T> implements AutoCloseable {
+  /** A smaller page is used up sooner than a thread starts. */
+  private static final int READ_AHEAD_BYTES = 16_000;
+
   private final Source<T> source;
   private final HistoryReadDetails details;
   private ByteString point = ByteString.NULL_VALUE;
   private boolean samePoint;
+  private boolean readsAhead;
+  private @Nullable ReadAhead ahead;
 
   public Cursor(Source<T> source, HistoryReadDetails details) {
     this.source = source;
     this.details = details;
   }
 
+  /** For a caller that means to use every page. */
+  Cursor<T> readingAhead(boolean value) {
+    readsAhead = value;
+    return this;
+  }
+
   /** The first page, or the next one while {@link #hasMore}. */
   public List<T> next() {
-    HistoryReadResult result = source.session().historyRead(details, source.node(), point);
+    ReadAhead asked = ahead;
+    ahead = null;
+    HistoryReadResult result = asked == null ? request(point) : asked.join();
     StatusCode status = result.getStatusCode();
-    boolean empty = Statuses.name(status).equals("BadNoData");
     ByteString following = result.getContinuationPoint();
-    if (status.isBad() && !empty) {
-      // A server that fails may have kept the old point, or made a new one.
-      point = following.isNullOrEmpty() ? point : following;
+    samePoint = following.equals(point);
+    hold(result);
+    if (isFailure(status)) {
       throw source.failure(status);
     }
-    samePoint = following.equals(point);
-    point = following;
     ExtensionObject data = result.getHistoryData();
     if (data == null || data.isNull()) {
       return List.of();
     }
+    if (readsAhead
+        && hasMore()
+        && data.getBody() instanceof ByteString body
+        && body.length() >= READ_AHEAD_BYTES) {
+      ahead = new ReadAhead(() -> request(following));
+    }
     return source
-        .session()
-        .values()
-        .standardStructure(data, Object.class)
-        .flatMap(source::entries)
+        .entries(data)
         .orElseThrow(() -> source.failure(new StatusCode(StatusCodes.Bad_DecodingError)));
+  }
+
+  private static boolean isFailure(StatusCode status) {
+    return status.isBad() && !Statuses.name(status).equals("BadNoData");
+  }
+
+  /** A server that fails may have kept the old point, or made a new one. */
+  private void hold(HistoryReadResult result) {
+    if (!isFailure(result.getStatusCode()) || !result.getContinuationPoint().isNullOrEmpty()) {
+      point = result.getContinuationPoint();
+    }
+  }
+
+  private HistoryReadResult request(ByteString from) {
+    return source.session().historyRead(details, source.node(), from);
   }
 
   public boolean hasMore() {
@@ -57,6 +88,15 @@ public final class Cursor<T> implements AutoCloseable {
 
   @Override
   public void close() {
+    ReadAhead asked = ahead;
+    ahead = null;
+    if (asked != null) {
+      try {
+        hold(asked.join());
+      } catch (ToolException e) {
+        LoggerFactory.getLogger(Cursor.class).debug("A page that nobody needs did not come", e);
+      }
+    }
     source.session().releaseHistory(details, source.node(), point);
     point = ByteString.NULL_VALUE;
   }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * same after the last page, since some servers cut a read off without a continuation point.
  */
 public final class Scan<T> {
-  /** The page size to ask for when a range is read whole. */
+  /** The page size to ask for when a range is read whole. Such a scan reads a page ahead. */
   public static final int STREAMING = 10_000;
 
   private static final int LARGEST_REQUEST = 50_000;
@@ -176,7 +176,9 @@ public final class Scan<T> {
     @Nullable End run() {
       toSkip = atLast;
       int count = (int) Math.min(LARGEST_REQUEST, atLast + pageSize);
-      try (var cursor = new Cursor<>(source, source.details(range.from(from), count))) {
+      try (var cursor =
+          new Cursor<>(source, source.details(range.from(from), count))
+              .readingAhead(pageSize == STREAMING)) {
         int idle = 0;
         for (boolean first = true; first || cursor.hasMore(); first = false) {
           lastPage = cursor.next();
@@ -201,8 +203,24 @@ public final class Scan<T> {
       }
     }
 
+    private boolean isInOrderAndRange(List<T> page) {
+      long previous = 0;
+      for (int i = 0, size = page.size(); i < size; i++) {
+        long time = source.time(page, i);
+        long offset = range.offset(time);
+        if (offset < previous || time == Ticks.NONE) {
+          return false;
+        }
+        previous = offset;
+      }
+      return previous < range.length();
+    }
+
     /** The page's entries that belong to the range, in time order. */
     private List<T> inRange(List<T> page, boolean first) {
+      if (isInOrderAndRange(page)) {
+        return page;
+      }
       List<T> kept = new ArrayList<>(page.size());
       boolean sorted = true;
       long previous = 0;
@@ -252,8 +270,8 @@ public final class Scan<T> {
           return false;
         }
       }
-      for (T entry : page.subList(repeated, page.size())) {
-        deliver(entry, source.time(entry));
+      for (int i = repeated, size = page.size(); i < size; i++) {
+        deliver(page.get(i), source.time(page, i));
       }
       recent.add(page);
       return true;

@@ -4,6 +4,7 @@ import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.List;
 import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadDetails;
@@ -20,11 +21,16 @@ public interface Source<T> {
 
   HistoryReadDetails details(TimeRange range, int count);
 
-  /** The entries of a page's decoded {@code historyData}; empty if that is of another type. */
-  Optional<List<T>> entries(Object data);
+  /** The entries of a page's {@code historyData}; empty if that is of another type. */
+  Optional<List<T>> entries(ExtensionObject data);
 
   /** {@link Ticks#NONE} if the entry has no time. */
   long time(T entry);
+
+  /** The time of an entry of a page that {@link #entries} gave. */
+  default long time(List<T> page, int index) {
+    return time(page.get(index));
+  }
 
   /** The error for a page with a Bad status. */
   ToolException failure(StatusCode status);

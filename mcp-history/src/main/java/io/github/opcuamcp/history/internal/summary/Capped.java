@@ -2,6 +2,7 @@ package io.github.opcuamcp.history.internal.summary;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Counts all items and keeps the first ones. */
@@ -20,6 +21,20 @@ final class Capped<T> {
 
   long count() {
     return count;
+  }
+
+  /** Says that a list of at most so many items is cut, and how to see the rest. */
+  Optional<String> cutNote(String name, int most) {
+    return count > most
+        ? Optional.of(
+            "Only the first "
+                + most
+                + " of "
+                + count
+                + " "
+                + name
+                + " are listed; a later start_time lists the next.")
+        : Optional.empty();
   }
 
   List<T> first(int most) {

@@ -8,7 +8,7 @@ import io.github.opcuamcp.history.internal.archive.Numbers;
 import io.github.opcuamcp.history.internal.archive.Signal;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.scan.Ticks;
-import java.util.Optional;
+import java.util.List;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
@@ -97,17 +97,16 @@ final class NumberAnalysis implements Timeline.Analysis {
 
   @Override
   public Summary summary(
-      Timeline timeline, int cap, Completeness completeness, Optional<String> note) {
+      Timeline timeline, int cap, Completeness completeness, List<String> notes) {
     long good = statistics.count();
+    Double mean = good == 0 ? null : finite(statistics.mean());
     return new Summary.OfNumbers(
         timeline.count(),
         good,
         timeline.readingOrNull(minimum),
         timeline.readingOrNull(maximum),
-        good == 0 ? null : finite(statistics.mean()),
-        good == 0
-            ? null
-            : finite(heldTicks == 0 ? statistics.mean() : area / Ticks.seconds(heldTicks)),
+        mean,
+        heldTicks == 0 ? mean : finite(area / Ticks.seconds(heldTicks)),
         good == 0 ? null : finite(good == 1 ? 0 : statistics.sampleStandardDeviation()),
         timeline.valueAtStart(),
         timeline.first(),
@@ -120,7 +119,9 @@ final class NumberAnalysis implements Timeline.Analysis {
         Ticks.seconds(excursionTicks),
         signal.unit().orElse(null),
         completeness,
-        note);
+        Summary.note(
+            notes,
+            List.of(excursions.cutNote("excursions", cap), timeline.gaps().cutNote("gaps", cap))));
   }
 
   /** Values near the largest Double overflow, and JSON has no number for that. */

@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +74,7 @@ final class StateAnalysis implements Timeline.Analysis {
 
   @Override
   public Summary summary(
-      Timeline timeline, int cap, Completeness completeness, Optional<String> note) {
+      Timeline timeline, int cap, Completeness completeness, List<String> notes) {
     long length = timeline.reached() - range.start();
     List<Summary.State> states =
         dwells.entrySet().stream()
@@ -107,6 +106,9 @@ final class StateAnalysis implements Timeline.Analysis {
         timeline.gaps().first(cap),
         timeline.gaps().count(),
         completeness,
-        Stream.concat(note.stream(), overflow.stream()).reduce((a, b) -> a + " " + b));
+        Summary.note(
+            notes,
+            List.of(
+                changes.cutNote("changes", cap), timeline.gaps().cutNote("gaps", cap), overflow)));
   }
 }

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.history.internal.summary;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.SnakeCase;
@@ -22,8 +23,10 @@ import io.github.opcuamcp.history.internal.scan.TimeRange;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** The tool {@code summarize_history}. */
 public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, Summary> {
@@ -77,26 +80,27 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
       throw Outcome.timeout();
     }
 
-    Optional<String> note = Completeness.note(outcome);
+    List<String> notes = new ArrayList<>();
+    Completeness.note(outcome).ifPresent(notes::add);
     long until = Math.min(range.end(), Ticks.of(clock.instant()));
     if (outcome.end() != Outcome.End.EXHAUSTED) {
       until = timeline.reached();
-      note =
-          note.or(
-              () ->
-                  Optional.of(
-                      "This covers the range only up to " + Ticks.text(timeline.reached()) + "."));
-    } else if (timeline.count() == 0) {
-      note = note.or(() -> Optional.of(signal.emptyNote()));
-    } else if (meaning.kind() == Meaning.Kind.NUMBER && timeline.fellSilentBefore(until)) {
-      until = timeline.reached();
-      note =
-          note.or(
-              () ->
-                  Optional.of(
-                      "The samples stop at "
-                          + Ticks.text(timeline.reached())
-                          + ", and the time after that is not counted."));
+      notes.add("This covers the range only up to " + Ticks.text(until) + ".");
+    } else {
+      OptionalLong stopped =
+          meaning.kind() == Meaning.Kind.NUMBER
+              ? timeline.fellSilentBefore(until)
+              : OptionalLong.empty();
+      if (stopped.isPresent()) {
+        until = timeline.reached();
+        notes.add(
+            (timeline.count() == 0 ? "The range holds no samples. " : "")
+                + "The samples stop at "
+                + Ticks.text(stopped.getAsLong())
+                + ", and the time after that is not counted.");
+      } else if (timeline.count() == 0) {
+        notes.add(signal.samples().emptyNote(range));
+      }
     }
     timeline.finish(until);
 
@@ -109,7 +113,7 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
                 .map(position -> Completeness.continuation(position, range))
                 .orElse(null));
     for (int cap = Capped.MAX_ITEMS; ; cap /= 2) {
-      Summary summary = analysis.summary(timeline, cap, completeness, note);
+      Summary summary = analysis.summary(timeline, cap, completeness, notes);
       if (cap == 0 || call.sizeOf(summary) <= call.replyBudget()) {
         return summary;
       }
@@ -123,7 +127,10 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
     } else if (meaning.kind() == Meaning.Kind.OTHER) {
       throw ToolException.invalidArgument(
               "node_id",
-              "must hold one number, Boolean, enumeration or text, not an array or a structure")
+              "must hold a single number, Boolean, enumeration or text; "
+                  + Json.excerpt(signal.address().toString())
+                  + " holds "
+                  + (signal.valueRank() >= 0 ? "an array" : "another type"))
           .withHint("read_opcua_history and export_history take values of any type.");
     } else if (limits.any()) {
       throw ToolException.invalidArgument(

@@ -6,10 +6,17 @@ import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code summarize_history} answers. Lists are capped; their counts are not. */
 sealed interface Summary {
+  /** The remarks that apply, as one text. */
+  static Optional<String> note(List<String> general, List<Optional<String>> particular) {
+    return Stream.concat(general.stream(), particular.stream().flatMap(Optional::stream))
+        .reduce((a, b) -> a + " " + b);
+  }
+
   /** For a variable that holds a number. */
   @SnakeCase
   record OfNumbers(

@@ -7,7 +7,8 @@ import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.scan.Sink;
 import io.github.opcuamcp.history.internal.scan.Ticks;
 import io.github.opcuamcp.history.internal.scan.TimeRange;
-import java.util.Optional;
+import java.util.List;
+import java.util.OptionalLong;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +32,11 @@ final class Timeline implements Sink<DataValue> {
     void interrupt(long time, boolean dataEnds);
 
     /** The answer, with lists of at most {@code cap} items. */
-    Summary summary(Timeline timeline, int cap, Completeness completeness, Optional<String> note);
+    Summary summary(Timeline timeline, int cap, Completeness completeness, List<String> notes);
   }
+
+  private static final int STEADY_SAMPLES = 30;
+  private static final int SILENT_PAUSES = 10;
 
   private final Signal signal;
   private final Meaning meaning;
@@ -47,6 +51,7 @@ final class Timeline implements Sink<DataValue> {
   private @Nullable DataValue gapOpener;
   private long gapStart;
   private boolean holding;
+  private long firstTime;
   private long now;
   private long count;
   private long goodCount;
@@ -73,6 +78,7 @@ final class Timeline implements Sink<DataValue> {
       return;
     }
     if (count == 0) {
+      firstTime = time;
       open(time);
     } else if (time - now > longestPause) {
       longestPause = time - now;
@@ -90,8 +96,8 @@ final class Timeline implements Sink<DataValue> {
   }
 
   /** The sample from before the range holds until the first one in it. */
-  private void open(long firstTime) {
-    if (carried != null && firstTime > range.start()) {
+  private void open(long until) {
+    if (carried != null && until > range.start()) {
       atStart = step(carried, range.start(), false) ? carried : null;
     }
   }
@@ -147,11 +153,30 @@ final class Timeline implements Sink<DataValue> {
   }
 
   /**
-   * True if a steady stream of samples stopped long before a time. The recording has then ended,
-   * whereas a value that is logged only when it changes still holds.
+   * The time of the last sample, if a steady stream of them stopped long before a time. The
+   * recording has then ended, whereas a value that is logged only when it changes still holds. A
+   * range with few samples is judged together with those before it.
    */
-  boolean fellSilentBefore(long time) {
-    return count >= 30 && longestPause > 0 && (time - now) / 10 > longestPause;
+  OptionalLong fellSilentBefore(long time) {
+    long latest = count > 0 || carried == null ? now : Ticks.of(carried);
+    long tolerable = (time - latest) / SILENT_PAUSES;
+    if (longestPause >= tolerable || (count == 0 && carried == null)) {
+      return OptionalLong.empty();
+    }
+    long pause = longestPause;
+    if (count < STEADY_SAMPLES) {
+      int missing = (int) (STEADY_SAMPLES - count);
+      List<DataValue> earlier = signal.samples().before(range.start(), sample -> true, missing);
+      if (earlier.size() < missing) {
+        return OptionalLong.empty();
+      }
+      long next = count == 0 ? latest : firstTime;
+      for (DataValue sample : earlier) {
+        pause = Math.max(pause, next - Ticks.of(sample));
+        next = Ticks.of(sample);
+      }
+    }
+    return pause > 0 && pause < tolerable ? OptionalLong.of(latest) : OptionalLong.empty();
   }
 
   /** The time of the last sample, or after {@link #finish} the end of what was covered. */
