@@ -86,7 +86,7 @@ record Probe(String tool, ObjectNode arguments, Function<JsonNode, Object> essen
             node("Types.Recipe"),
             "options",
             Map.of("format", "JsonVerbose", "source", "Session")),
-        new Probe("tia_plcs", ToolHarness.arguments(), every("name")));
+        new Probe("tia_plcs", ToolHarness.arguments(), at("/result")));
   }
 
   private static Probe on(

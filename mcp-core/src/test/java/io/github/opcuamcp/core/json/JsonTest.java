@@ -28,7 +28,7 @@ class JsonTest {
 
   @Test
   void aNumberIsWrittenWithTheFewestDigitsThatGiveItBack() {
-    assertThat(Json.write(DoubleNode.valueOf(2e23))).isEqualTo("2.0E23");
+    assertThat(Json.write(DoubleNode.valueOf(Double.parseDouble("2e23")))).isEqualTo("2.0E23");
     assertThat(Json.write(FloatNode.valueOf(0.1f))).isEqualTo("0.1");
     assertThat(Json.write(DoubleNode.valueOf(-0.0))).isEqualTo("-0.0");
   }
