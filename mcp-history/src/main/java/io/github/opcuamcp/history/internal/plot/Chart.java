@@ -40,6 +40,9 @@ final class Chart {
       List.of(0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0x000000, 0x8C6D31, 0x777777);
 
   private static final int LIMIT_COLOUR = 0xD03020;
+  /** XChart lets the last time label run over its right edge. */
+  private static final int MARGIN = 24;
+
   private static final int FEW_POINTS = 60;
   private static final int TIME_AXIS_HEIGHT = 46;
 
@@ -67,7 +70,7 @@ final class Chart {
                 : panels.size() == 1 ? 480 : panels.size() <= 3 ? 360 : 240;
     var image =
         new BufferedImage(
-            WIDTH,
+            WIDTH + MARGIN,
             panels.stream().mapToInt(height).sum() + TIME_AXIS_HEIGHT,
             BufferedImage.TYPE_INT_RGB);
     int top = 0;
@@ -77,6 +80,8 @@ final class Chart {
       Graphics2D graphics = image.createGraphics();
       try {
         graphics.translate(0, top);
+        graphics.setColor(Color.WHITE);
+        graphics.fillRect(0, 0, image.getWidth(), pixels);
         chart(panels.get(i), pixels, lowest).paint(graphics, WIDTH, pixels);
       } finally {
         graphics.dispose();
