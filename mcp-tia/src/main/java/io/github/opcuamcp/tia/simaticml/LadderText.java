@@ -188,7 +188,12 @@ final class LadderText {
     if (!fits(part, List.of("in")) || !part.outputs.isEmpty()) {
       return false;
     }
-    say(target + " := " + input(part, "in").text() + ";");
+    // A step without a supervision has that coil on the bare rail, and it never trips.
+    boolean empty =
+        part.name().equals("SvCoil")
+            && part.negatedPins.isEmpty()
+            && part.inputs.getOrDefault("in", Element.ABSENT).is("Powerrail");
+    say(empty ? "NO SUPERVISION;" : target + " := " + input(part, "in").text() + ";");
     return true;
   }
 

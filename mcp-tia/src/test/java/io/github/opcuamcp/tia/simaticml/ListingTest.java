@@ -224,6 +224,12 @@ class ListingTest {
   }
 
   @Test
+  void anEmptySupervisionDoesNotReadAsAFault() {
+    assertThat(shown(net(part(1, "SvCoil"), "rail 1:in"))).isEqualTo("NO SUPERVISION;");
+    assertThat(shown(net(part(1, "SvCoil"), "Jam 1:in"))).isEqualTo("SUPERVISION := \"Jam\";");
+  }
+
+  @Test
   void nothingInAGraphIsLeftOut() {
     String alarms =
         "<AlarmsSettings><AlarmSupervisionCategory Id='1'><Token Text='#enabled'/></AlarmSupervisionCategory><AlarmText/><AlarmText><MultiLanguageText Lang='en-US'>Jam</MultiLanguageText></AlarmText></AlarmsSettings>";
