@@ -204,6 +204,30 @@ class GenerateTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"10.0.0.5:4840,false", "urn:load:50%,false", "urn:Linie Süd,true", "Line1,true"})
+  void anXsdCompilesOrItsNamespaceIsRefused(String uri, boolean compiles) throws Exception {
+    String xml = Kiln.nodeSet(type("T", "i=22", "Name='A' DataType='i=6'")).replace(Kiln.URI, uri);
+    try (var own = Kiln.tools(folder, Kiln.pack(folder, xml))) {
+      if (compiles) {
+        Validators.xsd(List.of(generate(own, "ns=1;s=T", "format", "Xsd")));
+      } else {
+        assertThat(
+                own.fails(
+                        "capability_not_supported",
+                        "schema_generate",
+                        "typeId",
+                        "ns=1;s=T",
+                        "options",
+                        Map.of("format", "Xsd"))
+                    .get("message")
+                    .asText())
+            .contains(uri, "no URI");
+      }
+      Validators.json(generate(own, "ns=1;s=T"));
+    }
+  }
+
   @Test
   void aUriThatXmlReservesIsRefused() {
     try (var own =

@@ -76,8 +76,7 @@ public sealed interface Definition {
       boolean allowSubtypes,
       String description) {
     public Field {
-      // Python's asyncua declares every array with the length 1, and then sends any number of
-      // items.
+      // Python's asyncua and some companion models give open arrays the length 1.
       arrayDimensions =
           arrayDimensions.equals(List.of(1L)) ? List.of(0L) : List.copyOf(arrayDimensions);
     }

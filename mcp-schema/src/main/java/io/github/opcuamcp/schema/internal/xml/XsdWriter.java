@@ -1,5 +1,7 @@
 package io.github.opcuamcp.schema.internal.xml;
 
+import com.google.common.escape.Escaper;
+import com.google.common.net.PercentEscaper;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.types.DataType;
@@ -9,6 +11,8 @@ import io.github.opcuamcp.schema.internal.Refusals;
 import io.github.opcuamcp.schema.model.TypeClosure;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,6 +27,9 @@ import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
 
 /** An XML Schema for the XML encoding (OPC 10000-6, 5.3), laid out as the official files are. */
 public final class XsdWriter {
+  /** An xs:anyURI may hold spaces and any letters, which count as escaped. */
+  private static final Escaper ANY_URI = new PercentEscaper("-._~:/?#[]@!$&'()*+,;=%", false);
+
   private final TypeClosure closure;
   private final XmlNames names;
   private final XmlOutput xml;
@@ -55,6 +62,8 @@ public final class XsdWriter {
                     "Give " + uri + " an XmlSchemaUri of its own in its NodeSet.");
               }
             });
+    requireUri(target);
+    imports.keySet().forEach(XsdWriter::requireUri);
     xml.open("schema");
     xml.declare("xs", XMLConstants.W3C_XML_SCHEMA_NS_URI);
     xml.declare("tns", target);
@@ -87,6 +96,17 @@ public final class XsdWriter {
       XsdBuiltIns.define(xml, builtInLists);
     }
     xml.close();
+  }
+
+  /** OPC UA takes any text as a namespace, but no validator compiles such a schema. */
+  private static void requireUri(String namespace) {
+    try {
+      new URI(ANY_URI.escape(namespace));
+    } catch (URISyntaxException e) {
+      throw Refusals.unsupported(
+          "An XSD cannot have the namespace " + Json.excerpt(namespace) + ", which is no URI.",
+          "Give the model an XmlSchemaUri in its NodeSet, or use another format.");
+    }
   }
 
   private void annotate(DataType type) throws XMLStreamException {
