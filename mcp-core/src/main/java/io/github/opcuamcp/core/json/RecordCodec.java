@@ -1,4 +1,6 @@
 package io.github.opcuamcp.core.json;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.TextForm;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,4 +1,5 @@
 package io.github.opcuamcp.core.session;
+import io.github.opcuamcp.core.tool.ToolException;
 
 import io.github.opcuamcp.core.tool.ToolCall;
 import java.time.Duration;
