@@ -74,6 +74,19 @@ class ObserveLabTest extends LabFixture {
   }
 
   @Test
+  void briefLeavesOutInitialValuesAndResultContent() {
+    JsonNode data = observe("brief", true, "durationSeconds", 30, "maximumNotifications", 2);
+    assertThat(data.findValuesAsText("nodeId"))
+        .containsExactly(lab.node("changing"), lab.node("changing"));
+    for (String kind : List.of("Events", "IntermediateResults")) {
+      JsonNode events =
+          observe("kind", kind, "brief", true, "durationSeconds", 30, "maximumNotifications", 1);
+      assertThat(events.findValuesAsText("ResultId")).hasSize(1);
+      assertThat(events.findValues("ResultContent")).isEmpty();
+    }
+  }
+
+  @Test
   void theRetainedAlarmIsRefreshed() {
     JsonNode reply =
         ok("gms_observe", "kind", "Conditions", "durationSeconds", 30, "maximumNotifications", 1);

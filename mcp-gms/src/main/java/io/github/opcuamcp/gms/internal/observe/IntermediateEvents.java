@@ -16,11 +16,13 @@ import io.github.opcuamcp.gms.internal.model.TypeLineage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 /** The IntermediateResult events of a system, with the characteristics that the caller names. */
 final class IntermediateEvents {
@@ -57,11 +59,16 @@ final class IntermediateEvents {
 
   private final GmsSession session;
   private final List<Observe.Characteristic> characteristics;
+  private final Function<Variant, ObjectNode> resultJson;
   private final NodeId type;
   private final EventField result;
   private final EventField program;
 
-  IntermediateEvents(GmsSession session, List<Observe.Characteristic> characteristics) {
+  IntermediateEvents(
+      GmsSession session,
+      List<Observe.Characteristic> characteristics,
+      Function<Variant, ObjectNode> resultJson) {
+    this.resultJson = resultJson;
     this.session = session;
     this.characteristics = characteristics;
     this.type = session.id(TYPE);
@@ -118,7 +125,7 @@ final class IntermediateEvents {
         UaTimes.textOrNull(event.get(EventField.TIME, DateTime.class).orElse(null)),
         UaTimes.textOrNull(event.get(RECEIVE_TIME, DateTime.class).orElse(null)),
         event.get(program, String.class).orElse(null),
-        session.json().value(event.get(result)),
+        resultJson.apply(event.get(result)),
         false,
         characteristics.stream().map(characteristic -> write(event, characteristic)).toList());
   }

@@ -2,6 +2,7 @@ package io.github.opcuamcp.gms.internal.observe;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.observe.Observation;
 import io.github.opcuamcp.core.observe.ObservationWindow;
@@ -31,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 final class Observe implements Tool<Observe.Arguments, Observed> {
   private static final int MAX_VARIABLES = 256;
@@ -62,6 +64,7 @@ final class Observe implements Tool<Observe.Arguments, Observed> {
           int maximumNotifications,
       @Doc("Browse names, for IntermediateResults.") @Size(max = 32)
           Optional<List<Characteristic>> characteristics,
+      @Doc("Leave out initial values and results' content.") @Default("false") boolean brief,
       @Doc(BYTES) @Bounds(min = 1024, max = 1_048_576) @Default("131072") int maximumResponseBytes,
       @Doc(SESSION) @Size(min = 1, max = 128) Optional<String> sessionName)
       implements CommonArguments {
@@ -105,13 +108,17 @@ final class Observe implements Tool<Observe.Arguments, Observed> {
         new ObservationWindow(
             session.ua(), call, clock, Duration.ofSeconds(arguments.durationSeconds()));
     int limit = arguments.maximumNotifications();
+    Function<Variant, ObjectNode> values =
+        arguments.brief()
+            ? value -> withoutContent(session.json().value(value))
+            : session.json()::value;
     Observed observed =
         switch (arguments.kind()) {
-          case DATA -> data(session, system, window, limit);
-          case EVENTS -> SystemEvents.of(session, system).events(window, limit);
-          case CONDITIONS -> SystemEvents.of(session, system).conditions(window, limit);
+          case DATA -> data(session, system, window, limit, arguments.brief());
+          case EVENTS -> SystemEvents.of(session, system, values).events(window, limit);
+          case CONDITIONS -> SystemEvents.of(session, system, values).conditions(window, limit);
           case INTERMEDIATE_RESULTS ->
-              new IntermediateEvents(session, arguments.characteristics().orElse(List.of()))
+              new IntermediateEvents(session, arguments.characteristics().orElse(List.of()), values)
                   .observe(
                       window,
                       new ResultNodes(session, arguments.systemNodeId()).currentManagement(),
@@ -120,16 +127,21 @@ final class Observe implements Tool<Observe.Arguments, Observed> {
     return GmsCalls.whole(
         observed,
         call,
-        switch (arguments.kind()) {
-          case DATA ->
-              "Lower maximumNotifications. Initial values are always listed; WatchValues takes only the variables that you choose.";
-          case CONDITIONS -> "ListAlarms lists the same alarms in less room.";
-          case EVENTS, INTERMEDIATE_RESULTS -> "Lower maximumNotifications or durationSeconds.";
-        });
+        arguments.kind() == Kind.CONDITIONS
+            ? "ListAlarms lists the same alarms in less room."
+            : "Set brief, or lower maximumNotifications or durationSeconds.");
+  }
+
+  /** One result of a large part can be longer than a whole reply. */
+  private static ObjectNode withoutContent(ObjectNode value) {
+    if (value.at("/Value/Value") instanceof ObjectNode result) {
+      result.remove("ResultContent");
+    }
+    return value;
   }
 
   private static Observed data(
-      GmsSession session, NodeId system, ObservationWindow window, int limit) {
+      GmsSession session, NodeId system, ObservationWindow window, int limit, boolean brief) {
     Reading watched = session.read(system, SystemTables.WATCHED, MAX_VARIABLES);
     Map<NodeId, Reading.Variable> variables = watched.variables();
     if (variables.isEmpty()) {
@@ -143,10 +155,13 @@ final class Observe implements Tool<Observe.Arguments, Observed> {
               + ".",
           "WatchValues can watch those that you choose.");
     }
-    ObservationWindow.Values seen = window.values(variables.keySet(), limit, true);
+    // Initial values that are not shown must not use up the limit.
+    ObservationWindow.Values seen =
+        window.values(variables.keySet(), brief ? limit + variables.size() : limit, true);
     Function<List<ObservedValue>, List<Observed.Sample>> samples =
         values ->
             values.stream()
+                .filter(value -> !(brief && value.initial()))
                 .map(
                     value -> {
                       Reading.Variable variable = requireNonNull(variables.get(value.node()));

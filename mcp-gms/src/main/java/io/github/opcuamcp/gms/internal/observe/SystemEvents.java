@@ -1,5 +1,6 @@
 package io.github.opcuamcp.gms.internal.observe;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.observe.EventField;
@@ -13,9 +14,11 @@ import io.github.opcuamcp.gms.internal.model.TypeLineage;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
 
 /** The events and conditions of a system, with the fields that the standards give them. */
@@ -48,9 +51,11 @@ final class SystemEvents {
 
   private final GmsSession session;
   private final NodeId system;
+  private final Function<Variant, ObjectNode> json;
   private final List<EventField> fields;
 
-  private SystemEvents(GmsSession session, NodeId system) {
+  private SystemEvents(GmsSession session, NodeId system, Function<Variant, ObjectNode> json) {
+    this.json = json;
     this.session = session;
     this.system = system;
     this.fields =
@@ -65,9 +70,9 @@ final class SystemEvents {
   }
 
   /** Checks that the node is a system. */
-  static SystemEvents of(GmsSession session, NodeId system) {
+  static SystemEvents of(GmsSession session, NodeId system, Function<Variant, ObjectNode> json) {
     session.read(system, Gms.MODEL.all(), 1);
-    return new SystemEvents(session, system);
+    return new SystemEvents(session, system, json);
   }
 
   /** Empty if the server lacks a namespace that the field needs. */
@@ -130,7 +135,7 @@ final class SystemEvents {
                                   entry.getKey().path().stream()
                                       .map(name -> ua.namespaces().text(name, false))
                                       .toList(),
-                                  session.json().value(entry.getValue())))
+                                  json.apply(entry.getValue())))
                       .toList();
               return new Observed.Event(
                   NodeAddress.of(system),
