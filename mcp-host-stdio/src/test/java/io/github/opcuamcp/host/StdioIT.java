@@ -13,7 +13,9 @@ import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.HostProcess;
 import io.github.opcuamcp.testkit.TcpProxy;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -97,6 +99,32 @@ class StdioIT {
                 .sum())
         .isLessThanOrEqualTo(40_000);
     assertThat(host.result("tools/list", modern(Json.object())).get("tools")).isEqualTo(tools);
+  }
+
+  @Test
+  void listingTheToolsStartsNeitherTheStackNorAnyChart(@TempDir Path state) throws IOException {
+    Path log = state.resolve("classes.log");
+    List<String> command =
+        new ArrayList<>(
+            HostProcess.jar(
+                "--state-dir",
+                state.toString(),
+                "--profile",
+                "full",
+                "--server",
+                "plant=" + proxy.url(),
+                "--tia-bridge",
+                proxy.url().replace("opc.tcp", "http")));
+    command.add(1, "-Xlog:class+load:file=\"" + log + "\"");
+    try (HostProcess listed = new HostProcess(command, Map.of()).initialize()) {
+      assertThat(listed.result("tools/list", Json.object()).get("tools")).hasSizeGreaterThan(100);
+    }
+    assertThat(Files.readAllLines(log))
+        .anyMatch(line -> line.contains("ListAlarms"))
+        .noneMatch(
+            line ->
+                line.matches(
+                    ".*(NodeIds0|io\\.netty|bouncycastle|java\\.awt|jdk\\.internal\\.net\\.http).*"));
   }
 
   @Test

@@ -1,10 +1,10 @@
 package io.github.opcuamcp.core.json;
-import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.core.tool.TextForm;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.tool.Secret;
+import io.github.opcuamcp.core.tool.TextForm;
+import io.github.opcuamcp.core.tool.ToolException;
 import java.util.HashSet;
 import java.util.Set;
 

@@ -29,20 +29,22 @@ import org.jspecify.annotations.Nullable;
 
 final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.Result> {
   private static final int MAX_CONDITIONS = 10_000;
-  private static final EventField NAME =
-      EventField.standard(NodeIds.ConditionType, "ConditionName");
-  private static final EventField SOURCE_NAME =
-      EventField.standard(NodeIds.BaseEventType, "SourceName");
-  private static final EventField MESSAGE = EventField.standard(NodeIds.BaseEventType, "Message");
-  private static final EventField SEVERITY = EventField.standard(NodeIds.BaseEventType, "Severity");
-  private static final EventField ACTIVE =
-      EventField.standard(NodeIds.AlarmConditionType, "ActiveState", "Id");
-  private static final EventField HIDDEN =
-      EventField.standard(NodeIds.AlarmConditionType, "SuppressedOrShelved");
-  private static final EventField ACKED =
-      EventField.standard(NodeIds.AcknowledgeableConditionType, "AckedState", "Id");
-  private static final EventField CONFIRMED =
-      EventField.standard(NodeIds.AcknowledgeableConditionType, "ConfirmedState", "Id");
+
+  /** Apart, since Milo's table of NodeIds takes too long to load for a mere list of tools. */
+  private static final class Fields {
+    static final EventField NAME = EventField.standard(NodeIds.ConditionType, "ConditionName");
+    static final EventField SOURCE_NAME = EventField.standard(NodeIds.BaseEventType, "SourceName");
+    static final EventField MESSAGE = EventField.standard(NodeIds.BaseEventType, "Message");
+    static final EventField SEVERITY = EventField.standard(NodeIds.BaseEventType, "Severity");
+    static final EventField ACTIVE =
+        EventField.standard(NodeIds.AlarmConditionType, "ActiveState", "Id");
+    static final EventField HIDDEN =
+        EventField.standard(NodeIds.AlarmConditionType, "SuppressedOrShelved");
+    static final EventField ACKED =
+        EventField.standard(NodeIds.AcknowledgeableConditionType, "AckedState", "Id");
+    static final EventField CONFIRMED =
+        EventField.standard(NodeIds.AcknowledgeableConditionType, "ConfirmedState", "Id");
+  }
 
   record Arguments(
       @Doc("An area or machine; omit for the whole server.") Optional<NodeAddress> nodeId,
@@ -111,14 +113,14 @@ final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.Result> 
                     EventField.EVENT_ID,
                     EventField.SOURCE_NODE,
                     EventField.TIME,
-                    NAME,
-                    SOURCE_NAME,
-                    MESSAGE,
-                    SEVERITY,
-                    ACTIVE,
-                    HIDDEN,
-                    ACKED,
-                    CONFIRMED),
+                    Fields.NAME,
+                    Fields.SOURCE_NAME,
+                    Fields.MESSAGE,
+                    Fields.SEVERITY,
+                    Fields.ACTIVE,
+                    Fields.HIDDEN,
+                    Fields.ACKED,
+                    Fields.CONFIRMED),
                 MAX_CONDITIONS);
     var room = new ReplyRoom(call);
     List<Alarm> alarms =
@@ -136,17 +138,17 @@ final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.Result> 
   private static Alarm alarm(ObservedEvent event) {
     return new Alarm(
         node(event, EventField.CONDITION_ID).orElse(null),
-        event.get(NAME, String.class).orElse(null),
+        event.get(Fields.NAME, String.class).orElse(null),
         node(event, EventField.SOURCE_NODE).orElse(null),
-        event.get(SOURCE_NAME, String.class).orElse(null),
+        event.get(Fields.SOURCE_NAME, String.class).orElse(null),
         NodeAddress.of(event.type()),
-        event.get(MESSAGE, LocalizedText.class).map(LocalizedText::text).orElse(null),
-        event.get(SEVERITY, Number.class).map(Number::intValue).orElse(null),
+        event.get(Fields.MESSAGE, LocalizedText.class).map(LocalizedText::text).orElse(null),
+        event.get(Fields.SEVERITY, Number.class).map(Number::intValue).orElse(null),
         UaTimes.textOrNull(event.get(EventField.TIME, DateTime.class).orElse(null)),
-        event.get(ACTIVE, Boolean.class).orElse(null),
-        event.get(ACKED, Boolean.class).orElse(null),
-        event.get(CONFIRMED, Boolean.class).orElse(null),
-        event.get(HIDDEN, Boolean.class).orElse(null),
+        event.get(Fields.ACTIVE, Boolean.class).orElse(null),
+        event.get(Fields.ACKED, Boolean.class).orElse(null),
+        event.get(Fields.CONFIRMED, Boolean.class).orElse(null),
+        event.get(Fields.HIDDEN, Boolean.class).orElse(null),
         event
             .get(EventField.EVENT_ID, ByteString.class)
             .map(id -> Base64.getEncoder().encodeToString(id.bytesOrEmpty()))

@@ -1,7 +1,7 @@
 package io.github.opcuamcp.core.session;
-import io.github.opcuamcp.core.tool.ToolException;
 
 import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
