@@ -26,6 +26,14 @@
     </dependency>
     <dependency>
       <groupId>io.github.opcuamcp</groupId>
+      <artifactId>mcp-schema</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.opcuamcp</groupId>
+      <artifactId>mcp-tia</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.opcuamcp</groupId>
       <artifactId>mcp-demo</artifactId>
     </dependency>
     <dependency>
@@ -61,6 +69,7 @@
           <settingsFile>invoker-settings.xml</settingsFile>
           <mergeUserSettings>true</mergeUserSettings>
           <goals>test</goals>
+          <parallelThreads>2</parallelThreads>
           <skipInstallation>${skipTests}</skipInstallation>
           <skipInvocation>${skipTests}</skipInvocation>
           <streamLogsOnFailures>true</streamLogsOnFailures>
@@ -76,4 +85,19 @@
       </plugin>
     </plugins>
   </build>
+  <profiles>
+    <profile>
+      <id>interop</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <configuration>
+              <profiles>lint</profiles>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

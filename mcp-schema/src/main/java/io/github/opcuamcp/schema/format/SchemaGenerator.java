@@ -1,5 +1,6 @@
 package io.github.opcuamcp.schema.format;
 
+import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.schema.model.TypeClosure;
 import java.io.IOException;
 import java.io.OutputStream;
