@@ -223,4 +223,14 @@ class SummaryTest {
     assertThat(brief(reply.get("gaps"), "start", "end", "status"))
         .containsExactly("00:05Z 00:08Z UncertainSensorNotAccurate");
   }
+
+  @Test
+  void extremesOfLongIntegersAreExact() {
+    long big = 1L << 60;
+    JsonNode reply =
+        summary(
+            new MockArchive(NodeIds.Int64, 0L).add(0, big).add(1, big + 1).add(2, big - 1), 0, 3);
+    assertThat(reply.at("/maximum/value").asText()).isEqualTo(Long.toString(big + 1));
+    assertThat(reply.at("/minimum/value").asText()).isEqualTo(Long.toString(big - 1));
+  }
 }

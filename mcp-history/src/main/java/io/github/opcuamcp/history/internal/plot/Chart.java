@@ -40,6 +40,7 @@ final class Chart {
       List.of(0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0x000000, 0x8C6D31, 0x777777);
 
   private static final int LIMIT_COLOUR = 0xD03020;
+
   /** XChart lets the last time label run over its right edge. */
   private static final int MARGIN = 24;
 

@@ -14,14 +14,13 @@ import org.slf4j.LoggerFactory;
 
 /** One HistoryRead and its pages. Closing it releases the continuation point that it holds. */
 public final class Cursor<T> implements AutoCloseable {
-  /** A smaller page is used up sooner than a thread starts. */
+  /** A smaller page is used up too soon for a second thread to gain anything. */
   private static final int READ_AHEAD_BYTES = 16_000;
 
   private final Source<T> source;
   private final HistoryReadDetails details;
   private ByteString point = ByteString.NULL_VALUE;
   private boolean samePoint;
-  private boolean readsAhead;
   private @Nullable ReadAhead ahead;
 
   public Cursor(Source<T> source, HistoryReadDetails details) {
@@ -31,15 +30,13 @@ public final class Cursor<T> implements AutoCloseable {
 
   /** For a caller that means to use every page. */
   Cursor<T> readingAhead(boolean value) {
-    readsAhead = value;
+    ahead = value ? new ReadAhead() : null;
     return this;
   }
 
   /** The first page, or the next one while {@link #hasMore}. */
   public List<T> next() {
-    ReadAhead asked = ahead;
-    ahead = null;
-    HistoryReadResult result = asked == null ? request(point) : asked.join();
+    HistoryReadResult result = ahead != null && ahead.isPending() ? ahead.join() : request(point);
     StatusCode status = result.getStatusCode();
     ByteString following = result.getContinuationPoint();
     samePoint = following.equals(point);
@@ -51,11 +48,11 @@ public final class Cursor<T> implements AutoCloseable {
     if (data == null || data.isNull()) {
       return List.of();
     }
-    if (readsAhead
+    if (ahead != null
         && hasMore()
         && data.getBody() instanceof ByteString body
         && body.length() >= READ_AHEAD_BYTES) {
-      ahead = new ReadAhead(() -> request(following));
+      ahead.start(() -> request(following));
     }
     return source
         .entries(data)
@@ -88,14 +85,12 @@ public final class Cursor<T> implements AutoCloseable {
 
   @Override
   public void close() {
-    ReadAhead asked = ahead;
-    ahead = null;
-    if (asked != null) {
-      try {
+    try (ReadAhead asked = ahead) {
+      if (asked != null && asked.isPending()) {
         hold(asked.join());
-      } catch (ToolException e) {
-        LoggerFactory.getLogger(Cursor.class).debug("A page that nobody needs did not come", e);
       }
+    } catch (ToolException e) {
+      LoggerFactory.getLogger(Cursor.class).debug("A page that nobody needs did not come", e);
     }
     source.session().releaseHistory(details, source.node(), point);
     point = ByteString.NULL_VALUE;

@@ -1,47 +1,58 @@
 package io.github.opcuamcp.history.internal.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
-import java.util.Objects;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadResult;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A request for the next page, on a thread of its own, so that the server and the network work
- * while the last page is used. It ends with the call's deadline or cancellation, as every request
- * does.
+ * Requests a cursor's next page on another thread, so that the server and the network work while
+ * the last page is used. A request ends with the call's deadline or cancellation, as all do.
  */
-final class ReadAhead {
-  private final FutureTask<HistoryReadResult> answer;
-  private final Thread thread;
+final class ReadAhead implements AutoCloseable {
+  private final ExecutorService thread =
+      Executors.newSingleThreadExecutor(
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("opcua-mcp-read-ahead").build());
+  private @Nullable Future<HistoryReadResult> answer;
 
-  ReadAhead(Callable<HistoryReadResult> request) {
-    answer = new FutureTask<>(request);
-    thread = new Thread(answer, "opcua-mcp-read-ahead");
-    thread.setDaemon(true);
-    thread.start();
+  /** Does nothing after an interrupt. */
+  void start(Callable<HistoryReadResult> request) {
+    answer = thread.isShutdown() ? null : thread.submit(request);
+  }
+
+  boolean isPending() {
+    return answer != null;
   }
 
   /** Waits for the page, or throws what its request threw. An interrupt cancels the request. */
   HistoryReadResult join() {
-    boolean interrupted = false;
+    Future<HistoryReadResult> pending = requireNonNull(answer);
+    answer = null;
     try {
-      while (true) {
-        try {
-          return answer.get();
-        } catch (InterruptedException e) {
-          interrupted = true;
-          thread.interrupt();
-        } catch (ExecutionException e) {
-          Throwables.throwIfUnchecked(Objects.requireNonNullElse(e.getCause(), e));
-          throw new IllegalStateException(e);
-        }
-      }
-    } finally {
-      if (interrupted) {
+      try {
+        return pending.get();
+      } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
+        // A request that has not begun meets the interrupt here.
+        thread.shutdownNow().forEach(Runnable::run);
+        return requireNonNull(Uninterruptibles.getUninterruptibly(pending));
       }
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw new IllegalStateException(e);
     }
+  }
+
+  @Override
+  public void close() {
+    thread.shutdown();
   }
 }

@@ -21,6 +21,8 @@ final class NumberAnalysis implements Timeline.Analysis {
   private final Capped<Summary.Excursion> excursions = new Capped<>();
   private @Nullable DataValue minimum;
   private @Nullable DataValue maximum;
+  private double least = Double.POSITIVE_INFINITY;
+  private double greatest = Double.NEGATIVE_INFINITY;
   private double current;
   private double area;
   private long heldTicks;
@@ -51,11 +53,14 @@ final class NumberAnalysis implements Timeline.Analysis {
     current = value.doubleValue();
     if (inRange) {
       statistics.add(current);
-      if (minimum == null || Numbers.compare(value, number(minimum)) < 0) {
+      // The doubles settle most samples; 64-bit integers that round alike need the exact test.
+      if (current <= least && (minimum == null || Numbers.compare(value, number(minimum)) < 0)) {
         minimum = sample;
+        least = current;
       }
-      if (maximum == null || Numbers.compare(value, number(maximum)) > 0) {
+      if (current >= greatest && (maximum == null || Numbers.compare(value, number(maximum)) > 0)) {
         maximum = sample;
+        greatest = current;
       }
     }
     int now = limits.side(value);
