@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
 /** The requests that are being worked on, each on a thread of its own. */
 final class InFlight {
   static final int MAX_CALLS = 512;
-  private static final long MAX_BYTES = 2L * LineReader.MAX_BYTES;
+  private static final long MAX_WEIGHT = Runtime.getRuntime().maxMemory() / 2;
 
   /** One request. It gets one reply, unless it is cancelled first. */
   static final class Request {
-    private final int bytes;
+    private final long weight;
     private @Nullable Thread worker;
     private volatile boolean cancelled;
 
-    Request(int bytes) {
-      this.bytes = bytes;
+    Request(long weight) {
+      this.weight = weight;
     }
 
     boolean isCancelled() {
@@ -48,7 +48,7 @@ final class InFlight {
 
   private final Map<Object, Request> byId = new ConcurrentHashMap<>();
   private final AtomicInteger count = new AtomicInteger();
-  private final AtomicLong bytes = new AtomicLong();
+  private final AtomicLong weight = new AtomicLong();
   private final ExecutorService workers =
       new ThreadPoolExecutor(
           0,
@@ -59,14 +59,16 @@ final class InFlight {
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("opcua-mcp-call-%d").build());
 
   boolean isFull(Message message) {
-    return count.get() >= MAX_CALLS || bytes.get() + message.bytes() > MAX_BYTES;
+    // One request alone is always tried.
+    return count.get() >= MAX_CALLS
+        || (count.get() > 0 && weight.get() + message.weight() > MAX_WEIGHT);
   }
 
   void start(Object id, Message message, Consumer<Request> work) {
-    var request = new Request(message.bytes());
+    var request = new Request(message.weight());
     byId.put(id, request);
     count.incrementAndGet();
-    bytes.addAndGet(request.bytes);
+    weight.addAndGet(request.weight);
     workers.execute(
         () -> {
           request.runOn(Thread.currentThread());
@@ -76,7 +78,7 @@ final class InFlight {
             request.runOn(null);
             byId.remove(id, request);
             count.decrementAndGet();
-            bytes.addAndGet(-request.bytes);
+            weight.addAndGet(-request.weight);
           }
         });
   }

@@ -20,11 +20,17 @@ import org.jspecify.annotations.Nullable;
  * exactly as they were sent, repeated keys and long decimals included.
  *
  * @param id null for a notification
+ * @param weight a high estimate of the heap that working on it takes, in bytes
  */
-record Message(@Nullable Object id, JsonNode json, Optional<String> arguments, int bytes) {
+record Message(@Nullable Object id, JsonNode json, Optional<String> arguments, long weight) {
   static final int PARSE_ERROR = -32700;
   static final int INVALID_REQUEST = -32600;
   private static final int MAX_TOKENS = 500_000;
+  private static final long HEAP_PER_BYTE = 12;
+
+  /** An item of a list becomes a request to the server, its answer and a part of the reply. */
+  private static final long HEAP_PER_TOKEN = 1000;
+
   private static final JsonFactory SCANNER =
       JsonFactory.builder()
           .streamReadConstraints(
@@ -94,7 +100,7 @@ record Message(@Nullable Object id, JsonNode json, Optional<String> arguments, i
               scan.id,
               json,
               cut ? Optional.of(text(bytes, scan.from, scan.to)) : Optional.empty(),
-              bytes.length));
+              HEAP_PER_BYTE * bytes.length + HEAP_PER_TOKEN * parser.currentTokenCount()));
     } catch (IOException | IllegalArgumentException e) {
       if (!line.whole() || e instanceof StreamConstraintsException) {
         throw new Malformed(

@@ -86,7 +86,7 @@ public final class StdioServer {
                 ErrorKind.BUSY,
                 "Too many calls are running: at most "
                     + InFlight.MAX_CALLS
-                    + ", with 16 MiB of requests in all.")
+                    + ", and fewer if they are large.")
             .withHint("Wait for some replies, then repeat the call.");
     if (message.method().equals("tools/call") && !message.isModern()) {
       out.toolResult(id, Reply.of(busy));
