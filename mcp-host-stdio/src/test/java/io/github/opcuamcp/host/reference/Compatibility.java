@@ -1,0 +1,130 @@
+package io.github.opcuamcp.host.reference;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Finds what would break a program that was written against an earlier list of tools. */
+final class Compatibility {
+  private final List<String> breaks = new ArrayList<>();
+
+  private Compatibility() {}
+
+  static List<String> breaks(JsonNode released, JsonNode current) {
+    var check = new Compatibility();
+    released
+        .properties()
+        .forEach(
+            tool -> {
+              JsonNode now = current.path(tool.getKey());
+              if (now.isMissingNode()) {
+                check.breaks.add(tool.getKey() + " is gone");
+              } else {
+                check.argument(
+                    tool.getKey(), tool.getValue().path("inputSchema"), now.path("inputSchema"));
+                check.reply(
+                    tool.getKey() + " reply",
+                    tool.getValue().path("outputSchema"),
+                    now.path("outputSchema"));
+              }
+            });
+    return check.breaks;
+  }
+
+  private void require(boolean holds, String path, String what) {
+    if (!holds) {
+      breaks.add(path + " " + what);
+    }
+  }
+
+  private static Set<String> set(JsonNode oneOrMany) {
+    return (oneOrMany.isArray()
+            ? oneOrMany.valueStream()
+            : Stream.of(oneOrMany).filter(JsonNode::isValueNode))
+        .map(JsonNode::asText)
+        .collect(Collectors.toSet());
+  }
+
+  /** True if {@code wide} admits all that {@code narrow} does under this keyword. */
+  private static boolean covers(JsonNode wide, JsonNode narrow, String keyword) {
+    return !wide.has(keyword)
+        || (narrow.has(keyword) && set(wide.get(keyword)).containsAll(set(narrow.get(keyword))));
+  }
+
+  private void argument(String path, JsonNode old, JsonNode now) {
+    Stream.of("type", "enum", "pattern")
+        .forEach(keyword -> require(covers(now, old, keyword), path, "has a narrower " + keyword));
+    Stream.of("minimum", "minItems", "minLength")
+        .forEach(
+            keyword ->
+                require(
+                    now.path(keyword).asDouble(Double.NEGATIVE_INFINITY)
+                        <= old.path(keyword).asDouble(Double.NEGATIVE_INFINITY),
+                    path,
+                    "has a higher " + keyword));
+    Stream.of("maximum", "maxItems", "maxLength")
+        .forEach(
+            keyword ->
+                require(
+                    now.path(keyword).asDouble(Double.POSITIVE_INFINITY)
+                        >= old.path(keyword).asDouble(Double.POSITIVE_INFINITY),
+                    path,
+                    "has a lower " + keyword));
+    require(
+        set(old.path("required")).containsAll(set(now.path("required"))), path, "requires more");
+    require(
+        !old.has("default") || old.get("default").equals(now.path("default")),
+        path,
+        "has another default");
+    descend(path, old, now, this::argument);
+  }
+
+  private void reply(String path, JsonNode old, JsonNode now) {
+    require(covers(old, now, "type"), path, "can have another type");
+    require(covers(now, old, "enum"), path, "has lost a value");
+    require(
+        set(now.path("required")).containsAll(set(old.path("required"))),
+        path,
+        "can lack a key that it always had");
+    for (String keyword : List.of("anyOf", "oneOf")) {
+      for (JsonNode variant : old.path(keyword)) {
+        require(
+            now.path(keyword)
+                .valueStream()
+                .anyMatch(
+                    candidate -> {
+                      var check = new Compatibility();
+                      check.reply(path, variant, candidate);
+                      return check.breaks.isEmpty();
+                    }),
+            path,
+            "has lost or changed one of its forms");
+      }
+    }
+    descend(path, old, now, this::reply);
+  }
+
+  private interface Comparison {
+    void compare(String path, JsonNode old, JsonNode now);
+  }
+
+  private void descend(String path, JsonNode old, JsonNode now, Comparison comparison) {
+    old.path("properties")
+        .properties()
+        .forEach(
+            property -> {
+              JsonNode kept = now.path("properties").path(property.getKey());
+              require(!kept.isMissingNode(), path + "." + property.getKey(), "is gone");
+              comparison.compare(
+                  path + "." + property.getKey(),
+                  property.getValue(),
+                  kept.isMissingNode() ? property.getValue() : kept);
+            });
+    Stream.of("items", "additionalProperties")
+        .filter(keyword -> old.path(keyword).isObject())
+        .forEach(keyword -> comparison.compare(path + "[]", old.get(keyword), now.path(keyword)));
+  }
+}
