@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Throwables;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.EndpointUrl;
+import io.github.opcuamcp.core.settings.SecurityPolicies;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -14,21 +15,26 @@ import java.nio.file.Path;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.eclipse.milo.opcua.stack.core.UaException;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.MessageSecurityMode;
+import org.eclipse.milo.opcua.stack.core.types.structured.EndpointDescription;
 
 /** Says why a connection failed, which side refused, and what to do. */
 final class ConnectFailures {
   private ConnectFailures() {}
 
-  static ToolException unreachable(EndpointUrl url, Exception failure) {
+  private static String reason(Exception failure) {
     Throwable root = Throwables.getRootCause(failure);
-    String reason =
-        root instanceof UnknownHostException
-            ? "the host name is not known"
-            : root instanceof TimeoutException
-                ? "it did not answer"
-                : requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
+    return root instanceof UnknownHostException
+        ? "the host name is not known"
+        : root instanceof TimeoutException
+            ? "it did not answer"
+            : requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
+  }
+
+  static ToolException unreachable(EndpointUrl url, Exception failure) {
     return new ToolException(
-            ErrorKind.ENDPOINT_OFFLINE, url + " cannot be reached: " + Json.excerpt(reason) + ".")
+            ErrorKind.ENDPOINT_OFFLINE,
+            url + " cannot be reached: " + Json.excerpt(reason(failure)) + ".")
         .withStatusCode(
             UaException.extractStatusCode(failure).map(Statuses::name).orElse("BadNotConnected"))
         .withHint(
@@ -36,7 +42,12 @@ final class ConnectFailures {
         .withCause(failure);
   }
 
-  static ToolException refused(Target target, Path ourCertificate, ExecutionException failure) {
+  /** For a server that has just listed its endpoints, so its address is not in doubt. */
+  static ToolException refused(
+      Target target,
+      EndpointDescription endpoint,
+      Path ourCertificate,
+      ExecutionException failure) {
     String status = UaException.extractStatusCode(failure).map(Statuses::name).orElse("");
     if (status.startsWith("BadCertificate") || status.equals("BadSecurityChecksFailed")) {
       return new ToolException(
@@ -60,7 +71,7 @@ final class ConnectFailures {
                   + " ("
                   + status
                   + ").",
-              "Check the user and the password or certificate.")
+              "Check the user and the password or certificate. Spaces around a password count.")
           .withStatusCode(status)
           .withCause(failure);
     } else if (status.equals("BadTooManySessions")) {
@@ -69,6 +80,25 @@ final class ConnectFailures {
           .withStatusCode(status)
           .withHint("Close another client, or wait for its session to time out.");
     }
-    return unreachable(target.url(), failure);
+    // Some servers hang up on a certificate that they do not trust, and give no status.
+    return new ToolException(
+            ErrorKind.ENDPOINT_OFFLINE,
+            target.url()
+                + " answers, but no session came about with "
+                + endpoint.getSecurityMode()
+                + " "
+                + SecurityPolicies.name(endpoint.getSecurityPolicyUri())
+                + ": "
+                + Json.excerpt(reason(failure))
+                + ".")
+        .withStatusCode(status.isEmpty() ? "BadNotConnected" : status)
+        .withHint(
+            (endpoint.getSecurityMode() == MessageSecurityMode.None
+                    ? ""
+                    : "Check that the server trusts "
+                        + ourCertificate
+                        + ", or name another securityPolicy. ")
+                + "The server's log has its reason. The next call tries again.")
+        .withCause(failure);
   }
 }

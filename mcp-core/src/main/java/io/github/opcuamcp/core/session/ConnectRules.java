@@ -4,6 +4,7 @@ import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.SecurityMode;
+import io.github.opcuamcp.core.settings.SecurityPolicies;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.tool.ToolException;
 import jakarta.inject.Inject;
@@ -41,12 +42,13 @@ public final class ConnectRules {
         int leastPolicy =
             server
                 .securityPolicy()
-                .map(Endpoints::strength)
-                .orElse(least == SecurityMode.NONE ? 0 : Endpoints.strength("Basic256Sha256"));
+                .map(SecurityPolicies::strength)
+                .orElse(
+                    least == SecurityMode.NONE ? 0 : SecurityPolicies.strength("Basic256Sha256"));
         if (asked.mode().filter(mode -> mode.compareTo(least) < 0).isPresent()
             || asked
                 .policy()
-                .filter(policy -> Endpoints.strength(policy) < leastPolicy)
+                .filter(policy -> SecurityPolicies.strength(policy) < leastPolicy)
                 .isPresent()) {
           throw ToolException.denied(
               "Connect cannot lower the security of the configured server " + server.name() + ".",

@@ -10,6 +10,7 @@ import io.github.opcuamcp.core.internal.pki.ClientCertificate;
 import io.github.opcuamcp.core.internal.pki.ServerCertificate;
 import io.github.opcuamcp.core.internal.pki.TrustStore;
 import io.github.opcuamcp.core.settings.EndpointUrl;
+import io.github.opcuamcp.core.settings.SecurityPolicies;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
@@ -129,7 +130,7 @@ public final class Connector {
                     && !endpoint.getServerCertificate().isNullOrEmpty())
         .max(
             Comparator.comparingInt(
-                endpoint -> Endpoints.strength(endpoint.getSecurityPolicyUri())))
+                endpoint -> SecurityPolicies.strength(endpoint.getSecurityPolicyUri())))
         .map(
             endpoint ->
                 ServerCertificate.of(
@@ -213,7 +214,7 @@ public final class Connector {
       connected = true;
       return channel;
     } catch (ExecutionException e) {
-      throw ConnectFailures.refused(target, ours.exportPath(), e);
+      throw ConnectFailures.refused(target, client.getConfig().getEndpoint(), ours.exportPath(), e);
     } finally {
       if (!connected) {
         abandon(client, call);

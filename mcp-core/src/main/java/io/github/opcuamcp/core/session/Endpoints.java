@@ -1,11 +1,14 @@
 package io.github.opcuamcp.core.session;
 
+import static io.github.opcuamcp.core.settings.SecurityPolicies.strength;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Strings;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.SecurityMode;
+import io.github.opcuamcp.core.settings.SecurityPolicies;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -27,15 +30,6 @@ import org.jspecify.annotations.Nullable;
  * Chooses among a server's endpoints. A choice that cannot work is an error, never a weaker one.
  */
 final class Endpoints {
-  /** The policies that Milo implements, from the weakest. */
-  private static final List<String> POLICIES =
-      List.of(
-          "none",
-          "basic128rsa15",
-          "basic256",
-          "basic256sha256",
-          "aes128_sha256_rsaoaep",
-          "aes256_sha256_rsapss");
 
   private Endpoints() {}
 
@@ -69,7 +63,7 @@ final class Endpoints {
             .filter(
                 endpoint ->
                     mode(endpoint).equals(mode)
-                        && strength(endpoint.getSecurityPolicyUri()) >= 0
+                        && isSupported(endpoint.getSecurityPolicyUri())
                         && !tokens(endpoint, target.identity()).isEmpty())
             .toList();
     EndpointDescription best =
@@ -91,7 +85,8 @@ final class Endpoints {
                                 + ".")
                         .withStatusCode("BadNotFound")
                         .withHint(
-                            "It offers: "
+                            nextStep(offered, target)
+                                + " It offers: "
                                 + offered.stream()
                                     .map(Endpoints::describe)
                                     .distinct()
@@ -116,7 +111,7 @@ final class Endpoints {
   static String describe(EndpointDescription endpoint) {
     return endpoint.getSecurityMode()
         + " "
-        + policyName(endpoint.getSecurityPolicyUri())
+        + SecurityPolicies.name(endpoint.getSecurityPolicyUri())
         + " "
         + Requests.listOf(endpoint.getUserIdentityTokens()).stream()
             .map(UserTokenPolicy::getTokenType)
@@ -139,16 +134,26 @@ final class Endpoints {
         .orElse("");
   }
 
-  private static String policyName(@Nullable String policy) {
-    return policy == null ? "" : policy.substring(policy.indexOf('#') + 1);
+  private static boolean isSupported(@Nullable String policy) {
+    int strength = strength(policy);
+    return strength >= 0
+        && (strength != strength(SecurityPolicies.RSA_PSS) || RsaPssProvider.works());
   }
 
-  /**
-   * 0 for None, higher for stronger, and -1 for a policy that we do not have. Takes a name or a
-   * URI.
-   */
-  static int strength(@Nullable String policy) {
-    return POLICIES.indexOf(policyName(policy).toLowerCase(Locale.ROOT));
+  private static String nextStep(List<EndpointDescription> offered, Target target) {
+    if (target.policy().filter(policy -> !isSupported(policy)).isPresent()) {
+      return "That securityPolicy is not supported here; leave it out.";
+    }
+    return target.identity() instanceof UserIdentity.Anonymous
+            && offered.stream().allMatch(endpoint -> tokens(endpoint, target.identity()).isEmpty())
+        ? "The server wants a login: give a username or a user certificate."
+        : "Choose a securityMode, securityPolicy and login that go together.";
+  }
+
+  private static @Nullable String tokenPolicy(UserTokenPolicy token, EndpointDescription endpoint) {
+    return Strings.isNullOrEmpty(token.getSecurityPolicyUri())
+        ? endpoint.getSecurityPolicyUri()
+        : token.getSecurityPolicyUri();
   }
 
   private static List<UserTokenPolicy> tokens(EndpointDescription endpoint, UserIdentity identity) {
@@ -166,10 +171,7 @@ final class Endpoints {
   static UserTokenPolicy passwordPolicy(EndpointDescription endpoint, UserIdentity identity) {
     ToIntFunction<UserTokenPolicy> protection =
         token ->
-            strength(
-                Optional.ofNullable(token.getSecurityPolicyUri())
-                    .filter(uri -> !uri.isEmpty())
-                    .orElse(endpoint.getSecurityPolicyUri()));
+            isSupported(tokenPolicy(token, endpoint)) ? strength(tokenPolicy(token, endpoint)) : -1;
     int least = endpoint.getSecurityMode() == MessageSecurityMode.SignAndEncrypt ? 0 : 1;
     return tokens(endpoint, identity).stream()
         .filter(token -> protection.applyAsInt(token) >= least)
@@ -177,7 +179,7 @@ final class Endpoints {
         .orElseThrow(
             () ->
                 ToolException.denied(
-                    "This endpoint would take the password unencrypted, so it was not sent.",
+                    "This endpoint would take the password unencrypted, or under a policy that is not supported here, so it was not sent.",
                     "Use securityMode SignAndEncrypt, or let the server encrypt user tokens."));
   }
 

@@ -47,6 +47,8 @@ final class StackThreads implements AutoCloseable {
   private final EventLoopGroup loop = new NioEventLoopGroup(2, named("io"));
   private final Set<OpcUaClient> clients = ConcurrentHashMap.newKeySet();
 
+  private final RsaPssProvider algorithms = RsaPssProvider.install();
+
   StackThreads() {
     scheduler.setRemoveOnCancelPolicy(true);
   }
@@ -140,5 +142,6 @@ final class StackThreads implements AutoCloseable {
     timer.stop();
     scheduler.shutdownNow();
     executor.shutdownNow();
+    algorithms.close();
   }
 }
