@@ -85,7 +85,8 @@ class SecurityTest {
     try (ToolHarness tools = configured(server -> server)) {
       JsonNode error = tools.fails("untrusted_certificate", "ReadValue", "nodeId", "i=2258");
       assertThat(error.at("/details/refusedBy").asText()).isEqualTo("client");
-      assertThat(error.get("hint").asText()).contains("opcua-mcp trust");
+      assertThat(error.get("hint").asText())
+          .contains("opcua-mcp trust " + plant.url() + " --state-dir \"" + state);
       assertThat(plant.sessionCount()).isZero();
       trust(security.certificate());
       assertThat(status(tools).get("securityMode").asText()).isEqualTo("SignAndEncrypt");

@@ -15,6 +15,7 @@ import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import java.security.cert.PKIXCertPathBuilderResult;
 import java.security.cert.X509CRL;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
@@ -22,26 +23,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.UaException;
-import org.eclipse.milo.opcua.stack.core.security.DefaultClientCertificateValidator;
-import org.eclipse.milo.opcua.stack.core.security.MemoryCertificateQuarantine;
-import org.eclipse.milo.opcua.stack.core.security.MemoryTrustListManager;
 import org.eclipse.milo.opcua.stack.core.util.validation.CertificateValidationUtil;
 import org.eclipse.milo.opcua.stack.core.util.validation.ValidationCheck;
 
 /**
  * The servers that we trust: at first, none. A certificate in {@code trusted/HOST_PORT/} is pinned
- * to that address, whatever names it holds, which is what a server behind NAT needs. Any other
- * certificate under {@code trusted/}, such as a CA's, counts only for servers whose certificate
- * names the host. {@code issuers/} completes chains. The folders are read on every connect.
+ * to that address, whatever names it holds, which is what a server behind NAT needs. It vouches for
+ * no other certificate, even if it could sign one. Any other certificate under {@code trusted/},
+ * such as a CA's, counts only for servers whose certificate names the host. {@code issuers/}
+ * completes chains. The folders are read on every connect.
  */
 public final class TrustStore {
+  private final Path stateDir;
   private final Path folder;
 
   @Inject
   TrustStore(CoreSettings settings) {
-    this.folder = settings.stateDir().resolve("pki");
+    this.stateDir = settings.stateDir();
+    this.folder = stateDir.resolve("pki");
   }
 
   /** Pins a certificate to an address, and returns the file. */
@@ -108,7 +110,9 @@ public final class TrustStore {
           .withHint(
               "A person should compare the thumbprint with the one that the server shows, and then run: opcua-mcp trust "
                   + url
-                  + " (or copy the certificate into "
+                  + " --state-dir \""
+                  + stateDir
+                  + "\" (or copy the certificate into "
                   + pins(url)
                   + ").");
     }
@@ -137,23 +141,35 @@ public final class TrustStore {
     List<X509CRL> revocations =
         Stream.concat(only(trusted, X509CRL.class).stream(), only(issuers, X509CRL.class).stream())
             .toList();
-    if (revocations.stream()
-        .anyMatch(list -> certificate.chain().stream().anyMatch(list::isRevoked))) {
+    Predicate<X509Certificate> revoked =
+        link -> revocations.stream().anyMatch(list -> list.isRevoked(link));
+    if (certificate.chain().stream().anyMatch(revoked)) {
       return Optional.of("BadCertificateRevoked");
     } else if (read(pins(url)).contains(certificate.leaf())) {
       return Optional.empty();
     }
-    var lists = new MemoryTrustListManager();
-    lists.setTrustedCertificates(only(trusted, X509Certificate.class));
-    lists.setIssuerCertificates(only(issuers, X509Certificate.class));
-    lists.setIssuerCrls(revocations);
+    // Many devices make themselves a CA, and trusting one must not let it pass for another.
+    List<Object> authorities = read(folder.resolve("trusted"), file -> !isPin(file));
     try {
-      new DefaultClientCertificateValidator(
-              lists,
-              Set.of(
-                  ValidationCheck.HOSTNAME, ValidationCheck.VALIDITY, ValidationCheck.REVOCATION),
-              new MemoryCertificateQuarantine())
-          .validateCertificateChain(certificate.chain(), null, new String[] {url.host()});
+      PKIXCertPathBuilderResult path =
+          CertificateValidationUtil.buildTrustedCertPath(
+              certificate.chain(),
+              only(trusted, X509Certificate.class).stream()
+                  .filter(known -> known.equals(certificate.leaf()) || authorities.contains(known))
+                  .toList(),
+              only(issuers, X509Certificate.class));
+      if (only(path.getCertPath().getCertificates(), X509Certificate.class).stream()
+          .anyMatch(revoked)) {
+        return Optional.of("BadCertificateIssuerRevoked");
+      }
+      // Not Milo's revocation check: on Java 17 it refuses every CA that has no current list.
+      CertificateValidationUtil.validateTrustedCertPath(
+          path.getCertPath(),
+          path.getTrustAnchor(),
+          List.of(),
+          Set.of(ValidationCheck.VALIDITY),
+          false);
+      CertificateValidationUtil.checkHostnameOrIpAddress(certificate.leaf(), url.host());
       return Optional.empty();
     } catch (UaException e) {
       String status = Statuses.name(e.getStatusCode());
@@ -164,12 +180,21 @@ public final class TrustStore {
     }
   }
 
-  private static <T> List<T> only(List<Object> items, Class<T> type) {
+  private boolean isPin(Path file) {
+    Path below = folder.resolve("trusted").relativize(file);
+    return below.getNameCount() > 1 && below.getName(0).toString().matches(".+_\\d+");
+  }
+
+  private static <T> List<T> only(List<?> items, Class<T> type) {
     return items.stream().filter(type::isInstance).map(type::cast).toList();
   }
 
   /** The certificates and revocation lists in a folder and below it, in DER or PEM. */
   private static List<Object> read(Path folder) {
+    return read(folder, file -> true);
+  }
+
+  private static List<Object> read(Path folder, Predicate<Path> wanted) {
     if (!Files.isDirectory(folder)) {
       return List.of();
     }
@@ -179,6 +204,7 @@ public final class TrustStore {
       CertificateFactory factory = CertificateFactory.getInstance("X.509");
       for (Path file :
           files
+              .filter(wanted)
               .filter(
                   path ->
                       path.getFileName().toString().matches("(?i)[^.].*\\.(der|cer|crt|pem|crl)"))
