@@ -72,30 +72,54 @@ public final class SettingsPolicy implements Policy {
           case OTHER -> List.of();
         };
     String setting = "servers." + server.name() + "." + section(change);
-    String reason =
-        "Server "
-            + server.name()
-            + " permits only the targets of its rules, and "
-            + change.target()
-            + " is not one.";
-    for (Rule rule : rules) {
-      if (rule.target().matches(change.target())
-          && rule.object()
-              .map(object -> object.matches(change.details().getOrDefault(Change.OBJECT, "")))
-              .orElse(true)) {
-        Optional<String> violation =
-            rule.limits()
-                .violation(
-                    change.newValue().orElse(NullNode.instance),
-                    Optional.ofNullable(change.details().get(Change.NEW_LABEL)));
-        if (violation.isEmpty()) {
-          return Decision.permit("rule " + setting + " " + rule.target());
-        }
-        reason = "The rule for " + rule.target() + " refuses the value: " + violation.get() + ".";
+    String hint = "Only the operator can change " + setting + " in the settings file.";
+    List<Rule> matching =
+        rules.stream()
+            .filter(
+                rule ->
+                    rule.target().matches(change.target())
+                        && rule.object()
+                            .map(
+                                object ->
+                                    object.matches(
+                                        change.details().getOrDefault(Change.OBJECT, "")))
+                            .orElse(true))
+            .toList();
+    if (matching.isEmpty()) {
+      return Decision.deny(
+          "Server "
+              + server.name()
+              + " permits only the targets of its rules, and "
+              + change.target()
+              + " is not one.",
+          hint);
+    }
+    // A wide pattern must not lift the limits that a narrower rule sets. So rules that name the
+    // target itself decide; without one,
+    // every pattern that matches must agree. Rules with the same patterns are alternatives.
+    List<Rule> exact = matching.stream().filter(rule -> rule.target().isLiteral()).toList();
+    List<Rule> deciding = exact.isEmpty() ? matching : exact;
+    for (Rule rule : deciding) {
+      Optional<String> violation = violation(rule, change);
+      if (violation.isPresent()
+          && deciding.stream()
+              .noneMatch(
+                  other ->
+                      other.target().equals(rule.target())
+                          && other.object().equals(rule.object())
+                          && violation(other, change).isEmpty())) {
+        return Decision.deny(
+            "The rule for " + rule.target() + " refuses the value: " + violation.get() + ".", hint);
       }
     }
-    return Decision.deny(
-        reason, "Only the operator can change " + setting + " in the settings file.");
+    return Decision.permit("rule " + setting + " " + deciding.get(0).target());
+  }
+
+  private static Optional<String> violation(Rule rule, Change change) {
+    return rule.limits()
+        .violation(
+            change.newValue().orElse(NullNode.instance),
+            Optional.ofNullable(change.details().get(Change.NEW_LABEL)));
   }
 
   private static String section(Change change) {

@@ -36,6 +36,11 @@ public record Glob(String pattern) {
     return Arrays.stream(want, at, want.length).allMatch(token -> token == ANY_TEXT);
   }
 
+  /** True if the pattern has no wildcard. */
+  public boolean isLiteral() {
+    return Arrays.stream(tokens()).allMatch(token -> token >= 0);
+  }
+
   private int[] tokens() {
     int[] chars = pattern.codePoints().toArray();
     IntStream.Builder tokens = IntStream.builder();

@@ -370,4 +370,23 @@ class GovernanceTest {
       tools.ok("quick");
     }
   }
+
+  @Test
+  void aWidePatternDoesNotLiftTheLimitsOfANarrowerRule() {
+    server.nodes().variable(NodeIds.ObjectsFolder, "Setback", NodeIds.Double, 0.0);
+    try (ToolHarness tools =
+        ruled(
+            Fixtures.settings(state),
+            Rule.of("nsu=urn:fake;s=*"),
+            Rule.of("nsu=urn:fake;s=Set*", ValueLimits.between(0, 10)),
+            Rule.of(NODE, ValueLimits.between(0, 250)),
+            Rule.of(NODE, ValueLimits.between(900, 999)))) {
+      tools.fails("denied", "WriteValue", "nodeId", NODE, "value", "251");
+      tools.fails("denied", "WriteValue", "nodeId", "ns=1;s=Setback", "value", "11");
+      assertThat(writes()).isZero();
+      tools.ok("WriteValue", "nodeId", NODE, "value", "250");
+      tools.ok("WriteValue", "nodeId", NODE, "value", "950");
+      tools.ok("WriteValue", "nodeId", "ns=1;s=Setback", "value", "10");
+    }
+  }
 }
