@@ -2,7 +2,9 @@ package io.github.opcuamcp.core.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.github.opcuamcp.core.json.Json;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -46,7 +48,9 @@ public record AuditVerification(
         }
         ChainedLine line = parsed.get();
         String name = "record " + (previous.sequence() + 1);
-        if (!torn.isEmpty() && !line.declares(torn)) {
+        if (!torn.isEmpty()
+            && (!line.declares(torn)
+                || torn.stream().anyMatch(AuditVerification::startsWithWholeObject))) {
           fault = name + " (line " + firstTorn + ") was altered";
         } else if (!line.isIntact()) {
           fault = name + " (line " + number + ") was altered";
@@ -85,11 +89,16 @@ public record AuditVerification(
    */
   private static boolean isCutShort(String line, String start) {
     String text = line.replace("\0", "");
-    try {
-      Json.parse(text);
+    return !startsWithWholeObject(text) && (start.startsWith(text) || text.startsWith(start));
+  }
+
+  /** Such a line was written to its end, so whatever is wrong with it was done later. */
+  private static boolean startsWithWholeObject(String line) {
+    try (JsonParser parser = new JsonFactory().createParser(line)) {
+      return parser.nextToken() == JsonToken.START_OBJECT
+          && parser.skipChildren().currentToken() == JsonToken.END_OBJECT;
+    } catch (IOException e) {
       return false;
-    } catch (IllegalArgumentException e) {
-      return start.startsWith(text) || text.startsWith(start);
     }
   }
 }

@@ -23,7 +23,8 @@ record ChainedLine(long sequence, String previous, String body, String hash) {
 
   /** Empty for a line that lacks its start or its end, as one torn by a crash does. */
   static Optional<ChainedLine> parse(String line) {
-    String text = line.strip();
+    // An editor may have put a byte order mark before the first line.
+    String text = (line.startsWith("\uFEFF") ? line.substring(1) : line).strip();
     int split = Math.max(0, text.length() - TAIL_LENGTH);
     Matcher head = HEAD.matcher(text);
     Matcher tail = TAIL.matcher(text.substring(split));

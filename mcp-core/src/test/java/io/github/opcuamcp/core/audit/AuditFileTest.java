@@ -109,4 +109,24 @@ class AuditFileTest {
     assertThat(AuditVerification.of(file()))
         .matches(result -> result.fault().isEmpty() && result.records() == 40);
   }
+
+  @Test
+  void anAlteredLastRecordCannotPassForATornOne() throws IOException {
+    Stream.of("a", "b").forEach(this::append);
+    Files.writeString(file(), Files.readString(file()).replace("\"b\"", "\"x\"").strip() + ",\n");
+    assertThat(AuditVerification.of(file()).fault()).contains("record 2 (line 2) was altered");
+    append("later");
+    assertThat(AuditVerification.of(file()).fault()).contains("record 2 (line 2) was altered");
+  }
+
+  @Test
+  void aCopySavedOnWindowsIsIntact() throws IOException {
+    append("a");
+    Files.writeString(file(), "\uFEFF" + Files.readString(file()).replace("\n", "\r\n"));
+    append("b");
+    assertThat(AuditVerification.of(file()))
+        .matches(
+            result ->
+                result.fault().isEmpty() && result.records() == 2 && result.tornLines().isEmpty());
+  }
 }
