@@ -72,6 +72,9 @@ final class ChangeFilter {
   }
 
   private <R> R withoutChange(Access request, Proposal<R> proposal) {
+    if (proposal instanceof Proposal.Refusal<R> refusal) {
+      throw audit.refusal(with(request, refusal.attempted()), refusal.failure());
+    }
     return proposal instanceof Proposal.Preview<R> preview
         ? preview.reply().apply(policy.preview(with(request, preview.change())))
         : ((Proposal.Answer<R>) proposal).result();

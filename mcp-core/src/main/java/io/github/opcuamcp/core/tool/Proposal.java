@@ -24,6 +24,15 @@ public sealed interface Proposal<R> {
         });
   }
 
+  /**
+   * A change that the tool's own checks refuse. The audit record then names its server and target.
+   */
+  static <R> Proposal<R> refusal(Change attempted, ToolException failure) {
+    return new Refusal<>(attempted, failure);
+  }
+
+  record Refusal<R>(Change attempted, ToolException failure) implements Proposal<R> {}
+
   record Answer<R>(R result) implements Proposal<R> {}
 
   record Preview<R>(Change change, Function<Decision, R> reply) implements Proposal<R> {}

@@ -64,6 +64,12 @@ public final class Statuses {
           "ReadNode shows what this user may do with the node.";
       case "BadAttributeIdInvalid" ->
           "Only variables have a value. BrowseAll shows the node's children.";
+      case "BadMethodInvalid" ->
+          "objectId must be the object that has the method; BrowseAll shows its methods.";
+      case "BadTypeMismatch" ->
+          "Compare the value with the dataType and valueRank that ReadNode shows, and with what ReadValue gives.";
+      case "BadIndexRangeInvalid", "BadIndexRangeNoData" ->
+          "Indexes start at 0, first must be below last, and the value must be an array that long.";
       default -> "";
     };
   }

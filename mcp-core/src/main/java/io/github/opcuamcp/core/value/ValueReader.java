@@ -231,11 +231,14 @@ final class ValueReader {
 
   /** A Variant that holds a subtype of the declared type. */
   Variant variant(JsonNode json, Wire declared, String path, int depth) {
-    if (json.isNull() || (json.isObject() && json.isEmpty())) {
+    boolean plain = form == JsonForm.PLAIN;
+    if (json.isNull() || (!plain && json.isObject() && json.isEmpty())) {
       return Variant.NULL_VALUE;
-    } else if (form == JsonForm.PLAIN) {
+    } else if (plain && !json.has("UaType")) {
       return plainVariant(json, declared, path, depth);
     }
+    // In the standard's forms what is left out is zero; here it would be a value that nobody gave.
+    ScalarReader.require(!plain || json.has("Value"), json, "given with a Value beside its UaType");
     ScalarReader.members(json, "UaType", "Value", "Dimensions");
     OpcUaDataType type =
         json.path("UaType").isInt() && OpcUaDataType.isBuiltin(json.get("UaType").intValue())
@@ -251,7 +254,7 @@ final class ValueReader {
           array(
               json.hasNonNull("Dimensions")
                   ? ArrayShape.flat(json, "Value", path)
-                  : ArrayShape.nested(value, 1, path + ".Value"),
+                  : ArrayShape.nested(value, plain ? ArrayShape.depth(value) : 1, path + ".Value"),
               wire,
               depth));
     }
@@ -264,10 +267,7 @@ final class ValueReader {
   }
 
   private Variant plainVariant(JsonNode json, Wire declared, String path, int depth) {
-    if (json.has("UaType")) {
-      return new ValueReader(codec, JsonForm.COMPACT, scalars.checkOnly(), problems)
-          .variant(json, declared, path, depth);
-    }
+
     ArrayShape shape = ArrayShape.nested(json, ArrayShape.depth(json), path);
     JsonNode sample = shape.items().isEmpty() ? json : shape.items().get(0);
     ScalarReader.require(

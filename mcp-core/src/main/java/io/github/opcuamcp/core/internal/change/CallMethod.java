@@ -87,6 +87,24 @@ final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMethod.Re
     UaSession session = sessions.borrowForChange(arguments.sessionName(), call);
     NodeId object = session.resolve(arguments.objectId(), "objectId");
     NodeId method = session.resolve(arguments.methodId(), "methodId");
+    return Attempts.check(
+        Change.builder(
+                Effect.PLANT,
+                "Call this method",
+                session.identity(),
+                session.namespaces().portable(method).toString())
+            .kind(Change.Kind.CALL)
+            .detail(Change.OBJECT, session.namespaces().portable(object).toString()),
+        arguments.dryRun(),
+        attempt -> propose(arguments, session, object, method, attempt));
+  }
+
+  private static Proposal<Result> propose(
+      Arguments arguments,
+      UaSession session,
+      NodeId object,
+      NodeId method,
+      Change.Builder attempt) {
     Attributes read =
         Attributes.read(
             session,
@@ -108,16 +126,17 @@ final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMethod.Re
     // A condition need not be a node, so an object that cannot be read is for the server to judge.
     String owner =
         objectName.value().value() instanceof LocalizedText name ? " of " + name.text() : "";
+    for (int i = 0; i < signature.inputs().size(); i++) {
+      MethodSignature.Parameter input = signature.inputs().get(i);
+      session
+          .values()
+          .label(inputs.values().get(i), input.type())
+          .ifPresent(label -> attempt.detail("Label of " + input.name(), label));
+    }
     Change change =
-        Change.builder(
-                Effect.PLANT,
-                "Call this method",
-                session.identity(),
-                session.namespaces().portable(method).toString())
-            .kind(Change.Kind.CALL)
+        attempt
             .targetName(read.text(AttributeId.DisplayName).orElse("Method") + owner)
             .newValue(inputs.shown())
-            .detail(Change.OBJECT, session.namespaces().portable(object).toString())
             .build();
     if (arguments.dryRun()) {
       return Proposal.preview(
@@ -170,8 +189,16 @@ final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMethod.Re
                     .put("index", i)
                     .put("name", name(signature.inputs(), i))
                     .put("statusCode", Statuses.name(statuses.get(i))));
-    return Statuses.failure("The call", result.getStatusCode())
-        .withDetail("inputArgumentResults", each);
+    ToolException failure =
+        Statuses.failure("The call", result.getStatusCode())
+            .withDetail("inputArgumentResults", each);
+    if (statuses.stream().anyMatch(StatusCode::isBad)) {
+      return failure.withHint("details.inputArgumentResults says which input the server refused.");
+    }
+    return failure.hint().filter(hint -> !hint.isEmpty()).isPresent()
+        ? failure
+        : failure.withHint(
+            "A method can fail halfway. Check the machine's state before you repeat the call.");
   }
 
   private static String name(List<MethodSignature.Parameter> parameters, int index) {

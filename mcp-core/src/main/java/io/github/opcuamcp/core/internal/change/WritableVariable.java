@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
@@ -68,6 +69,15 @@ record WritableVariable(
           "Reading the EURange that the value must keep to",
           read.others().get(read.others().size() - 1).statusCode());
     }
+    VariableFacts.Scale scale = facts.scale(session, read.others());
+    if (facts.rangeNode().isPresent()
+        && scale.range().isEmpty()
+        && read.others().get(read.others().size() - 1).value().isNotNull()) {
+      throw new ToolException(
+              ErrorKind.SERVICE,
+              "The node's EURange is no Range structure, so the value cannot be checked against it. Nothing was sent.")
+          .withHint("Have the property corrected or removed on the server.");
+    }
     Supplier<ToolException> untyped =
         () ->
             new ToolException(
@@ -77,12 +87,13 @@ record WritableVariable(
         session,
         node,
         read.text(AttributeId.DisplayName),
-        session
-            .namespaces()
-            .portable(read.get(AttributeId.DataType, NodeId.class).orElseThrow(untyped)),
+        // Some servers give the null id to a variable that takes any type.
+        read.get(AttributeId.DataType, NodeId.class)
+            .map(id -> id.isNull() ? TypeIds.BASE_DATA_TYPE : session.namespaces().portable(id))
+            .orElseThrow(untyped),
         read.number(AttributeId.ValueRank).orElseThrow(untyped).intValue(),
         Optional.ofNullable(read.values().get(AttributeId.Value)).map(DataValue::value),
-        facts.scale(session, read.others()));
+        scale);
   }
 
   private static void requireWrite(Attributes read, AttributeId level, long status) {
@@ -97,6 +108,16 @@ record WritableVariable(
     return session
         .values()
         .read(json, named.map(this::concrete).orElse(type), valueRank, JsonForm.PLAIN, argument);
+  }
+
+  /** Refuses text that would silently change the type of what the node holds. */
+  void requireNamedTypes(JsonNode json, Optional<String> named) {
+    current.ifPresent(
+        value -> {
+          JsonNode held = session.values().write(value, JsonForm.VERBOSE);
+          boolean open = named.map(this::concrete).orElse(type).equals(TypeIds.BASE_DATA_TYPE);
+          OpenTypes.requireNamedType(json, open ? held : held.path("Value"), "value");
+        });
   }
 
   private NodeAddress concrete(String name) {
@@ -130,7 +151,9 @@ record WritableVariable(
     return session.values().plain(value, type);
   }
 
-  void requireInRange(JsonNode value) {
+  void requireInRange(Variant converted) {
+    JsonNode value = plain(converted);
+    boolean single = converted.getDataType().equals(Optional.of(OpcUaDataType.Float));
     // Many servers leave an unused EURange at 0 to 0.
     scale
         .range()
@@ -140,8 +163,8 @@ record WritableVariable(
               boolean reversed = range.low() > range.high();
               var limits =
                   new ValueLimits(
-                      bound(reversed ? range.high() : range.low()),
-                      bound(reversed ? range.low() : range.high()),
+                      bound(reversed ? range.high() : range.low(), single),
+                      bound(reversed ? range.low() : range.high(), single),
                       List.of(),
                       Map.of());
               limits
@@ -162,7 +185,14 @@ record WritableVariable(
             });
   }
 
-  private static Optional<BigDecimal> bound(double limit) {
-    return Double.isFinite(limit) ? Optional.of(BigDecimal.valueOf(limit)) : Optional.empty();
+  /** A Float is compared by its shortest text, so a limit that was widened from one must be too. */
+  private static Optional<BigDecimal> bound(double limit, boolean single) {
+    if (!Double.isFinite(limit)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        single && (float) limit == limit
+            ? new BigDecimal(Float.toString((float) limit))
+            : BigDecimal.valueOf(limit));
   }
 }

@@ -19,6 +19,7 @@ import io.github.opcuamcp.core.value.Statuses;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
@@ -72,13 +73,32 @@ final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteValue.Re
   @Override
   public Proposal<Result> describe(Arguments arguments, ToolCall call) {
     UaSession session = sessions.borrowForChange(arguments.sessionName(), call);
-    WritableVariable variable =
-        WritableVariable.read(session, session.resolve(arguments.nodeId(), "nodeId"));
-    Variant value =
-        variable.convert(JsonText.parse(arguments.value(), "value"), arguments.dataType(), "value");
-    JsonNode newValue = variable.plain(value);
-    variable.requireInRange(newValue);
+    NodeId node = session.resolve(arguments.nodeId(), "nodeId");
+    return Attempts.check(
+        Change.builder(
+                Effect.PLANT,
+                "Write this value",
+                session.identity(),
+                session.namespaces().portable(node).toString())
+            .kind(Change.Kind.WRITE),
+        arguments.dryRun(),
+        change -> propose(arguments, session, node, change));
+  }
+
+  private static Proposal<Result> propose(
+      Arguments arguments, UaSession session, NodeId node, Change.Builder change) {
+    JsonNode asked = JsonText.parse(arguments.value(), "value");
+    change.newValue(asked);
+    WritableVariable variable = WritableVariable.read(session, node);
     Optional<JsonNode> oldValue = variable.current().map(variable::plain);
+    variable.displayName().ifPresent(change::targetName);
+    oldValue.ifPresent(change::oldValue);
+
+    Variant value = variable.convert(asked, arguments.dataType(), "value");
+    variable.requireNamedTypes(asked, arguments.dataType());
+    JsonNode newValue = variable.plain(value);
+    change.newValue(newValue);
+    variable.requireInRange(value);
     arguments
         .expectedValue()
         .ifPresent(
@@ -91,16 +111,6 @@ final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteValue.Re
                             "expectedValue")),
                     oldValue));
 
-    Change.Builder change =
-        Change.builder(
-                Effect.PLANT,
-                "Write this value",
-                session.identity(),
-                session.namespaces().portable(variable.node()).toString())
-            .kind(Change.Kind.WRITE)
-            .newValue(newValue);
-    variable.displayName().ifPresent(change::targetName);
-    oldValue.ifPresent(change::oldValue);
     Optional<String> unit = variable.scale().unit();
     unit.ifPresent(text -> change.detail("Unit", text));
     variable
