@@ -140,7 +140,7 @@ public final class DoctorCommand {
             .toList();
     Instant middle = before.plus(Duration.between(before, Instant.now()).dividedBy(2));
     IntFunction<String> offered =
-        index -> values.get(index).equals(Optional.of(true)) ? "yes" : "no";
+        index -> values.get(index).equals(Optional.of(true)) ? "yes" : "not announced";
     passed(
         "history "
             + offered.apply(0)

@@ -109,6 +109,10 @@ final class Layers {
               tree.set(member.getKey(), member.getValue());
               fromFile.add(member.getKey());
             });
+    // A list whose items are all commented out must not come to mean "any".
+    if (tree.path("allowEndpoints").isNull()) {
+      tree.putArray("allowEndpoints");
+    }
     tree.path("secrets")
         .properties()
         .forEach(secret -> requireReference("secrets." + secret.getKey(), secret.getValue()));
@@ -183,7 +187,9 @@ final class Layers {
             .max(Comparator.comparingInt(String::length))
             .map(origins::get)
             .orElse("settings");
-    return new UsageException(origin + ": " + message);
+    // A refused URL is quoted, and may have a password in it.
+    return new UsageException(
+        origin + ": " + message.replaceAll("(?s)(\\(got \"\\S*?://).*@", "$1***@"));
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.settings.Glob;
 import io.github.opcuamcp.core.settings.Rule;
+import io.github.opcuamcp.core.settings.SecurityPolicies;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.core.settings.ValueLimits;
@@ -11,7 +12,10 @@ import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,6 +56,10 @@ record ServerKeys(Layers layers, Map<String, String> environment) {
                                           layers.path("servers", file), password)))
                   .orElse(new UserIdentity.Anonymous());
             });
+    keys.securityPolicy()
+        .ifPresent(
+            policy ->
+                layers.at(path + ".securityPolicy", () -> SecurityPolicies.requireKnown(policy)));
     List<Rule> write =
         rules(
             path + ".write",
@@ -117,24 +125,41 @@ record ServerKeys(Layers layers, Map<String, String> environment) {
           Optional<Path> file = place.file().map(name -> layers.path(topKey, name));
           return () ->
               file.map(found -> readSecret(path, found))
-                  .or(() -> place.env().map(environment::get))
+                  .or(() -> place.env().map(environment::get).filter(text -> !text.isEmpty()))
                   .orElseThrow(
                       () ->
                           ToolException.denied(
                               path
                                   + " names the environment variable "
                                   + place.env().orElseThrow()
-                                  + ", which is not set.",
+                                  + ", which is not set, or empty.",
                               "Set it where the host starts, as under env in the MCP client's settings."));
         });
   }
 
   private static String readSecret(String path, Path file) {
     try (var text = new BufferedReader(new UnicodeReader(Files.newInputStream(file)))) {
-      return requireNonNullElse(text.readLine(), "");
+      String secret = requireNonNullElse(text.readLine(), "");
+      // Sent as it is, an empty one would count as a failed login, and servers lock users out.
+      if (secret.isEmpty()) {
+        throw new IOException("its first line is empty");
+      }
+      return secret;
     } catch (IOException e) {
       throw new ToolException(
-              ErrorKind.IO, path + " names the file " + file + ", which cannot be read: " + e)
+              ErrorKind.IO,
+              path
+                  + " names the file "
+                  + file
+                  + ", which cannot be used: "
+                  + (e instanceof NoSuchFileException
+                      ? "it does not exist"
+                      : e instanceof CharacterCodingException
+                          ? "it is not UTF-8"
+                          : e instanceof AccessDeniedException
+                              ? "this user may not read it"
+                              : e.getMessage())
+                  + ".")
           .withHint("It must hold the secret on its first line, in UTF-8.");
     }
   }

@@ -2,6 +2,7 @@ package io.github.opcuamcp.host.settings;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -35,6 +37,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 final class SettingsFile {
   private static final int MAX_DEPTH = 32;
   private static final int MAX_NODES = 500_000;
+  private static final Set<String> SWITCHES = Set.of("demo", "auditReads");
 
   private final Path file;
   private final Map<String, String> origins;
@@ -61,16 +64,23 @@ final class SettingsFile {
       return tree instanceof ObjectNode settings ? settings : Json.object();
     } catch (MarkedYAMLException e) {
       // Without the line's text, which may hold a secret.
+      String problem = String.valueOf(e.getProblem());
       String advice =
-          String.valueOf(e.getProblem()).contains("escape")
+          problem.contains("escape")
               ? " Put a Windows path in single quotes."
-              : "";
+              : problem.contains("expected ':'")
+                  ? " In the line before, a colon needs an ordinary space after it."
+                  : "";
+      // An alias is what a password that starts with * looks like.
+      problem =
+          problem.replaceFirst(
+              "(?s)(undefined alias).*", "$1; put text that starts with * in quotes");
       throw new UsageException(
           file
               + " line "
               + (e.getProblemMark().getLine() + 1)
               + " is not valid YAML: "
-              + e.getProblem()
+              + problem
               + "."
               + advice);
     } catch (NoSuchFileException e) {
@@ -90,6 +100,11 @@ final class SettingsFile {
     return file + " line " + (node.getStartMark().getLine() + 1);
   }
 
+  /** True where the key does not tell a value's type, so that its spelling has to. */
+  private static boolean isUntyped(String path) {
+    return path.startsWith("tia.") || path.matches(".*\\.values(\\[|$).*");
+  }
+
   private JsonNode convert(Node node, String path, int depth) {
     if (depth > MAX_DEPTH || ++nodes > MAX_NODES) {
       throw new UsageException(
@@ -97,9 +112,14 @@ final class SettingsFile {
     }
     origins.putIfAbsent(path, place(node));
     if (node instanceof ScalarNode scalar) {
+      if (scalar.isPlain()
+          && scalar.getValue().matches("True|TRUE|False|FALSE")
+          && (SWITCHES.contains(path) || isUntyped(path))) {
+        return BooleanNode.valueOf(Boolean.parseBoolean(scalar.getValue()));
+      }
       boolean typed =
           scalar.isPlain()
-              && (path.startsWith("tia.") || path.matches(".*\\.values(\\[|$).*"))
+              && isUntyped(path)
               && scalar
                   .getValue()
                   .matches("true|false|-?(0|[1-9]\\d{0,40})(\\.\\d{1,40})?([eE][+-]?\\d{1,3})?");
@@ -125,7 +145,13 @@ final class SettingsFile {
       // Left out, such a key would mean "no limit".
       if (value.isNull() && child.matches("(?s)servers\\..*\\.(write|call)\\[\\d+]\\..*")) {
         throw new UsageException(
-            place(key) + ": " + key.getValue() + " has no value. Give one, or remove the key.");
+            place(key)
+                + ": "
+                + key.getValue()
+                + " has no value. "
+                + (key.getValue().matches("\\d+")
+                    ? "Write a number with a decimal point and no comma."
+                    : "Give one, or remove the key."));
       }
       object.set(key.getValue(), value);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import io.github.opcuamcp.core.settings.ApprovalMode;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.Glob;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -129,6 +131,7 @@ class HostSettingsTest {
   void anyEndpointIsAllowedOnlyWhileNoneIsNamed() throws IOException {
     assertThat(core("").allowEndpoints()).containsExactly(new Glob("*"));
     assertThat(core("allowEndpoints: []").allowEndpoints()).isEmpty();
+    assertThat(core("allowEndpoints:\n# - opc.tcp://a.invalid\n").allowEndpoints()).isEmpty();
   }
 
   @ParameterizedTest
@@ -147,6 +150,10 @@ class HostSettingsTest {
       min: 0        | min: 300              | line 11 | min must not be above max
       min: 0        | min: low              | line 11 | min must be
       min: 0        | `min: `               | line 11 | min has no value
+      250.5         | 250,5                 | line 11 | decimal point
+      line1.invalid | op:hunter2@line1      | line 6  | no user name
+      {file: secret.txt} | *hunter2         | line 9  | in quotes
+      securityMode: signandencrypt | securityPolicy: Basic256Sha265 | line 7 | Did you mean Basic256Sha256?
       opc.tcp://    | http://               | line 6  | must be a URL such as
       out           | "C:\\Users"           | line 3  | single quotes
       """)
@@ -166,5 +173,24 @@ class HostSettingsTest {
     assertThatThrownBy(() -> core("", "--server", "opc.tcp://a.invalid"))
         .hasMessageContaining("NAME=URL");
     assertThatThrownBy(() -> core("", "--allow")).hasMessageContaining("needs a value");
+  }
+
+  @Test
+  void trueHasYamlsThreeSpellings() throws IOException {
+    assertThat(core("auditReads: True").auditReads()).isTrue();
+    assertThat(
+            core(FILE.replace("true]", "FALSE]")).servers().get(0).write().get(1).limits().values())
+        .endsWith(BooleanNode.FALSE);
+  }
+
+  @Test
+  void anEmptySecretIsNeverSent() throws IOException {
+    CoreSettings settings = read(FILE.getBytes(UTF_8), Map.of("MASTER", "")).core().build();
+    Supplier<String> password =
+        ((UserIdentity.Username) settings.servers().get(0).identity()).password();
+    assertThatThrownBy(password::get).hasMessageContaining("it does not exist");
+    Files.writeString(folder.resolve("secret.txt"), "\nhunter2");
+    assertThatThrownBy(password::get).hasMessageContaining("its first line is empty");
+    assertThatThrownBy(() -> settings.secrets().secret("master")).hasMessageContaining("empty");
   }
 }
