@@ -33,16 +33,7 @@ final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Result> {
       @Doc("Part of a long array, such as 0:99.") Optional<String> indexRange,
       @Doc("Omit if there is only one.") Optional<String> sessionName) {
     Arguments {
-      if (indexRange
-          .filter(
-              range ->
-                  range.length() > 200
-                      || !range.matches("\\d{1,9}(:\\d{1,9})?(,\\d{1,9}(:\\d{1,9})?)*"))
-          .isPresent()) {
-        throw ToolException.invalidArgument(
-            "indexRange",
-            "must be an index or first:last, such as 0:99, with a comma between dimensions");
-      }
+      indexRange.ifPresent(IndexRange::parse);
     }
   }
 
@@ -80,16 +71,14 @@ final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Result> {
     UaSession session = sessions.borrow(arguments.sessionName(), call);
     NodeId node = session.resolve(arguments.nodeId(), "nodeId");
     VariableFacts facts = VariableFacts.of(session, node);
+    Optional<IndexRange> range = arguments.indexRange().map(IndexRange::parse);
     List<ReadValueId> items =
         new ArrayList<>(
             List.of(
-                new ReadValueId(
-                    node,
-                    AttributeId.Value.uid(),
-                    arguments.indexRange().orElse(null),
-                    QualifiedName.NULL_VALUE),
+                part(node, range.map(IndexRange::text).orElse(null)),
                 Requests.attribute(node, AttributeId.DataType)));
     items.addAll(facts.items());
+    range.ifPresent(asked -> items.add(part(node, asked.probe())));
     List<DataValue> results = session.read(items);
     DataValue read = results.get(0);
     if (read.statusCode().isBad()) {
@@ -105,10 +94,14 @@ final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Result> {
         Set.of(TypeIds.BASE_DATA_TYPE, TypeIds.NUMBER, TypeIds.INTEGER, TypeIds.UINTEGER)
             .contains(type);
     VariableFacts.Scale scale = facts.scale(session, results.subList(2, results.size()));
+    JsonNode value = session.values().plain(read.value(), type);
+    if (range.isPresent() && hasData(session, results.get(results.size() - 1))) {
+      value = range.get().cut(value);
+    }
     var result =
         new Result(
             arguments.nodeId(),
-            session.values().plain(read.value(), type),
+            value,
             session.values().label(read.value(), type),
             scale.unit(),
             scale.range(),
@@ -127,5 +120,17 @@ final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Result> {
           "Read it in parts with indexRange, such as 0:99.");
     }
     return result;
+  }
+
+  private static ReadValueId part(NodeId node, @Nullable String range) {
+    return new ReadValueId(node, AttributeId.Value.uid(), range, QualifiedName.NULL_VALUE);
+  }
+
+  private static boolean hasData(UaSession session, DataValue probe) {
+    JsonNode value = session.values().plain(probe.value());
+    return !probe.statusCode().isBad()
+        && !value.isNull()
+        && !(value.isArray() && value.isEmpty())
+        && !"".equals(value.textValue());
   }
 }
