@@ -52,7 +52,27 @@ final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteValue.Re
       Optional<String> unit,
       @Doc("In a dry run: whether the policy permits it. Approval may still be needed.")
           Optional<Boolean> permitted,
-      Optional<String> note) {}
+      Optional<String> note) {
+    /**
+     * A long array stands in the reply three times, which must not turn a success into an error.
+     */
+    Result within(ToolCall call) {
+      return call.sizeOf(this) <= call.replyBudget()
+          ? this
+          : new Result(
+              nodeId,
+              dryRun,
+              statusCode,
+              Optional.empty(),
+              Json.object().put("$opcua", "omitted"),
+              Optional.empty(),
+              unit,
+              permitted,
+              Optional.of(
+                  note.map(text -> text + " ").orElse("")
+                      + "The values are left out, as they pass the reply limit; ReadValue reads them in parts."));
+    }
+  }
 
   private final Sessions sessions;
 
@@ -82,11 +102,11 @@ final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteValue.Re
                 session.namespaces().portable(node).toString())
             .kind(Change.Kind.WRITE),
         arguments.dryRun(),
-        change -> propose(arguments, session, node, change));
+        change -> propose(arguments, session, node, change, call));
   }
 
   private static Proposal<Result> propose(
-      Arguments arguments, UaSession session, NodeId node, Change.Builder change) {
+      Arguments arguments, UaSession session, NodeId node, Change.Builder change, ToolCall call) {
     JsonNode asked = JsonText.parse(arguments.value(), "value");
     change.newValue(asked);
     WritableVariable variable = WritableVariable.read(session, node);
@@ -126,15 +146,16 @@ final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteValue.Re
           change.build(),
           decision ->
               new Result(
-                  arguments.nodeId(),
-                  true,
-                  Optional.empty(),
-                  oldValue,
-                  newValue,
-                  Optional.empty(),
-                  unit,
-                  Optional.of(decision.permitted()),
-                  Optional.of((decision.reason() + " " + decision.hint()).strip())));
+                      arguments.nodeId(),
+                      true,
+                      Optional.empty(),
+                      oldValue,
+                      newValue,
+                      Optional.empty(),
+                      unit,
+                      Optional.of(decision.permitted()),
+                      Optional.of((decision.reason() + " " + decision.hint()).strip()))
+                  .within(call));
     }
     return Proposal.of(
         change.build(),
@@ -155,15 +176,16 @@ final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteValue.Re
                           unused ->
                               "The value read back differs from the one written. The device may lag, limit it or have overwritten it.");
           return new Result(
-              arguments.nodeId(),
-              false,
-              Optional.of(Statuses.name(status)),
-              oldValue,
-              newValue,
-              readBack,
-              unit,
-              Optional.empty(),
-              note);
+                  arguments.nodeId(),
+                  false,
+                  Optional.of(Statuses.name(status)),
+                  oldValue,
+                  newValue,
+                  readBack,
+                  unit,
+                  Optional.empty(),
+                  note)
+              .within(call);
         });
   }
 

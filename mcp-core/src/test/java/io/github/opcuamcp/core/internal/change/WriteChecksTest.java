@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.internal.change;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.Fixtures;
 import io.github.opcuamcp.core.settings.Permission;
 import io.github.opcuamcp.demo.plant.PlantNamespace;
@@ -10,6 +11,7 @@ import io.github.opcuamcp.testkit.ToolHarness;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
@@ -173,5 +175,16 @@ class WriteChecksTest {
                   .asText())
           .contains("Label of State: Shutdown");
     }
+  }
+
+  @Test
+  void aLongArrayThatWasWrittenIsNoError() {
+    variable(NodeIds.Double, new Double[] {0.0});
+    try (ToolHarness tools = Fixtures.on(server, Fixtures.writing(state).maxReplyBytes(1024))) {
+      JsonNode reply = tools.ok("WriteValue", writing(Collections.nCopies(200, 1.5).toString()));
+      assertThat(reply.get("statusCode").asText()).isEqualTo("Good");
+      assertThat(reply.get("note").asText()).startsWith("The values are left out");
+    }
+    assertThat(sent()).hasSize(1);
   }
 }
