@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.async.ByteArrayFeeder;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -49,8 +50,7 @@ public record AuditVerification(
         ChainedLine line = parsed.get();
         String name = "record " + (previous.sequence() + 1);
         if (!torn.isEmpty()
-            && (!line.declares(torn)
-                || torn.stream().anyMatch(AuditVerification::startsWithWholeObject))) {
+            && (!line.declares(torn) || torn.stream().anyMatch(AuditVerification::wasEdited))) {
           fault = name + " (line " + firstTorn + ") was altered";
         } else if (!line.isIntact()) {
           fault = name + " (line " + number + ") was altered";
@@ -89,16 +89,29 @@ public record AuditVerification(
    */
   private static boolean isCutShort(String line, String start) {
     String text = line.replace("\0", "");
-    return !startsWithWholeObject(text) && (start.startsWith(text) || text.startsWith(start));
+    return !wasEdited(line) && (start.startsWith(text) || text.startsWith(start));
   }
 
-  /** Such a line was written to its end, so whatever is wrong with it was done later. */
-  private static boolean startsWithWholeObject(String line) {
-    try (JsonParser parser = new JsonFactory().createParser(line)) {
-      return parser.nextToken() == JsonToken.START_OBJECT
-          && parser.skipChildren().currentToken() == JsonToken.END_OBJECT;
-    } catch (IOException e) {
+  /**
+   * True for JSON that is whole or malformed. A crash leaves only the start of it, or holes of
+   * zeros.
+   */
+  private static boolean wasEdited(String line) {
+    if (!line.startsWith("{") || line.contains("\0")) {
       return false;
+    }
+    byte[] bytes = line.getBytes(UTF_8);
+    // This parser tells input that is wrong from input that has yet to come.
+    try (JsonParser parser = new JsonFactory().createNonBlockingByteArrayParser()) {
+      ((ByteArrayFeeder) parser.getNonBlockingInputFeeder()).feedInput(bytes, 0, bytes.length);
+      while (parser.nextToken() != JsonToken.NOT_AVAILABLE) {
+        if (parser.getParsingContext().inRoot()) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IOException e) {
+      return true;
     }
   }
 }

@@ -22,6 +22,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AuditFileTest {
   @TempDir Path folder;
@@ -110,10 +112,13 @@ class AuditFileTest {
         .matches(result -> result.fault().isEmpty() && result.records() == 40);
   }
 
-  @Test
-  void anAlteredLastRecordCannotPassForATornOne() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"},", ",}", " }"})
+  void anAlteredLastRecordCannotPassForATornOne(String end) throws IOException {
     Stream.of("a", "b").forEach(this::append);
-    Files.writeString(file(), Files.readString(file()).replace("\"b\"", "\"x\"").strip() + ",\n");
+    Files.writeString(
+        file(),
+        Files.readString(file()).replace("\"b\"", "\"x\"").replaceFirst("}\n$", end + "\n"));
     assertThat(AuditVerification.of(file()).fault()).contains("record 2 (line 2) was altered");
     append("later");
     assertThat(AuditVerification.of(file()).fault()).contains("record 2 (line 2) was altered");
