@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.json;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,6 +10,7 @@ import io.github.opcuamcp.core.tool.JsonName;
 import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.tool.ToolException;
+import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.HashMap;
@@ -69,6 +71,11 @@ final class ScalarShapes {
     @Override
     public JsonNode write(Object value) {
       return TextNode.valueOf((String) value);
+    }
+
+    @Override
+    public void stream(Object value, JsonGenerator out) throws IOException {
+      out.writeString((String) value);
     }
   }
 

@@ -50,7 +50,6 @@ final class PlanTokens<P> {
   /** What a token stands for. */
   record Issued<P>(String token, String owner, JsonNode arguments, Instant expiresAt, P plan) {}
 
-  private final SecureRandom random = new SecureRandom();
   private final Map<String, Issued<P>> issued = new LinkedHashMap<>();
   private final Map<String, Reason> spent = new HashMap<>();
   private final Clock clock;
@@ -68,7 +67,7 @@ final class PlanTokens<P> {
       spent.remove(oldest);
     }
     byte[] bytes = new byte[24];
-    random.nextBytes(bytes);
+    new SecureRandom().nextBytes(bytes);
     var fresh =
         new Issued<>(
             HexFormat.of().formatHex(bytes),
