@@ -15,6 +15,7 @@ import io.github.opcuamcp.testkit.ToolHarness;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GmsPlantTest {
@@ -78,6 +80,33 @@ class GmsPlantTest {
             ok("gms_observe", "kind", "Conditions", "durationSeconds", 30)
                 .findValuesAsText("sensorErrorCode"))
         .containsExactly("Q-17");
+  }
+
+  @Test
+  void valuesAndEventsCarryTheServersPublishTime() {
+    for (String kind : List.of("Data", "Conditions")) {
+      Instant before = Instant.now().minusSeconds(1);
+      assertThat(
+              ok("gms_observe", "kind", kind, "durationSeconds", 30, "maximumNotifications", 1)
+                  .findValuesAsText("publishTime"))
+          .isNotEmpty()
+          .allSatisfy(time -> assertThat(Instant.parse(time)).isBetween(before, Instant.now()));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "maximumElements,101,BadOutOfRange",
+    "maximumElements,1.5,BadInvalidArgument",
+    "section,7,BadInvalidArgument"
+  })
+  void aRefusedArgumentHasItsStatus(String key, double value, String status) {
+    assertThat(
+            tools
+                .fails("invalid_argument", "gms_read_system", "systemNodeId", CELL, key, value)
+                .get("statusCode")
+                .asText())
+        .isEqualTo(status);
   }
 
   @Test

@@ -1,11 +1,14 @@
 package io.github.opcuamcp.core.observe;
 
 import java.time.Instant;
+import java.util.Optional;
 
 /**
- * When a notification came.
+ * When a notification came. A lent client that is not built on {@code AtMostOnceTransport} hides
+ * its messages; there the PublishTime is empty, and the messages are counted from 1.
  *
- * @param time by the host's clock, as Milo does not hand on the server's PublishTime
- * @param sequenceNumber the place of its message among the subscription's messages, from 1
+ * @param time by the host's clock
+ * @param publishTime by the server's clock
+ * @param sequenceNumber the number of its message in the subscription
  */
-public record Arrival(Instant time, long sequenceNumber) {}
+public record Arrival(Instant time, Optional<Instant> publishTime, long sequenceNumber) {}

@@ -12,10 +12,10 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
@@ -25,7 +25,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
@@ -60,7 +59,7 @@ final class PrivateSubscription implements AutoCloseable {
   private final String server;
   private final OpcUaClient client;
   private final ToolCall call;
-  private final Clock clock;
+  private final Arrivals arrivals;
   private final OpcUaSubscription subscription;
   private final ExecutorService worker =
       Executors.newSingleThreadExecutor(
@@ -89,7 +88,7 @@ final class PrivateSubscription implements AutoCloseable {
                                 + " was lent without a client, so it cannot subscribe.")
                         .withStatusCode("BadNotSupported"));
     this.call = call;
-    this.clock = clock;
+    arrivals = new Arrivals(client, clock);
     subscription = new OpcUaSubscription(client, 100.0);
     subscription.setLifetimeAndKeepAliveCalculated(false);
     subscription.setMaxKeepAliveCount(uint(10));
@@ -175,6 +174,7 @@ final class PrivateSubscription implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    arrivals.close();
     client.removeSessionActivityListener(listener);
     Future<Boolean> deleted =
         worker.submit(
@@ -205,13 +205,12 @@ final class PrivateSubscription implements AutoCloseable {
   }
 
   private final class Listener implements SubscriptionListener, SessionActivityListener {
-    private final AtomicLong sequence = new AtomicLong();
 
     @Override
     public void onDataReceived(
         OpcUaSubscription source, List<OpcUaMonitoredItem> items, List<DataValue> values) {
       deliver(
-          items.size(),
+          values,
           (i, arrival) -> new Notice(items.get(i), Optional.of(values.get(i)), List.of(), arrival));
     }
 
@@ -219,16 +218,16 @@ final class PrivateSubscription implements AutoCloseable {
     public void onEventReceived(
         OpcUaSubscription source, List<OpcUaMonitoredItem> items, List<Variant[]> fields) {
       deliver(
-          items.size(),
+          fields,
           (i, arrival) ->
               new Notice(items.get(i), Optional.empty(), Requests.listOf(fields.get(i)), arrival));
     }
 
-    private void deliver(int count, BiFunction<Integer, Arrival, Notice> notice) {
-      var arrival =
-          new Arrival(clock.instant().truncatedTo(ChronoUnit.MILLIS), sequence.incrementAndGet());
+    private void deliver(List<?> contents, BiFunction<Integer, Arrival, Notice> notice) {
+      Arrival arrival = arrivals.of(contents.stream().filter(Objects::nonNull).findFirst());
       if (!closed) {
-        messages.add(IntStream.range(0, count).mapToObj(i -> notice.apply(i, arrival)).toList());
+        messages.add(
+            IntStream.range(0, contents.size()).mapToObj(i -> notice.apply(i, arrival)).toList());
       }
       heard = true;
     }

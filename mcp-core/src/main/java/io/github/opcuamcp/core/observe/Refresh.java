@@ -24,7 +24,10 @@ final class Refresh {
           "BadNodeIdUnknown",
           "BadNodeIdInvalid",
           "BadNotImplemented",
-          "BadNotSupported");
+          "BadNotSupported",
+          // Our subscription has an event item, so this is asyncua's answer for a method without
+          // code.
+          "BadNothingToDo");
 
   /** The latest state of each branch of each condition. */
   private final Map<Object, ObservedEvent> retained = new LinkedHashMap<>();

@@ -1,16 +1,24 @@
 package io.github.opcuamcp.core.session;
 
+import io.github.opcuamcp.core.internal.Internal;
 import io.netty.channel.Channel;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Consumer;
 import org.eclipse.milo.opcua.stack.core.types.UaRequestMessageType;
 import org.eclipse.milo.opcua.stack.core.types.UaResponseMessageType;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
 import org.eclipse.milo.opcua.stack.core.types.structured.CreateSessionRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.CreateSessionResponse;
+import org.eclipse.milo.opcua.stack.core.types.structured.NotificationMessage;
+import org.eclipse.milo.opcua.stack.core.types.structured.PublishRequest;
+import org.eclipse.milo.opcua.stack.core.types.structured.PublishResponse;
+import org.eclipse.milo.opcua.stack.core.types.structured.RepublishRequest;
+import org.eclipse.milo.opcua.stack.core.types.structured.RepublishResponse;
 import org.eclipse.milo.opcua.stack.core.util.Unit;
 import org.eclipse.milo.opcua.stack.transport.client.ClientApplicationContext;
 import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransport;
@@ -28,6 +36,7 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
   private final CompletableFuture<Unit> firstConnect = new CompletableFuture<>();
 
   private final Set<UInteger> awaited = ConcurrentHashMap.newKeySet();
+  private final Set<Consumer<NotificationMessage>> readers = new CopyOnWriteArraySet<>();
   private volatile @Nullable NodeId lastCreated;
 
   public AtMostOnceTransport(OpcTcpClientTransportConfig config) {
@@ -50,14 +59,33 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
   @Override
   public CompletableFuture<UaResponseMessageType> sendRequestMessage(UaRequestMessageType request) {
     CompletableFuture<UaResponseMessageType> answer = super.sendRequestMessage(request);
-    return !(request instanceof CreateSessionRequest)
-        ? answer
-        : answer.whenComplete(
-            (response, failure) -> {
-              if (response instanceof CreateSessionResponse created) {
-                lastCreated = created.getAuthenticationToken();
-              }
-            });
+    return request instanceof CreateSessionRequest
+            || request instanceof PublishRequest
+            || request instanceof RepublishRequest
+        ? answer.whenComplete((response, failure) -> note(response))
+        : answer;
+  }
+
+  private void note(@Nullable UaResponseMessageType response) {
+    if (response instanceof CreateSessionResponse created) {
+      lastCreated = created.getAuthenticationToken();
+    } else if (response instanceof PublishResponse published) {
+      readers.forEach(reader -> reader.accept(published.getNotificationMessage()));
+    } else if (response instanceof RepublishResponse repeated) {
+      readers.forEach(reader -> reader.accept(repeated.getNotificationMessage()));
+    }
+  }
+
+  /**
+   * Shows a reader every subscription's messages before Milo delivers their contents, which it does
+   * without their time and number. The reader must neither block nor throw.
+   *
+   * @return what ends the reading
+   */
+  @Internal
+  public Runnable readMessages(Consumer<NotificationMessage> reader) {
+    readers.add(reader);
+    return () -> readers.remove(reader);
   }
 
   /** Sends a request whose answer only wakes a waiting thread. */

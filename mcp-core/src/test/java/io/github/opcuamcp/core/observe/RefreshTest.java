@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
@@ -16,7 +17,7 @@ class RefreshTest {
   private void send(NodeId type, Map<EventField, Variant> fields) {
     Map<EventField, Variant> all = new HashMap<>(fields);
     all.put(EventField.EVENT_TYPE, new Variant(type));
-    refresh.accept(new ObservedEvent(all, new Arrival(Instant.EPOCH, 1)));
+    refresh.accept(new ObservedEvent(all, new Arrival(Instant.EPOCH, Optional.empty(), 1)));
   }
 
   private void condition(int id, boolean retained) {

@@ -170,7 +170,7 @@ final class Observe implements Tool<Observe.Arguments, Observed> {
                           variable.path(),
                           session.json().sample(value.value(), variable.labels()),
                           value.initial(),
-                          null,
+                          value.arrival().publishTime().orElse(null),
                           value.arrival().time(),
                           value.arrival().sequenceNumber());
                     })

@@ -25,7 +25,7 @@ sealed interface Observed extends MayFail {
       @Doc("Browse names from the system.") String path,
       ObjectNode reading,
       @Doc("True for the value at the start.") boolean initial,
-      @Doc("Always null: the OPC UA stack does not hand it on.") @Nullable String publishTime,
+      @Doc("By the server's clock.") @Nullable Instant publishTime,
       @Doc("By the host's clock.") Instant arrivalTime,
       long sequenceNumber) {}
 
@@ -48,7 +48,7 @@ sealed interface Observed extends MayFail {
       @Nullable NodeAddress conditionId,
       boolean nativeSensorWarning,
       @Nullable String sensorErrorCode,
-      @Nullable String publishTime,
+      @Nullable Instant publishTime,
       Instant arrivalTime,
       long sequenceNumber,
       @Doc("The fields that are not null.") List<Field> fields) {}

@@ -144,7 +144,7 @@ final class SystemEvents {
                   node(event, EventField.CONDITION_ID),
                   warning,
                   warning ? event.get(errorCode, String.class).orElse(null) : null,
-                  null,
+                  event.arrival().publishTime().orElse(null),
                   event.arrival().time(),
                   event.arrival().sequenceNumber(),
                   values);
