@@ -215,6 +215,13 @@ class StdioIT {
   }
 
   @Test
+  void aPasswordInAUrlIsNotEchoed() {
+    String url = plant.url().replace("//", "//operator:hunter2@");
+    assertThat(host.fails("invalid_argument", "Connect", "endpointUrl", url).toString())
+        .doesNotContain("hunter2");
+  }
+
+  @Test
   void onlyAnExplicitYesApproves() {
     Object before = held();
     for (String no :

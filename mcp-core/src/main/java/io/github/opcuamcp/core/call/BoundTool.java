@@ -6,8 +6,10 @@ import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.json.RecordCodec;
 import io.github.opcuamcp.core.tool.AnyTool;
 import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.MayFail;
 import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import java.util.Set;
 
@@ -53,7 +55,13 @@ public final class BoundTool<A, R> {
   }
 
   A decode(JsonNode json) {
-    return arguments.read(json, "");
+    try {
+      return arguments.read(json, "");
+    } catch (ToolException e) {
+      throw e.is(ErrorKind.INVALID_ARGUMENT) && e.statusCode().isEmpty()
+          ? e.withStatusCode("BadInvalidArgument")
+          : e;
+    }
   }
 
   JsonNode withoutSecrets(JsonNode json) {

@@ -37,7 +37,9 @@ final class ContainerShapes {
           size > max
               ? "must have at most " + max + " " + unit
               : min == 1 ? "must not be empty" : "must have at least " + min + " " + unit;
-      throw ToolException.invalidArgument(path, rule + (size == 0 ? "" : " (got " + size + ")"));
+      throw ToolException.invalidArgument(path, rule + (size == 0 ? "" : " (got " + size + ")"))
+          .withStatusCode(
+              size > max && unit.equals("characters") ? "BadOutOfRange" : "BadInvalidArgument");
     }
   }
 

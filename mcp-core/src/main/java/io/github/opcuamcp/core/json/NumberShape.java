@@ -54,7 +54,12 @@ record NumberShape(Class<?> type, @Nullable Bounds bounds) implements Shape {
         Json.integerValue(number)
             .filter(whole -> whole.bitLength() < bits)
             .orElseThrow(
-                () -> broken(path, "must be an integer that fits " + bits + " bits", number));
+                () ->
+                    broken(path, "must be an integer that fits " + bits + " bits", number)
+                        .withStatusCode(
+                            Json.integerValue(number).isPresent()
+                                ? "BadOutOfRange"
+                                : "BadInvalidArgument"));
     if (type == Integer.class) {
       return integer.intValue();
     }
@@ -62,7 +67,8 @@ record NumberShape(Class<?> type, @Nullable Bounds bounds) implements Shape {
   }
 
   private static ToolException broken(String path, String rule, JsonNode number) {
-    return ToolException.invalidArgument(path, rule + " (got " + Json.excerpt(number) + ")");
+    return ToolException.invalidArgument(path, rule + " (got " + Json.excerpt(number) + ")")
+        .withStatusCode("BadOutOfRange");
   }
 
   @Override

@@ -100,8 +100,10 @@ final class ScalarShapes {
       try {
         return parser.apply(text(json, path));
       } catch (IllegalArgumentException e) {
+        // What stands before an @ in a URL may be a password.
+        boolean login = json.asText().contains("://") && json.asText().contains("@");
         throw ToolException.invalidArgument(
-            path, e.getMessage() + " (got " + Json.excerpt(json) + ")");
+            path, e.getMessage() + (login ? "" : " (got " + Json.excerpt(json) + ")"));
       }
     }
 

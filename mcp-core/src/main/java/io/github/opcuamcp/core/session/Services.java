@@ -70,7 +70,7 @@ record Services(String name, SessionState state, ToolCall call) {
           "BadLicenseExpired");
 
   Services forCleanup() {
-    return new Services(name, state, call.detached(Duration.ofSeconds(3)));
+    return new Services(name, state, call.detached(Duration.ofSeconds(5)));
   }
 
   <T> T request(Class<T> type, Function<RequestHeader, UaRequestMessageType> request) {

@@ -88,7 +88,7 @@ public final class ToolException extends RuntimeException {
   }
 
   public Optional<String> hint() {
-    return Optional.ofNullable(hint);
+    return Optional.ofNullable(hint).filter(text -> !text.isEmpty());
   }
 
   public Optional<String> statusCode() {
@@ -103,7 +103,7 @@ public final class ToolException extends RuntimeException {
   public ObjectNode toJson() {
     ObjectNode json =
         Json.object().put("error", true).put("kind", kind).put("message", getMessage());
-    hint().filter(text -> !text.isEmpty()).ifPresent(text -> json.put("hint", text));
+    hint().ifPresent(text -> json.put("hint", text));
     statusCode().ifPresent(symbol -> json.put("statusCode", symbol));
     if (!details.isEmpty()) {
       json.set("details", details());

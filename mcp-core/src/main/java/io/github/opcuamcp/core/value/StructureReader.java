@@ -26,7 +26,7 @@ record StructureReader(ValueReader values, ScalarReader scalars) {
     ScalarReader.require(
         json.isObject(),
         json,
-        "a " + type.name() + " object with the fields " + String.join(", ", names));
+        "an object of type " + type.name() + " with the fields " + String.join(", ", names));
     boolean compact = scalars.form() == JsonForm.COMPACT;
     String selector =
         !compact
