@@ -2,6 +2,7 @@ package io.github.opcuamcp.host.command;
 
 import io.github.opcuamcp.demo.tour.Tour;
 import io.github.opcuamcp.host.settings.CommandLine;
+import io.github.opcuamcp.host.settings.OwnCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,7 @@ public final class DemoCommand {
                 ? Files.createDirectories(out.get())
                 : Files.createTempDirectory("opcua-mcp-demo"))
             .toRealPath();
-    List<String> command = new ArrayList<>(Shell.self());
+    List<String> command = new ArrayList<>(OwnCommand.java());
     command.add(1, "-XX:TieredStopAtLevel=1");
     command.addAll(
         List.of(

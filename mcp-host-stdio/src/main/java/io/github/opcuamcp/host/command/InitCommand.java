@@ -16,6 +16,7 @@ import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.host.packs.Host;
 import io.github.opcuamcp.host.settings.CommandLine;
 import io.github.opcuamcp.host.settings.HostSettings;
+import io.github.opcuamcp.host.settings.OwnCommand;
 import io.github.opcuamcp.host.settings.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -163,11 +164,7 @@ public final class InitCommand {
   }
 
   private static void printSnippet(Path file, Optional<String> passwordVariable, Shell shell) {
-    List<String> command =
-        new ArrayList<>(
-            Optional.ofNullable(System.getProperty("opcua-mcp.launcher"))
-                .map(List::of)
-                .orElseGet(Shell::self));
+    List<String> command = new ArrayList<>(OwnCommand.asStarted());
     command.addAll(List.of("--config", file.toString(), "--max-reply-bytes", "50000"));
     ObjectNode server =
         Json.object()
@@ -177,8 +174,8 @@ public final class InitCommand {
     shell
         .out()
         .printf(
-            "%nFor Claude Desktop (claude_desktop_config.json) and Claude Code (.mcp.json). In VS Code's mcp.json, write \"servers\" for \"mcpServers\".%n%n%s%n%nNext: opcua-mcp doctor --config %s%n",
+            "%nFor Claude Desktop (claude_desktop_config.json) and Claude Code (.mcp.json). In VS Code's mcp.json, write \"servers\" for \"mcpServers\".%n%n%s%n%nNext: %s%n",
             Json.object().set("mcpServers", Json.object().set("opcua", server)).toPrettyString(),
-            file);
+            OwnCommand.line("doctor", "--config", file.toString()));
   }
 }

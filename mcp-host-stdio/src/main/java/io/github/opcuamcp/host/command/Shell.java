@@ -8,12 +8,9 @@ import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.io.Console;
-import java.io.File;
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -51,14 +48,5 @@ public record Shell(
 
   static ToolCall call() {
     return RunningCall.of(Caller.LOCAL, Duration.ofSeconds(30));
-  }
-
-  /** The command that starts this program again, without the launcher. */
-  static List<String> self() {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    String classPath = System.getProperty("java.class.path");
-    return classPath.endsWith(".jar") && !classPath.contains(File.pathSeparator)
-        ? List.of(java, "-jar", Path.of(classPath).toAbsolutePath().normalize().toString())
-        : List.of(java, "-cp", classPath, "io.github.opcuamcp.host.Main");
   }
 }

@@ -19,8 +19,8 @@ import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.gms.GmsPack;
 import io.github.opcuamcp.history.HistoryPack;
 import io.github.opcuamcp.host.settings.HostSettings;
+import io.github.opcuamcp.host.settings.OwnCommand;
 import io.github.opcuamcp.host.settings.UsageException;
-import java.io.File;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Deque;
@@ -102,15 +102,10 @@ public final class Host implements AutoCloseable {
   /** Where changes wait for {@code opcua-mcp approve}. */
   public static ApprovalInbox inbox(CoreSettings settings) {
     Path folder = settings.stateDir();
-    String text = folder.toString();
-    String quoted =
-        text.matches("[\\w./:-]+")
-            ? text
-            : File.separatorChar == '\\'
-                ? '"' + text + '"'
-                : "'" + text.replace("'", "'\\''") + "'";
     return new ApprovalInbox(
-        folder.resolve("approvals"), "opcua-mcp approve --state-dir " + quoted, Clock.systemUTC());
+        folder.resolve("approvals"),
+        OwnCommand.line("approve", "--state-dir", folder.toString()),
+        Clock.systemUTC());
   }
 
   public CoreSettings settings() {
