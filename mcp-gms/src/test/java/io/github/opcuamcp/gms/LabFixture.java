@@ -85,8 +85,13 @@ abstract class LabFixture {
     return tools.fails(kind, tool, onCell(more)).path("statusCode").asText();
   }
 
+  /** The session's keep-alive is a Read too, so a count that one fell into is taken again. */
+  void assertRepeatedRequests(long least, long most, String tool, Object... more) {
+    Eventually.holds(() -> assertThat(repeatedRequests(tool, more)).isBetween(least, most));
+  }
+
   /** The service requests of a call that has been made before, as the server counts them. */
-  long repeatedRequests(String tool, Object... more) {
+  private long repeatedRequests(String tool, Object... more) {
     ok(tool, more);
     List<String> counters =
         Stream.of("Browse", "BrowseNext", "TranslateBrowsePathsToNodeIds", "Read", "Call")

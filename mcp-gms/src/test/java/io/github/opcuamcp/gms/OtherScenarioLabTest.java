@@ -46,12 +46,10 @@ class OtherScenarioLabTest extends LabFixture {
             ok("gms_read_system", "section", "Equipment", "maximumResponseBytes", 1_048_576)
                 .get("sensors"))
         .hasSize(50);
-    assertThat(
-            repeatedRequests(
-                "gms_read_system", "section", "Equipment", "maximumResponseBytes", 1_048_576))
-        .isEqualTo(7);
+    assertRepeatedRequests(
+        7, 7, "gms_read_system", "section", "Equipment", "maximumResponseBytes", 1_048_576);
     assertThat(ok("gms_read_results", "operation", "Corrections").get("corrections")).hasSize(50);
-    assertThat(repeatedRequests("gms_read_results", "operation", "Corrections")).isEqualTo(6);
+    assertRepeatedRequests(6, 6, "gms_read_results", "operation", "Corrections");
   }
 
   @Test
@@ -59,7 +57,7 @@ class OtherScenarioLabTest extends LabFixture {
     JsonNode reply = ok("gms_analyze_results", "maximumResponseBytes", 50_000);
     results.assertFigures(
         reply.at("/characteristics/1"), 1, results.numbers().filter(n -> !results.isPartial(n)));
-    assertThat(repeatedRequests("gms_analyze_results")).isEqualTo(24);
+    assertRepeatedRequests(24, 24, "gms_analyze_results");
   }
 
   @Test

@@ -19,7 +19,7 @@ class SystemLabTest extends LabFixture {
   private JsonNode section(String name) {
     JsonNode reply = ok("gms_read_system", "section", name, "maximumResponseBytes", 50_000);
     assertThat(reply.get("warnings")).isEmpty();
-    assertThat(repeatedRequests("gms_read_system", "section", name)).isBetween(2L, 15L);
+    assertRepeatedRequests(2, 15, "gms_read_system", "section", name);
     return reply;
   }
 
