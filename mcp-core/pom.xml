@@ -10,6 +10,8 @@
   <name>OPC UA MCP: core</name>
   <properties>
     <module.name>io.github.opcuamcp.core</module.name>
+    <!-- No other module can build meanwhile, so the tests take both cores. -->
+    <forkCount>2</forkCount>
   </properties>
   <dependencies>
     <dependency>
