@@ -68,6 +68,8 @@
           <localRepositoryPath>${project.build.directory}/repository</localRepositoryPath>
           <settingsFile>invoker-settings.xml</settingsFile>
           <mergeUserSettings>true</mergeUserSettings>
+          <!-- Error Prone needs these options. Relative, as Maven's script splits a path at a space. -->
+          <mavenOpts>@../../../../../.mvn/jvm.config</mavenOpts>
           <goals>test</goals>
           <parallelThreads>2</parallelThreads>
           <skipInstallation>${skipTests}</skipInstallation>
