@@ -32,8 +32,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.sdk.client.subscriptions.OpcUaMonitoredItem;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
-import org.eclipse.milo.opcua.stack.core.StatusCodes;
-import org.eclipse.milo.opcua.stack.core.UaException;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
@@ -192,7 +190,6 @@ public record ObservationWindow(UaSession session, ToolCall call, Clock clock, D
       Optional<NodeId> type,
       int limit,
       BooleanSupplier over) {
-
     OpcUaMonitoredItem item =
         OpcUaMonitoredItem.newEventItem(notifier, EventFilters.of(fields, type));
     item.setQueueSize(uint(limit + EVENT_QUEUE_MARGIN));
@@ -220,11 +217,7 @@ public record ObservationWindow(UaSession session, ToolCall call, Clock clock, D
       return call.await(created);
     } catch (ExecutionException e) {
       subscription.requireAlive();
-      throw Statuses.failure(
-              "Subscribing on " + session.name(),
-              UaException.extractStatusCode(e)
-                  .orElse(new StatusCode(StatusCodes.Bad_UnexpectedError)))
-          .withCause(e);
+      throw session.failure("CreateSubscription or CreateMonitoredItems", e);
     }
   }
 

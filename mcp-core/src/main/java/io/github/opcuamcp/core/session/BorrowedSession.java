@@ -15,6 +15,7 @@ import io.github.opcuamcp.core.value.ValueCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -314,5 +315,10 @@ final class BorrowedSession implements UaSession {
   @Override
   public Optional<OpcUaClient> client() {
     return state.channel().client();
+  }
+
+  @Override
+  public ToolException failure(String service, ExecutionException cause) {
+    return services.failure(service, cause);
   }
 }

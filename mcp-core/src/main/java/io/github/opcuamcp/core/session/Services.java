@@ -136,7 +136,7 @@ record Services(String name, SessionState state, ToolCall call) {
         .withHint("Read the target, or ask a person to check, before you repeat the call.");
   }
 
-  private ToolException failure(String service, ExecutionException e) {
+  ToolException failure(String service, ExecutionException e) {
     Optional<StatusCode> status = UaException.extractStatusCode(e);
     String symbol = status.map(Statuses::name).orElse("BadConnectionClosed");
     if (SESSION_LOST.contains(symbol)

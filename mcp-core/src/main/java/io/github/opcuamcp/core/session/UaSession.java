@@ -9,6 +9,7 @@ import io.github.opcuamcp.core.types.ServerTypes;
 import io.github.opcuamcp.core.value.ValueCodec;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
@@ -106,4 +107,7 @@ public interface UaSession {
    * Milo's client, for subscriptions. Empty for a mocked session. Never send a change through it.
    */
   Optional<OpcUaClient> client();
+
+  /** The error for a service that failed through {@link #client}, as any other request gets it. */
+  ToolException failure(String service, ExecutionException cause);
 }

@@ -11,6 +11,7 @@ import io.github.opcuamcp.core.session.LentSession;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.SecurityMode;
 import io.github.opcuamcp.core.settings.ServerSettings;
+import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.ToolHarness;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -27,11 +29,18 @@ import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
 import org.eclipse.milo.opcua.sdk.client.subscriptions.OpcUaMonitoredItem;
 import org.eclipse.milo.opcua.sdk.client.subscriptions.OpcUaSubscription;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.UaException;
+import org.eclipse.milo.opcua.stack.core.types.UaRequestMessageType;
+import org.eclipse.milo.opcua.stack.core.types.UaResponseMessageType;
+import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransport;
+import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransportConfig;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ObservePlantTest {
   private static final String MOVING =
@@ -164,12 +173,7 @@ class ObservePlantTest {
   @Test
   void aHostsOwnSubscriptionGoesOn() throws Exception {
     OpcUaClient client = OpcUaClient.create(plant.url()).connect();
-    try (var lent =
-        ToolHarness.of(
-            ToolSet.builder()
-                .add(new CorePack())
-                .settings(CoreSettings.builder().stateDir(state).build())
-                .lend(LentSession.of("host", client).grantedTo(caller -> true)))) {
+    try (var lent = lending(client)) {
       var own = new OpcUaSubscription(client, 100.0);
       var received = new AtomicInteger();
       OpcUaMonitoredItem item =
@@ -189,6 +193,45 @@ class ObservePlantTest {
     } finally {
       client.disconnect();
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "CreateSubscriptionRequest, BadConnectionClosed, endpoint_offline",
+    "CreateMonitoredItemsRequest, BadConnectionClosed, endpoint_offline",
+    "CreateSubscriptionRequest, BadTimeout, timeout",
+    "CreateSubscriptionRequest, BadTooManySubscriptions, service"
+  })
+  void aFailureToSubscribeTellsTheNetworkFromTheServer(String failing, String status, String kind)
+      throws Exception {
+    var transport =
+        new OpcTcpClientTransport(OpcTcpClientTransportConfig.newBuilder().build()) {
+          @Override
+          public CompletableFuture<UaResponseMessageType> sendRequestMessage(
+              UaRequestMessageType request) {
+            return request.getClass().getSimpleName().equals(failing)
+                ? CompletableFuture.failedFuture(
+                    new UaException(Statuses.parse(status).orElseThrow()))
+                : super.sendRequestMessage(request);
+          }
+        };
+    OpcUaClient client =
+        new OpcUaClient(OpcUaClient.create(plant.url()).getConfig(), transport).connect();
+    try (var lent = lending(client)) {
+      assertThat(
+              lent.fails(kind, "WatchValues", "nodeIds", List.of(STILL)).get("statusCode").asText())
+          .isEqualTo(status);
+    } finally {
+      client.disconnect();
+    }
+  }
+
+  private static ToolHarness lending(OpcUaClient client) {
+    return ToolHarness.of(
+        ToolSet.builder()
+            .add(new CorePack())
+            .settings(CoreSettings.builder().stateDir(state).build())
+            .lend(LentSession.of("host", client).grantedTo(caller -> true)));
   }
 
   @Test
