@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.demo.tia.BridgeSimulator;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -166,5 +169,18 @@ class JobsTest {
         .forEach(CompletableFuture::join);
     assertThat(bench.bridge.received()).hasSize(8);
     assertThat(overlaps).hasValue(0);
+  }
+
+  @Test
+  void theBridgeAnswersWhileTheHostKeepsTheCommonPoolBusy() {
+    var release = new CountDownLatch(1);
+    for (int i = 0; i < ForkJoinPool.getCommonPoolParallelism(); i++) {
+      ForkJoinPool.commonPool().execute(() -> Uninterruptibles.awaitUninterruptibly(release));
+    }
+    try {
+      assertThat(bench.ok("tia_plcs").toString()).contains(PLC);
+    } finally {
+      release.countDown();
+    }
   }
 }

@@ -23,11 +23,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ public final class Bridge implements AutoCloseable {
   private final TiaSettings settings;
   private final String base;
   private final Map<Route, Template> templates = new ConcurrentHashMap<>();
-  private final Set<CompletableFuture<?>> inFlight =
+  private final Set<Future<?>> inFlight =
       Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
   private @Nullable HttpClient client;
   private @Nullable ExecutorService threads;
@@ -108,7 +108,7 @@ public final class Bridge implements AutoCloseable {
     request
         .body()
         .ifPresent(body -> http.header("Content-Type", "application/json; charset=utf-8"));
-    CompletableFuture<HttpResponse<String>> answer = start(http.build());
+    Future<HttpResponse<String>> answer = start(http.build());
     // The client's own timeout ends with the headers, so it would not catch a body that trickles.
     Duration limit = Collections.min(List.of(request.route().timeout(settings), call.remaining()));
     long end = System.nanoTime() + limit.toNanos();
@@ -144,11 +144,11 @@ public final class Bridge implements AutoCloseable {
         request, new ToolException(ErrorKind.CANCELLED, "The call was cancelled."));
   }
 
-  private synchronized CompletableFuture<HttpResponse<String>> start(HttpRequest request) {
+  private synchronized Future<HttpResponse<String>> start(HttpRequest request) {
     if (closed) {
       throw new ToolException(ErrorKind.CANCELLED, "The tool set is closed.");
     }
-    if (client == null) {
+    if (client == null || threads == null) {
       threads =
           Executors.newCachedThreadPool(
               new ThreadFactoryBuilder().setDaemon(true).setNameFormat("tia-bridge-%d").build());
@@ -163,8 +163,10 @@ public final class Bridge implements AutoCloseable {
               .executor(threads)
               .build();
     }
-    CompletableFuture<HttpResponse<String>> answer =
-        client.sendAsync(request, head -> new LimitedBody());
+    // Not sendAsync, whose answer waits for the common pool, which the host may keep busy.
+    HttpClient sender = client;
+    Future<HttpResponse<String>> answer =
+        threads.submit(() -> sender.send(request, head -> new LimitedBody()));
     inFlight.add(answer);
     return answer;
   }
