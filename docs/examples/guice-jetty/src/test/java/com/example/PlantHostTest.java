@@ -138,7 +138,9 @@ class PlantHostTest {
   void theHostsFilterRefusesASecondWatch() {
     Map<String, Object> watch =
         Map.of("nodeIds", List.of(SETPOINT), "durationSeconds", 3, "sessionName", "plant");
-    var first = CompletableFuture.supplyAsync(() -> call(engineer, "WatchValues", watch));
+    var first =
+        CompletableFuture.supplyAsync(
+            () -> call(engineer, "WatchValues", watch), task -> new Thread(task).start());
     JsonNode second = call(visitor, "WatchValues", watch);
     assertEquals(
         List.of("", "busy"),

@@ -94,7 +94,8 @@ public final class HostProcess implements AutoCloseable {
     Process process = launch(command, Map.of(), builder -> {});
     CompletableFuture<String> err =
         CompletableFuture.supplyAsync(
-            () -> process.errorReader(UTF_8).lines().collect(joining("\n")));
+            () -> process.errorReader(UTF_8).lines().collect(joining("\n")),
+            task -> new Thread(task).start());
     try (OutputStream in = process.getOutputStream()) {
       in.write(input.getBytes(UTF_8));
     } catch (IOException e) {

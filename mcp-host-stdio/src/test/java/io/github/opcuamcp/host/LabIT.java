@@ -194,8 +194,8 @@ class LabIT {
       long before = writes(host);
       assertThat(
               host.fails("approval_required", "WriteValue", write).at("/details/command").asText())
-          .contains("java -jar ")
-          .endsWith("opcua-mcp.jar approve --state-dir " + state);
+          .containsPattern("java'? -jar .*opcua-mcp.jar'? approve")
+          .endsWith(" approve --state-dir " + state);
       assertThat(
               HostProcess.run(HostProcess.jar("approve", "--state-dir", state.toString()), "")
                   .code())

@@ -116,7 +116,7 @@ class TiaIT {
                   "planHash",
                   result(host, host.ok("tia_download", download("dryRun", true))).get("planHash")));
       assertThat(handoff.get("gate").asText()).isEqualTo("download_approval");
-      assertThat(handoff.get("command").asText()).contains("opcua-mcp.jar approve");
+      assertThat(handoff.get("command").asText()).containsPattern("opcua-mcp.jar'? approve");
       assertThat(downloads()).isZero();
     }
   }

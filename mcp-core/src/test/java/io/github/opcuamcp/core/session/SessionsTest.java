@@ -161,7 +161,8 @@ class SessionsTest {
                 .lend(stalled.lend("stalled")))) {
       var waiting =
           CompletableFuture.supplyAsync(
-              () -> tools.ok("ReadNode", "nodeId", "i=85", "sessionName", "stalled"));
+              () -> tools.ok("ReadNode", "nodeId", "i=85", "sessionName", "stalled"),
+              task -> new Thread(task).start());
       Eventually.holds(() -> assertThat(stalled.requests(ReadRequest.class)).isNotEmpty());
       tools.ok("ReadValue", "nodeId", "ns=1;s=V0", "sessionName", "GOOD");
       assertThat(
