@@ -70,9 +70,9 @@ class LabIT {
       assertThat(Terminal.run("no", "trust", "lab", "--config", config).code()).isOne();
       assertThat(Terminal.run("yes", "trust", "lab", "--config", config).out())
           .contains("Thumbprint", "Trusted: ");
+      assertValues(host);
       assertThat(host.ok("GetConnectionStatus").at("/sessions/0").toString())
           .contains("\"securityMode\":\"SignAndEncrypt\"", "\"authType\":\"Username\"");
-      assertValues(host);
     }
   }
 

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -76,8 +77,13 @@ class SecurityTest {
             Fixtures.settings(state).server(how.apply(ServerSettings.of("plant", plant.url())))));
   }
 
+  /** The tool waits only briefly, and making our key can take longer on a busy machine. */
   private static JsonNode status(ToolHarness tools) {
-    return tools.ok("GetConnectionStatus").at("/sessions/0");
+    return Stream.generate(() -> tools.ok("GetConnectionStatus").at("/sessions/0"))
+        .limit(5)
+        .filter(session -> !session.path("reason").asText().contains("has not answered yet"))
+        .findFirst()
+        .orElseThrow();
   }
 
   @Test
