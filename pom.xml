@@ -26,7 +26,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
-    <milo.version>1.1.6</milo.version>
+    <milo.version>1.1.8</milo.version>
     <slf4j.version>2.0.20</slf4j.version>
     <google-java-format.version>1.28.0</google-java-format.version>
     <!-- -Werror stops at the first file; -Dlint.warnings=-g lists every warning. -->
