@@ -14,7 +14,7 @@ public record CorePack() implements Pack {
     BrowseTools.bind(tools);
     ReadTools.bind(tools);
     ObserveTools.bind(tools);
-    ChangeTools.bind(tools);
+    ChangeTools.bind(binder, tools);
     tools.tool(GetConfiguration.class);
   }
 }

@@ -12,6 +12,7 @@ import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.Glob;
 import io.github.opcuamcp.core.settings.Rule;
 import io.github.opcuamcp.core.settings.SecurityMode;
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.core.settings.ValueLimits;
@@ -20,6 +21,7 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import jakarta.inject.Inject;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,8 +61,12 @@ final class GetConfiguration implements Tool<GetConfiguration.Arguments, GetConf
       @Doc("Always masked.") Optional<String> password,
       @Doc("True if only its rules permit changes.") boolean restricted,
       List<RuleView> write,
-      List<RuleView> call) {
-    static Server of(ServerSettings server) {
+      List<RuleView> call,
+      Optional<List<String>> tolerate,
+      Optional<List<String>> locales,
+      Optional<String> charset,
+      Optional<Double> timeoutSeconds) {
+    static Server of(ServerSettings server, ServerOptions options) {
       Optional<String> user =
           server.identity() instanceof UserIdentity.Username login
               ? Optional.of(login.name())
@@ -75,7 +81,12 @@ final class GetConfiguration implements Tool<GetConfiguration.Arguments, GetConf
           user.map(unused -> "***"),
           server.restricted(),
           server.write().stream().map(RuleView::of).toList(),
-          server.call().stream().map(RuleView::of).toList());
+          server.call().stream().map(RuleView::of).toList(),
+          Optional.of(options.tolerances().stream().map(ServerOptions.Tolerance::key).toList())
+              .filter(keys -> !keys.isEmpty()),
+          Optional.of(options.locales()).filter(tags -> !tags.isEmpty()),
+          options.charset().map(Charset::name),
+          options.timeout().map(limit -> limit.toMillis() / 1000.0));
     }
   }
 
@@ -153,7 +164,7 @@ final class GetConfiguration implements Tool<GetConfiguration.Arguments, GetConf
         settings.sandboxes().keySet().stream().sorted().toList(),
         settings.servers().stream()
             .filter(server -> visible.contains(server.name()))
-            .map(Server::of)
+            .map(server -> Server.of(server, settings.options(server.name())))
             .toList(),
         settings.allowEndpoints().stream().map(Glob::pattern).toList(),
         settings.transferRoot().map(Path::toString).orElse(null),

@@ -2,13 +2,17 @@ package io.github.opcuamcp.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ubyte;
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
@@ -27,6 +31,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.BrowseDirection;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.StructureType;
 import org.eclipse.milo.opcua.stack.core.types.structured.BrowseDescription;
 import org.eclipse.milo.opcua.stack.core.types.structured.BrowseNextRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.BrowseNextResponse;
@@ -40,6 +45,8 @@ import org.eclipse.milo.opcua.stack.core.types.structured.ReadRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReadResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReferenceDescription;
 import org.eclipse.milo.opcua.stack.core.types.structured.RelativePathElement;
+import org.eclipse.milo.opcua.stack.core.types.structured.StructureDefinition;
+import org.eclipse.milo.opcua.stack.core.types.structured.StructureField;
 import org.eclipse.milo.opcua.stack.core.types.structured.TranslateBrowsePathsToNodeIdsRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.TranslateBrowsePathsToNodeIdsResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.WriteRequest;
@@ -57,6 +64,7 @@ public final class FakeAddressSpace {
   private int pageSize = Integer.MAX_VALUE;
   private int maxPoints = Integer.MAX_VALUE;
   private int lastPoint;
+  private BiConsumer<NodeId, DataValue> onValue = (node, value) -> {};
 
   FakeAddressSpace() {
     node(NodeIds.ObjectsFolder, NodeClass.Object, new QualifiedName(0, "Objects"));
@@ -83,7 +91,55 @@ public final class FakeAddressSpace {
         .put(
             attribute,
             carried instanceof DataValue whole ? whole : DataValue.valueOnly(new Variant(carried)));
+    if (attribute == AttributeId.Value) {
+      onValue.accept(node, get(node, attribute));
+    }
     return node;
+  }
+
+  synchronized void onValue(BiConsumer<NodeId, DataValue> listener) {
+    onValue = listener;
+  }
+
+  /** A DataType below another. */
+  public NodeId subtype(NodeId supertype, String name) {
+    return child(supertype, NodeIds.HasSubtype, NodeClass.DataType, name);
+  }
+
+  /** A structure type of scalar fields, from names and DataTypes in turn. See {@link #body}. */
+  public NodeId structure(String name, Object... namesAndTypes) {
+    StructureField[] fields = new StructureField[namesAndTypes.length / 2];
+    Arrays.setAll(
+        fields,
+        i ->
+            new StructureField(
+                (String) namesAndTypes[2 * i],
+                LocalizedText.NULL_VALUE,
+                (NodeId) namesAndTypes[2 * i + 1],
+                -1,
+                null,
+                uint(0),
+                false));
+    NodeId type = subtype(NodeIds.Structure, name);
+    NodeId encoding =
+        reference(
+            type,
+            NodeIds.HasEncoding,
+            node(
+                new NodeId(1, name + "#"),
+                NodeClass.Object,
+                new QualifiedName(0, "Default Binary")));
+    return set(
+        type,
+        AttributeId.DataTypeDefinition,
+        new StructureDefinition(encoding, NodeIds.Structure, StructureType.Structure, fields));
+  }
+
+  /** A value of a type from {@link #structure}, by its bytes in hex. */
+  public static ExtensionObject body(NodeId type, String hex) {
+    return ExtensionObject.of(
+        ByteString.of(HexFormat.of().parseHex(hex.replace(" ", ""))),
+        new NodeId(1, type.getIdentifier() + "#"));
   }
 
   public NodeId node(NodeId node, NodeClass nodeClass, QualifiedName name) {

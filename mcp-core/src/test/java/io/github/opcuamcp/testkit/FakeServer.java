@@ -18,6 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
@@ -58,6 +59,8 @@ public final class FakeServer {
   private final List<UaRequestMessageType> requests = new CopyOnWriteArrayList<>();
   private final AtomicInteger sessions = new AtomicInteger();
 
+  private volatile FakeSubscriptions subscriptions;
+
   public FakeServer() {
     namespaces(NAMESPACE);
     on(ReadRequest.class, nodes::read);
@@ -81,6 +84,14 @@ public final class FakeServer {
 
   public FakeAddressSpace nodes() {
     return nodes;
+  }
+
+  /** Switches subscriptions on, for the sessions that follow. Without them a watch polls. */
+  public synchronized FakeSubscriptions subscriptions() {
+    if (subscriptions == null) {
+      subscriptions = new FakeSubscriptions(this);
+    }
+    return subscriptions;
   }
 
   /** Sets the namespaces from index 1 on. */
@@ -120,8 +131,16 @@ public final class FakeServer {
   private final class Channel implements ServiceChannel {
     private final int number;
 
+    private final Optional<OpcUaClient> client;
+
     Channel(int number) {
       this.number = number;
+      this.client = Optional.ofNullable(subscriptions).map(fake -> fake.client(this));
+    }
+
+    @Override
+    public Optional<OpcUaClient> client() {
+      return client;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.github.opcuamcp.testkit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
@@ -8,6 +10,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,6 +30,8 @@ public final class TcpProxy implements AutoCloseable {
   private volatile boolean refusing;
   private volatile int delayMillis;
   private volatile Predicate<byte[]> losesReply = request -> false;
+
+  private final Map<String, String> swaps = new ConcurrentHashMap<>();
 
   public TcpProxy(int targetPort) throws IOException {
     this.targetPort = targetPort;
@@ -73,6 +78,25 @@ public final class TcpProxy implements AutoCloseable {
                 && data[27] == 2;
   }
 
+  /**
+   * Makes an unencrypted server seem to send other bytes of the same length, and turns them back in
+   * requests. Each character stands for one byte.
+   */
+  public void disguise(String real, String seeming) {
+    swaps.put(real, seeming);
+  }
+
+  private boolean swap(byte[] data, boolean toClient) {
+    swaps.forEach(
+        (real, seeming) -> {
+          String swapped =
+              new String(data, ISO_8859_1)
+                  .replace(toClient ? real : seeming, toClient ? seeming : real);
+          System.arraycopy(swapped.getBytes(ISO_8859_1), 0, data, 0, data.length);
+        });
+    return true;
+  }
+
   public void heal() {
     stalled = false;
     refusing = false;
@@ -115,9 +139,9 @@ public final class TcpProxy implements AutoCloseable {
                     losesReply = request -> false;
                     mute.set(true);
                   }
-                  return true;
+                  return swap(data, false);
                 }));
-    background(() -> pump(server, client, data -> !mute.get()));
+    background(() -> pump(server, client, data -> !mute.get() && swap(data, true)));
   }
 
   private void pump(Socket from, Socket to, Predicate<byte[]> passes) {

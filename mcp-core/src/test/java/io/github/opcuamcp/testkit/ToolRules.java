@@ -64,12 +64,15 @@ public interface ToolRules {
   }
 
   private static void assertTyped(String path, JsonNode schema) {
-    assertThat(schema.has("type")).as("%s has a type", path).isTrue();
-    if (schema.get("type").toString().contains("\"array\"")) {
+    if (schema.has("anyOf")) {
+      schema.get("anyOf").forEach(form -> assertTyped(path, form));
+      return;
+    }
+    // Gemini refuses every request if one input has a list of types.
+    assertThat(schema.path("type").isTextual()).as("%s has one type, or anyOf", path).isTrue();
+    if (schema.get("type").asText().equals("array")) {
       assertThat(schema.has("items")).as("%s has items", path).isTrue();
-      if (schema.get("type").isTextual()) {
-        assertTyped(path + "[]", schema.get("items"));
-      }
+      assertTyped(path + "[]", schema.get("items"));
     }
     schema
         .path("properties")

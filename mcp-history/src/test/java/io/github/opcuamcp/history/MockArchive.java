@@ -52,6 +52,7 @@ final class MockArchive {
   final Map<ByteString, Integer> points = new ConcurrentHashMap<>();
 
   int pageSize = 25;
+  int maxPoints = Integer.MAX_VALUE;
   boolean cutsOff;
   boolean includesEnd;
   boolean reusesPoint;
@@ -65,6 +66,7 @@ final class MockArchive {
   FakeServer.Handler<Integer> beforePage = page -> null;
 
   private int pages;
+  private int lastPoint;
 
   /** A status with which the first request for the third page of a read fails. */
   private long thirdPageFailure;
@@ -218,8 +220,10 @@ final class MockArchive {
             Math.min(
                 listing.size(), position + (asked == 0 ? pageSize : Math.min(asked, pageSize)));
     ByteString point = ByteString.NULL_VALUE;
-    if (end < listing.size() && !cutsOff) {
-      point = ByteString.of(((reusesPoint ? "" : pages) + "point").getBytes(UTF_8));
+    if (end < listing.size() && points.size() >= maxPoints) {
+      return status(StatusCodes.Bad_NoContinuationPoints);
+    } else if (end < listing.size() && !cutsOff) {
+      point = ByteString.of(((reusesPoint ? "" : ++lastPoint) + "point").getBytes(UTF_8));
       points.put(point, neverAdvances ? position : Math.max(position + 1, end - overlap));
     }
     List<DataValue> page = listing.subList(position, end);

@@ -104,6 +104,7 @@ class RefusalsTest {
   @Test
   void aControllerWithoutHistorySaysSoAndIsAskedAgain() {
     archive.keepsHistory(false);
+    archive.server.nodes().set(archive.variable, AttributeId.AccessLevel, ubyte(1));
     assertThat(tools.fails("capability_not_supported", READ, "node_id", NODE).toString())
         .contains("i=11193", "generation 1", "WatchValues", "historian");
     assertThat(tools.fails("capability_not_supported", "read_event_history").toString())
@@ -115,6 +116,7 @@ class RefusalsTest {
 
   @Test
   void aFailedProbeIsNotANo() {
+    archive.server.nodes().set(archive.variable, AttributeId.AccessLevel, ubyte(1));
     archive
         .server
         .nodes()

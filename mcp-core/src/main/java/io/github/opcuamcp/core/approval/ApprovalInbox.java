@@ -46,19 +46,31 @@ public final class ApprovalInbox {
     return command;
   }
 
-  /** Uses up the answer to a request, or else leaves the request for the person. */
-  Optional<Boolean> takeAnswerOrAsk(ApprovalRequest request) throws IOException {
-    int others = waiting().size();
+  /** Uses up the answer to a request, if there is one. */
+  Optional<Boolean> takeAnswer(ApprovalRequest request) throws IOException {
     for (String answer : List.of(NO, YES)) {
-      if (Files.deleteIfExists(folder.resolve(request.binding() + answer))) {
+      Path file = folder.resolve(request.binding() + answer);
+      if (Files.exists(file) && load(file).isPresent() && Files.deleteIfExists(file)) {
         return Optional.of(answer.equals(YES));
       }
     }
-    if (others >= MAX_WAITING) {
+    return Optional.empty();
+  }
+
+  /** Takes back a question that was answered in another way. */
+  void withdraw(ApprovalRequest request) throws IOException {
+    Path file = folder.resolve(request.binding() + WAITING);
+    if (Files.exists(file)) {
+      Files.deleteIfExists(file);
+    }
+  }
+
+  /** Leaves a request for the person. */
+  void ask(ApprovalRequest request) throws IOException {
+    if (waiting().size() >= MAX_WAITING) {
       throw new IOException(MAX_WAITING + " changes are already waiting");
     }
     store(new Waiting(request.binding(), request.question(), request.expiresAt()), WAITING);
-    return Optional.empty();
   }
 
   /** The open questions, oldest first. Removes whatever has expired, answers too. */

@@ -78,25 +78,79 @@ public final class Approvals {
             change,
             binding(access),
             clock.instant().plus(ApprovalRequest.LIFETIME));
-    if (hostApprover.isPresent() || client.isPresent()) {
-      ask(hostApprover.or(() -> client).orElseThrow(), request);
-      return hostApprover.isPresent() ? Basis.APPROVER : Basis.ELICITATION;
-    } else if (mode == ApprovalMode.WHEN_POSSIBLE) {
+    if (hostApprover.isEmpty()
+        && client.isEmpty()
+        && mode == ApprovalMode.WHEN_POSSIBLE
+        && !settings.askAtTerminal()) {
       return Basis.NOT_POSSIBLE;
+    } else if (!Question.fitsAScreen(request)) {
+      throw ToolException.limitExceeded(
+          "The change is too large for a person to check, so nobody was asked and nothing was sent. A question shows "
+              + Question.MAX_DIFFERENCES
+              + " differences or "
+              + Question.MAX_CHARACTERS
+              + " characters.",
+          "Make it in smaller steps; WriteValue takes an indexRange.");
+    } else if (hostApprover.isPresent()) {
+      askHost(hostApprover.get(), request);
+      return Basis.APPROVER;
     }
-    askAtTerminal(request);
-    return Basis.TERMINAL;
+    try {
+      return askPerson(request, client.filter(unused -> !settings.askAtTerminal()));
+    } catch (IOException e) {
+      throw new ToolException(ErrorKind.IO, "The change could not be left for approval: " + e)
+          .withHint("Check the state folder.")
+          .withCause(e);
+    }
   }
 
-  private void ask(Approver approver, ApprovalRequest request) {
-    boolean yes;
+  private void askHost(Approver approver, ApprovalRequest request) {
     try {
-      yes = approver.approve(request);
+      requireYes(approver.approve(request), request);
     } catch (ToolException e) {
       throw e;
     } catch (RuntimeException e) {
       throw refused("The person could not be asked, or did not answer").withCause(e);
     }
+  }
+
+  /**
+   * Some clients declare that they can ask, and then answer every question with an error or a
+   * dismissal. That is nobody's no, and in no mode a yes, so the terminal takes over.
+   */
+  private Basis askPerson(ApprovalRequest request, Optional<Approver> client) throws IOException {
+    Optional<Boolean> typed =
+        inbox.isPresent() ? inbox.get().takeAnswer(request) : Optional.empty();
+    if (typed.isPresent()) {
+      requireYes(typed.get(), request);
+      return Basis.TERMINAL;
+    } else if (client.isEmpty()) {
+      throw leftAtTerminal(
+          request,
+          settings.askAtTerminal()
+              ? "this host asks only at a terminal"
+              : "this client cannot ask one");
+    }
+    boolean yes;
+    try {
+      yes = client.get().approve(request);
+    } catch (ToolException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      String what =
+          "the client " + (e instanceof Unanswered ? e.getMessage() : "failed to put the question");
+      throw inbox.isPresent()
+          ? leftAtTerminal(request, what)
+          : refused("The person gave no answer: " + what).withCause(e);
+    }
+    if (inbox.isPresent()) {
+      inbox.get().withdraw(request);
+    }
+    requireYes(yes, request);
+    return Basis.ELICITATION;
+  }
+
+  private void requireYes(boolean yes, ApprovalRequest request) {
     if (!yes) {
       throw refused("The person did not approve");
     } else if (clock.instant().isAfter(request.expiresAt())) {
@@ -104,35 +158,24 @@ public final class Approvals {
     }
   }
 
-  private void askAtTerminal(ApprovalRequest request) {
+  private ToolException leftAtTerminal(ApprovalRequest request, String why) throws IOException {
     var missing =
         new ToolException(
                 ErrorKind.APPROVAL_REQUIRED,
-                "A person must approve this change, and this client cannot ask one. Nothing was sent.")
+                "A person must approve this change, and " + why + ". Nothing was sent.")
             .withDetail("question", request.question());
     if (inbox.isEmpty()) {
-      throw missing.withHint(
+      return missing.withHint(
           "Use a client that supports MCP elicitation, or give the host an Approver.");
     }
-    Optional<Boolean> answer;
-    try {
-      answer = inbox.get().takeAnswerOrAsk(request);
-    } catch (IOException e) {
-      throw new ToolException(ErrorKind.IO, "The change could not be left for approval: " + e)
-          .withHint("Check the state folder.")
-          .withCause(e);
-    }
+    inbox.get().ask(request);
     String command = inbox.get().command();
-    if (answer.isEmpty()) {
-      throw missing
-          .withDetail("command", command)
-          .withHint(
-              "Ask the person to run `"
-                  + command
-                  + "` at a terminal within 5 minutes, then repeat this exact call. Do not run it for them.");
-    } else if (!answer.get()) {
-      throw refused("The person did not approve");
-    }
+    return missing
+        .withDetail("command", command)
+        .withHint(
+            "Ask the person to run `"
+                + command
+                + "` at a terminal within 5 minutes, then repeat this exact call. Do not run it for them.");
   }
 
   private static ToolException refused(String why) {
@@ -140,7 +183,10 @@ public final class Approvals {
         why + ", so nothing was sent.", "Do not repeat the call unless the person asks for it.");
   }
 
-  /** What an approval is bound to. The old value is left out: a live one moves while one reads. */
+  /**
+   * What an approval is bound to. The old value is left out: a live one moves while one reads. But
+   * a person who saw only the differences has agreed to no others.
+   */
   public static String binding(Access access) {
     Change change = access.change().orElseThrow();
     ArrayNode facts =
@@ -154,6 +200,8 @@ public final class Approvals {
             .add(change.target())
             .add(change.newValue().orElse(NullNode.instance))
             .add(sorted(((ObjectNode) Json.of(change.details())).without(Change.OLD_LABEL)));
+    Question.differences(change)
+        .ifPresent(shown -> shown.forEach(difference -> facts.add(difference.path())));
     return Hashing.sha256().hashString(Json.write(facts), UTF_8).toString();
   }
 

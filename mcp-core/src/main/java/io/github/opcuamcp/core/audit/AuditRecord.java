@@ -58,20 +58,24 @@ public record AuditRecord(
                   .put("action", change.action())
                   .put("target", change.target());
               change.targetName().ifPresent(name -> json.put("targetName", name));
-              change.oldValue().ifPresent(value -> json.set("oldValue", value));
-              change.newValue().ifPresent(value -> json.set("newValue", value));
+              change.oldValue().ifPresent(value -> json.set("oldValue", Excerpts.of(value)));
+              change
+                  .newValue()
+                  .ifPresent(
+                      value -> json.set("newValue", Excerpts.ofNew(value, change.oldValue())));
               if (!change.details().isEmpty()) {
-                json.set("details", Json.of(change.details()));
+                ObjectNode details = json.putObject("details");
+                change.details().forEach((label, text) -> details.put(label, Excerpts.of(text)));
               }
             });
     // A change's arguments may hold what its description masks.
     if (access.change().isEmpty() && access.effect() == Effect.READ) {
-      json.set("arguments", access.arguments());
+      json.set("arguments", Excerpts.of(access.arguments()));
     }
-    json.put("decision", decision).put("reason", reason);
+    json.put("decision", decision).put("reason", Excerpts.of(reason));
     approval.ifPresent(text -> json.put("approval", text));
     outcome.ifPresent(text -> json.put("outcome", text));
-    error.ifPresent(value -> json.set("error", value));
+    error.ifPresent(value -> json.set("error", Excerpts.of(value)));
     return json;
   }
 }

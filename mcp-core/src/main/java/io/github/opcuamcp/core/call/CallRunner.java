@@ -1,6 +1,9 @@
 package io.github.opcuamcp.core.call;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.inject.Binder;
 import com.google.inject.Scopes;
 import io.github.opcuamcp.core.approval.Approvals;
@@ -16,11 +19,11 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import jakarta.inject.Inject;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +36,7 @@ public final class CallRunner {
   private final List<ToolFilter> hostFilters;
   private final PolicyFilter policy;
   private final ChangeFilter changes;
+  private final AuditTrail audit;
   private final int maxReplyBytes;
 
   @Inject
@@ -40,7 +44,9 @@ public final class CallRunner {
       Set<ToolFilter> hostFilters,
       PolicyFilter policy,
       ChangeFilter changes,
+      AuditTrail audit,
       CoreSettings settings) {
+    this.audit = audit;
     this.hostFilters = List.copyOf(hostFilters);
     this.policy = policy;
     this.changes = changes;
@@ -67,18 +73,18 @@ public final class CallRunner {
     try {
       A arguments = tool.decode(json);
       var invocation = new ToolFilter.Invocation(spec, tool.withoutSecrets(json), call);
+      var access =
+          new Access(
+              context.caller(),
+              spec.name(),
+              spec.effect(),
+              invocation.arguments(),
+              Optional.empty());
       reply =
           filtered(
-              0,
+              access,
               invocation,
               () -> {
-                var access =
-                    new Access(
-                        context.caller(),
-                        spec.name(),
-                        spec.effect(),
-                        invocation.arguments(),
-                        Optional.empty());
                 policy.require(access);
                 call.checkpoint();
                 R result =
@@ -93,16 +99,65 @@ public final class CallRunner {
     } catch (RuntimeException | LinkageError | VirtualMachineError | AssertionError e) {
       reply = Reply.of(unexpected(spec.name(), e, call));
     }
-    return ReplyBudget.enforce(reply, call);
+    return ReplyBudget.enforce(ForeignText.flagged(reply, call.replyBudget()), call);
   }
 
-  /** Reads a resource, after the policy. */
+  /** Reads a resource, through the host's filters and the policy. */
   public String read(
       Resource resource, String uri, Map<String, String> variables, CallContext context) {
-    var call = new RunningCall(context, Duration.ofSeconds(30), maxReplyBytes, true);
-    policy.require(
-        new Access(context.caller(), uri, Effect.READ, Json.of(variables), Optional.empty()));
-    return retried(() -> resource.read(variables, call));
+    ToolSpec spec =
+        ToolSpec.readOnly(
+            ToolFilter.READ_RESOURCE, "Read a resource", "Reads the resource with this uri.");
+    var call = new RunningCall(context, spec.timeout(), maxReplyBytes, true);
+    var access =
+        new Access(context.caller(), uri, Effect.READ, Json.of(variables), Optional.empty());
+    boolean json = resource.spec().mimeType().endsWith("json");
+    Reply reply =
+        filtered(
+            access,
+            new ToolFilter.Invocation(spec, Json.object().put("uri", uri), call),
+            () -> {
+              policy.require(access);
+              String text = retried(() -> resource.read(variables, call));
+              return json
+                  ? new Reply(() -> Json.parse(text), text.getBytes(UTF_8), false, true, List.of())
+                  : new Reply(NullNode::getInstance, new byte[0], false, true, List.of())
+                      .with(Json.object().put("text", text));
+            });
+    if (reply.error()) {
+      throw asFailure(reply);
+    }
+    return json ? reply.text() : reply.json().path("text").asText();
+  }
+
+  /** What a filter refuses never reaches the policy, so it is recorded here. */
+  private Reply filtered(Access access, ToolFilter.Invocation invocation, Supplier<Reply> tool) {
+    var passed = new AtomicBoolean();
+    Reply reply;
+    try {
+      reply =
+          filtered(
+              0,
+              invocation,
+              () -> {
+                passed.set(true);
+                return tool.get();
+              });
+    } catch (ToolException e) {
+      throw passed.get() ? e : audit.refusal(access, e);
+    }
+    if (!passed.get() && reply.error()) {
+      var unused = audit.refusal(access, asFailure(reply));
+    }
+    return reply;
+  }
+
+  private static ToolException asFailure(Reply reply) {
+    JsonNode json = reply.json();
+    return new ToolException(
+            json.path("kind").asText(ErrorKind.DENIED),
+            json.path("message").asText("A filter refused it."))
+        .withHint(json.path("hint").asText());
   }
 
   private Reply filtered(int index, ToolFilter.Invocation invocation, Supplier<Reply> tool) {

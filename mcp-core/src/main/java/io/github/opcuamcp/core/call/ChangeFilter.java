@@ -1,6 +1,8 @@
 package io.github.opcuamcp.core.call;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.approval.Approvals;
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.policy.Access;
 import io.github.opcuamcp.core.tool.Change;
 import io.github.opcuamcp.core.tool.Decision;
@@ -12,7 +14,6 @@ import io.github.opcuamcp.core.tool.Proposal;
 import io.github.opcuamcp.core.tool.ToolException;
 import jakarta.inject.Inject;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
 
@@ -89,22 +90,19 @@ final class ChangeFilter {
     call.checkpoint();
     boolean audited =
         access.effect().compareTo(Effect.LOCAL) > 0 || planned.change().personRequired();
-    Permit.Outcome outcome = audited ? audit.intent(access, decision, basis) : new Unrecorded();
-    var deferred = new AtomicBoolean();
+    var permit =
+        new IssuedPermit(
+            planned.change(), audited ? audit.intent(access, decision, basis) : new Unrecorded());
+    Permit.Outcome outcome = permit.outcome();
     try {
-      R result =
-          planned
-              .apply()
-              .apply(
-                  () -> {
-                    deferred.set(true);
-                    return outcome;
-                  });
+      R result = planned.apply().apply(permit);
       call.markChangeApplied();
-      if (deferred.get()) {
+      if (permit.isDeferred()) {
         return result;
       } else if (result instanceof MayFail mayFail && mayFail.failed()) {
-        outcome.failed(new ToolException(ErrorKind.RESULT_DOMAIN, "The result reports a failure."));
+        var failure = new ToolException(ErrorKind.RESULT_DOMAIN, "The result reports a failure.");
+        JsonNode status = Json.of(result).path("statusCode");
+        outcome.failed(status.isTextual() ? failure.withStatusCode(status.asText()) : failure);
       } else {
         outcome.succeeded();
       }

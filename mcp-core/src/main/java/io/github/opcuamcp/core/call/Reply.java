@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
+import io.github.opcuamcp.core.internal.platform.wire.ServerText;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.List;
@@ -56,6 +57,10 @@ public final class Reply {
   /** A copy of the text in UTF-8. */
   public byte[] utf8() {
     return utf8.clone();
+  }
+
+  boolean hasMarks() {
+    return ServerText.hasMarks(utf8);
   }
 
   int size() {

@@ -1,6 +1,8 @@
 package io.github.opcuamcp.core.call;
 
 import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ToolException;
 
 /** Keeps a reply within its budget. Nothing is cut silently. */
@@ -13,6 +15,14 @@ final class ReplyBudget {
       return reply;
     }
     if (!reply.structured()) {
+      // What says how to go on outlasts the other details.
+      ObjectNode lean = Json.object().setAll((ObjectNode) reply.json());
+      if (lean.remove("details") instanceof ObjectNode details && details.has("command")) {
+        lean.putObject("details").set("command", details.get("command"));
+      }
+      if (Json.utf8(lean).length <= budget - 24) {
+        return reply.with(lean.put("detailsOmitted", true));
+      }
       String message = reply.json().path("message").asText();
       var brief =
           new ToolException(

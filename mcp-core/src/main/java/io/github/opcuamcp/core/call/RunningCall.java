@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.call;
 
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -23,11 +24,15 @@ import org.slf4j.LoggerFactory;
 public final class RunningCall implements ToolCall {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+  private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(30);
+
   private final CallContext context;
-  private final Duration timeout;
+
   private final List<Reply.Image> images = new CopyOnWriteArrayList<>();
   private final AtomicLong deadline;
   private final boolean cancellable;
+  private volatile Duration timeout;
+  private boolean hasServerTimeout;
   private volatile int budget;
   private volatile boolean changeApplied;
   private double lastProgress = Double.NEGATIVE_INFINITY;
@@ -60,6 +65,16 @@ public final class RunningCall implements ToolCall {
 
   boolean changeApplied() {
     return changeApplied;
+  }
+
+  /** Takes a server's own timeout in place of the usual deadline, or of a shorter one. */
+  @Internal
+  public synchronized void useServerTimeout(Duration limit) {
+    if (limit.compareTo(timeout) > 0 || (!hasServerTimeout && timeout.equals(USUAL_TIMEOUT))) {
+      timeout = limit;
+      deadline.set(System.nanoTime() + limit.toNanos());
+    }
+    hasServerTimeout = true;
   }
 
   /** Runs something, such as the wait for a person, that does not count against the deadline. */
@@ -96,7 +111,8 @@ public final class RunningCall implements ToolCall {
       throw new ToolException(
               ErrorKind.TIMEOUT,
               "The call did not finish within " + timeout.toMillis() / 1000.0 + " s.")
-          .withHint("Check the connection, or ask for less.");
+          .withHint(
+              "Check the connection, or ask for less. For a slow server, the operator can set its timeout.");
     }
   }
 
@@ -157,7 +173,8 @@ public final class RunningCall implements ToolCall {
 
   @Override
   public int sizeOf(Object value) {
-    return Json.utf8(Json.of(value)).length;
+    byte[] json = Json.utf8(Json.of(value));
+    return json.length + ForeignText.roomFor(json);
   }
 
   @Override

@@ -6,9 +6,18 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import java.util.function.Supplier;
 
-/** A host's own step around every tool. It runs after decoding and before the policy. */
+/**
+ * A host's own step around every tool and resource read. It runs after decoding and before the
+ * policy. Its refusals are audited.
+ */
 @FunctionalInterface
 public interface ToolFilter {
+  /**
+   * The name under which a filter sees a resource read, whose one argument is {@code uri}. The
+   * reply is the content if that is JSON, and otherwise has it under {@code text}.
+   */
+  String READ_RESOURCE = "read_resource";
+
   /**
    * A call as a filter sees it.
    *

@@ -126,6 +126,9 @@ final class ContainerShapes {
         }
         return Json.object();
       }
+      if (use.input()) {
+        return choice(types, types.contains("array") && types.size() > 1);
+      }
       ObjectNode schema =
           Json.object().set("type", Json.of(types.size() == 1 ? types.get(0) : types));
       if (types.contains("array")) {
@@ -134,6 +137,24 @@ final class ContainerShapes {
             .set("type", Json.of(List.of("string", "number", "boolean", "object", "null")));
       }
       return schema;
+    }
+
+    /** Some clients, Gemini among them, refuse every request if one input has a list of types. */
+    private static ObjectNode choice(List<String> types, boolean matrices) {
+      List<String> items =
+          new ArrayList<>(List.of("string", "number", "boolean", "object", "null"));
+      if (matrices) {
+        items.add("array");
+      }
+      List<ObjectNode> forms =
+          types.stream()
+              .map(
+                  type ->
+                      type.equals("array")
+                          ? Shape.typed(type).<ObjectNode>set("items", choice(items, false))
+                          : Shape.typed(type))
+              .toList();
+      return forms.size() == 1 ? forms.get(0) : Json.object().set("anyOf", Json.of(forms));
     }
 
     @Override

@@ -1,7 +1,9 @@
 package io.github.opcuamcp.core.mcp;
 
+import io.github.opcuamcp.core.approval.Unanswered;
 import io.github.opcuamcp.core.internal.Internal;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +25,17 @@ public final class ApprovalForm {
         List.of(FIELD));
   }
 
-  public static boolean isYes(@Nullable Map<String, Object> content) {
-    return content != null && Boolean.TRUE.equals(content.get(FIELD));
+  /**
+   * The person's answer.
+   *
+   * @throws Unanswered unless the action is accept or decline, in any case
+   */
+  public static boolean isYes(@Nullable Object action, @Nullable Map<String, Object> content) {
+    return switch (String.valueOf(action).toLowerCase(Locale.ROOT)) {
+      case "accept" -> content != null && Boolean.TRUE.equals(content.get(FIELD));
+      case "decline" -> false;
+      case "cancel" -> throw new Unanswered("dismissed the question (cancel)");
+      default -> throw new Unanswered("answered the question with an error");
+    };
   }
 }

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.mcp;
 
 import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.approval.SlowAnswers;
 import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.tool.Caller;
 import io.modelcontextprotocol.common.McpTransportContext;
@@ -31,6 +32,7 @@ import reactor.core.publisher.Mono;
  */
 public final class McpAdapter {
   private final ClassicCalls calls;
+  private final SlowAnswers slowAnswers = new SlowAnswers();
 
   private McpAdapter(ClassicCalls calls) {
     this.calls = calls;
@@ -162,13 +164,15 @@ public final class McpAdapter {
     return !asks
         ? context
         : context.withAsker(
-            approval -> {
-              McpSchema.ElicitResult answer =
-                  exchange.createElicitation(
-                      new McpSchema.ElicitFormRequest(
-                          approval.question(), ApprovalForm.schema(), null));
-              return answer.action() == McpSchema.ElicitResult.Action.ACCEPT
-                  && ApprovalForm.isYes(answer.content());
-            });
+            slowAnswers.asking(
+                String.valueOf(exchange.sessionId()),
+                approval -> {
+                  McpSchema.ElicitResult answer =
+                      exchange.createElicitation(
+                          new McpSchema.ElicitFormRequest(
+                              approval.question(), ApprovalForm.schema(), null));
+                  return ApprovalForm.isYes(answer.action(), answer.content());
+                },
+                CallHooks.in(exchange.transportContext()).cancelled()));
   }
 }

@@ -119,9 +119,9 @@ public final class ModernAdapter {
               McpSchema.ElicitResult answer =
                   InputResponses.get(
                       call.inputResponses(), QUESTION, McpSchema.ElicitResult.class, mapper);
-              return answer != null
-                  && answer.action() == McpSchema.ElicitResult.Action.ACCEPT
-                  && ApprovalForm.isYes(answer.content());
+              return answer == null
+                  ? ApprovalForm.isYes(null, null)
+                  : ApprovalForm.isYes(answer.action(), answer.content());
             });
     CallHooks hooks = CallHooks.in(request.transportContext());
     Reply reply =

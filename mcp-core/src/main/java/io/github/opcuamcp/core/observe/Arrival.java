@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.observe;
 
+import io.github.opcuamcp.core.internal.platform.subscription.Receipt;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -11,4 +12,8 @@ import java.util.Optional;
  * @param publishTime by the server's clock
  * @param sequenceNumber the number of its message in the subscription
  */
-public record Arrival(Instant time, Optional<Instant> publishTime, long sequenceNumber) {}
+public record Arrival(Instant time, Optional<Instant> publishTime, long sequenceNumber) {
+  static Arrival of(Receipt receipt) {
+    return new Arrival(receipt.time(), receipt.publishTime(), receipt.sequenceNumber());
+  }
+}

@@ -29,7 +29,7 @@ final class Collected<T> {
     return items.size() >= limit;
   }
 
-  Observation<T> finish(int lostMessages) {
-    return new Observation<>(List.copyOf(items), isFull(), dropped + lostMessages);
+  Observation<T> finish() {
+    return new Observation<>(List.copyOf(items), isFull(), dropped);
   }
 }

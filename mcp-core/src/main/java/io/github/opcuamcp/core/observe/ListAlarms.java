@@ -12,6 +12,7 @@ import io.github.opcuamcp.core.tool.MayFail;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.UaTimes;
 import jakarta.inject.Inject;
 import java.time.Clock;
@@ -20,11 +21,13 @@ import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.jspecify.annotations.Nullable;
 
 final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.Result> {
@@ -36,6 +39,7 @@ final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.Result> 
     static final EventField SOURCE_NAME = EventField.standard(NodeIds.BaseEventType, "SourceName");
     static final EventField MESSAGE = EventField.standard(NodeIds.BaseEventType, "Message");
     static final EventField SEVERITY = EventField.standard(NodeIds.BaseEventType, "Severity");
+    static final EventField QUALITY = EventField.standard(NodeIds.ConditionType, "Quality");
     static final EventField ACTIVE =
         EventField.standard(NodeIds.AlarmConditionType, "ActiveState", "Id");
     static final EventField HIDDEN =
@@ -48,7 +52,9 @@ final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.Result> 
 
   record Arguments(
       @Doc("An area or machine; omit for the whole server.") Optional<NodeAddress> nodeId,
-      @Doc("Longest wait for the server's list.") @Bounds(min = 1, max = 60) @Default("15")
+      @Doc("Longest wait for the server's list; at most 50 for a chat client.")
+          @Bounds(min = 1, max = 60)
+          @Default("15")
           int durationSeconds,
       @Doc("Omit if there is only one.") Optional<String> sessionName) {}
 
@@ -66,6 +72,8 @@ final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.Result> 
       @Nullable Boolean acknowledged,
       @Nullable Boolean confirmed,
       @Nullable Boolean suppressedOrShelved,
+      @Doc("The status of what the alarm watches. If it is not Good, the state may be stale.")
+          Optional<String> quality,
       @Nullable String eventIdBase64,
       @Doc("Set for an earlier state that still needs attention.")
           Optional<NodeAddress> branchId) {}
@@ -74,7 +82,11 @@ final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.Result> 
       @Doc("The most severe first.") List<Alarm> alarms,
       @Doc("False, with isError, if the server's list had gaps.") boolean refreshCompleted,
       @Doc("How many less severe alarms did not fit the reply; ask for a smaller area with nodeId.")
-          Optional<Integer> omitted)
+          Optional<Integer> omitted,
+      @Doc("How many event notifiers were asked.") int notifiers,
+      @Doc(
+              "Present if parts of the plant could not be asked, so that an empty list is no all-clear.")
+          Optional<List<String>> warnings)
       implements MayFail {
     @Override
     public boolean failed() {
@@ -105,24 +117,28 @@ final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.Result> 
     UaSession session = sessions.borrow(arguments.sessionName(), call);
     NodeId notifier =
         arguments.nodeId().map(node -> session.resolve(node, "nodeId")).orElse(NodeIds.Server);
-    ObservationWindow.Conditions conditions =
-        new ObservationWindow(session, call, clock, Duration.ofSeconds(arguments.durationSeconds()))
-            .conditions(
-                notifier,
-                List.of(
-                    EventField.EVENT_ID,
-                    EventField.SOURCE_NODE,
-                    EventField.TIME,
-                    Fields.NAME,
-                    Fields.SOURCE_NAME,
-                    Fields.MESSAGE,
-                    Fields.SEVERITY,
-                    Fields.ACTIVE,
-                    Fields.HIDDEN,
-                    Fields.ACKED,
-                    Fields.CONFIRMED),
-                MAX_CONDITIONS);
-    var room = new ReplyRoom(call);
+    RetainedConditions found =
+        RetainedConditions.list(
+            new ObservationWindow(
+                session, call, clock, Duration.ofSeconds(arguments.durationSeconds())),
+            notifier,
+            List.of(
+                EventField.EVENT_ID,
+                EventField.SOURCE_NODE,
+                EventField.TIME,
+                Fields.NAME,
+                Fields.SOURCE_NAME,
+                Fields.MESSAGE,
+                Fields.SEVERITY,
+                Fields.ACTIVE,
+                Fields.HIDDEN,
+                Fields.ACKED,
+                Fields.CONFIRMED,
+                Fields.QUALITY),
+            MAX_CONDITIONS);
+    ObservationWindow.Conditions conditions = found.conditions();
+    var room = new ReplyRoom(call, 320);
+    List<String> warnings = room.fit(found.unasked());
     List<Alarm> alarms =
         room.fit(
             conditions.retained().items().stream()
@@ -132,7 +148,9 @@ final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.Result> 
     return new Result(
         alarms,
         conditions.refreshCompleted(),
-        Optional.of(room.omitted()).filter(count -> count > 0));
+        Optional.of(room.omitted()).filter(count -> count > 0),
+        found.notifiers(),
+        Optional.of(warnings).filter(list -> !list.isEmpty()));
   }
 
   private static Alarm alarm(ObservedEvent event) {
@@ -149,6 +167,10 @@ final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.Result> 
         event.get(Fields.ACKED, Boolean.class).orElse(null),
         event.get(Fields.CONFIRMED, Boolean.class).orElse(null),
         event.get(Fields.HIDDEN, Boolean.class).orElse(null),
+        event
+            .get(Fields.QUALITY, StatusCode.class)
+            .map(Statuses::name)
+            .filter(status -> !Set.of("BadNoMatch", "BadNodeIdUnknown").contains(status)),
         event
             .get(EventField.EVENT_ID, ByteString.class)
             .map(id -> Base64.getEncoder().encodeToString(id.bytesOrEmpty()))

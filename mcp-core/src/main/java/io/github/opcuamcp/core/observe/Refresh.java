@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.observe;
 
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import java.util.LinkedHashMap;
@@ -9,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
@@ -36,26 +40,31 @@ final class Refresh {
   private boolean ended;
   private int gaps;
 
-  static void request(UaSession session, UInteger subscriptionId) {
-    StatusCode status =
-        session
-            .call(
-                List.of(
-                    new CallMethodRequest(
-                        NodeIds.ConditionType,
-                        NodeIds.ConditionType_ConditionRefresh,
-                        new Variant[] {new Variant(subscriptionId)})),
-                abandoned -> {})
-            .get(0)
-            .getStatusCode();
+  static void request(UaSession session, UInteger subscriptionId, ToolCall call) {
+    var request =
+        new CallMethodRequest(
+            NodeIds.ConditionType,
+            NodeIds.ConditionType_ConditionRefresh,
+            new Variant[] {new Variant(subscriptionId)});
+    StatusCode status = session.call(List.of(request), abandoned -> {}).get(0).getStatusCode();
+    // Some servers run one refresh at a time, whoever asks.
+    for (int tries = 0;
+        status.value() == StatusCodes.Bad_RefreshInProgress && tries < 50;
+        tries++) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+      call.checkpoint();
+      status = session.call(List.of(request), abandoned -> {}).get(0).getStatusCode();
+    }
     if (UNSUPPORTED.contains(Statuses.name(status))) {
       throw new ToolException(
               ErrorKind.CAPABILITY_NOT_SUPPORTED,
               session.name() + " does not offer ConditionRefresh, so its alarms cannot be listed.")
           .withStatusCode(Statuses.name(status))
           .withHint("It may show alarms as plain variables; FindNodes can look for them.");
-    } else if (status.isBad()) {
-      throw Statuses.failure("ConditionRefresh on " + session.name(), status);
+    } else if (!status.isGood()) {
+      throw Statuses.failure("ConditionRefresh on " + session.name(), status)
+          .withHint(
+              "Whether alarms are active is not known. The server may show them as plain variables; FindNodes can look for them.");
     }
   }
 
@@ -77,13 +86,13 @@ final class Refresh {
         || type.equals(NodeIds.RefreshRequiredEventType)) {
       gaps++;
     } else if (retain.isPresent()) {
-      // Without a ConditionId two events cannot be known to be about the same condition.
+      // Without a ConditionId, only the same event from two notifiers is known to be one condition.
       Object key =
           condition.isPresent()
               ? List.of(
                   condition.get(),
                   event.get(EventField.BRANCH_ID, NodeId.class).orElse(NodeId.NULL_VALUE))
-              : new Object();
+              : event.fields();
       if (retain.get()) {
         retained.put(key, event);
       } else {

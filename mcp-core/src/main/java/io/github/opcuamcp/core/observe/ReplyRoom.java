@@ -5,16 +5,19 @@ import java.util.List;
 
 /** Fills a reply's lists for as long as its budget lasts. */
 final class ReplyRoom {
-  /** Room for the keys around the lists. */
-  private static final int FRAME_BYTES = 320;
 
   private final ToolCall call;
   private long left;
   private int omitted;
 
-  ReplyRoom(ToolCall call) {
+  /** {@code frameBytes} is kept for the keys around the lists. */
+  ReplyRoom(ToolCall call, int frameBytes) {
     this.call = call;
-    this.left = (long) call.replyBudget() - FRAME_BYTES;
+    this.left = (long) call.replyBudget() - frameBytes;
+  }
+
+  long left() {
+    return left;
   }
 
   /** The start of the list that still fits. */

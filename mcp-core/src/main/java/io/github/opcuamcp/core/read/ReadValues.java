@@ -3,34 +3,35 @@ package io.github.opcuamcp.core.read;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.json.Json;
-import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.internal.platform.variable.Labelled;
+import io.github.opcuamcp.core.internal.platform.variable.Labels;
+import io.github.opcuamcp.core.internal.platform.variable.Readings;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
-import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.UaTimes;
 import io.github.opcuamcp.core.value.ValueCodec;
+import io.github.opcuamcp.core.value.ValueSizes;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
-import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
-import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
 
 final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.Result> {
   /** Room for the keys around the list. */
-  private static final int FRAME_BYTES = 64;
+  private static final int FRAME_BYTES = 320;
+
+  private static final String TOO_LARGE = "BadResponseTooLarge";
 
   record Arguments(
       @Doc("The variables.") @Size(min = 1, max = 10_000) List<NodeAddress> nodeIds,
@@ -39,7 +40,11 @@ final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.Result> 
   record Item(
       NodeAddress nodeId,
       @Doc("Plain JSON; null if the status is Bad.") JsonNode value,
+      @Doc("The value in words.") Optional<String> label,
+      @Doc("The same for items and members, by path.") Optional<Map<String, String>> labels,
+      Optional<String> unit,
       String statusCode,
+      @Doc("Low, High or Constant if the value is held at a limit.") Optional<String> limit,
       @Doc("The same as statusCode.") String serviceResult,
       @Nullable String sourceTimestamp,
       @Nullable String serverTimestamp) {}
@@ -47,8 +52,10 @@ final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.Result> 
   record Result(
       @Doc("In the order of nodeIds.") List<Item> results,
       boolean complete,
-      @Doc("If the reply was full: call again with the nodeIds from this index on.")
-          Optional<Integer> nextIndex) {}
+      @Doc(
+              "If the reply was full or the time ran out: call again with the nodeIds from this index on.")
+          Optional<Integer> nextIndex,
+      Optional<String> note) {}
 
   private final Sessions sessions;
 
@@ -62,57 +69,113 @@ final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.Result> 
     return ToolSpec.readOnly(
         "ReadValues",
         "Read many values",
-        "Reads the current values of many variables at once. Each has its own status, so one bad node does not fail the rest.");
+        "Reads the current values of many variables at once, with units and labels. Each has its own status, so one bad node does not fail the rest.");
   }
 
   @Override
   public Result call(Arguments arguments, ToolCall call) {
     UaSession session = sessions.borrow(arguments.sessionName(), call);
     List<Optional<NodeId>> nodes = arguments.nodeIds().stream().map(session::find).toList();
-    List<DataValue> values =
-        session.read(nodes.stream().flatMap(Optional::stream).map(Requests::value).toList());
+    Iterator<Readings.Reading> readings =
+        Readings.inTime(session, nodes.stream().flatMap(Optional::stream).toList()).iterator();
     ValueCodec codec = session.values();
-    codec.prefetch(values.stream().map(DataValue::value).toList());
-    Iterator<DataValue> each = values.iterator();
     List<Item> items = new ArrayList<>();
-    long room = (long) call.replyBudget() - FRAME_BYTES;
-    for (int i = 0; i < nodes.size(); i++) {
-      DataValue read =
-          nodes.get(i).isPresent()
-              ? each.next()
-              : new DataValue(
-                  Variant.NULL_VALUE,
-                  new StatusCode(StatusCodes.Bad_NodeIdUnknown),
-                  null,
-                  null,
-                  null,
-                  null);
-      String status = Statuses.name(read.statusCode());
-      items.add(
-          new Item(
-              arguments.nodeIds().get(i),
-              read.statusCode().isBad() ? NullNode.instance : codec.plain(read.value()),
-              status,
-              status,
-              UaTimes.textOrNull(read.sourceTime()),
-              UaTimes.textOrNull(read.serverTime())));
+    long budget = (long) call.replyBudget() - FRAME_BYTES;
+    long least = 0;
+    long most = 0;
+    boolean full = false;
+    Optional<String> note = Optional.empty();
+    for (int i = 0; i < nodes.size() && !full; i++) {
+      NodeAddress address = arguments.nodeIds().get(i);
+      if (nodes.get(i).isEmpty()) {
+        items.add(marked(address, "BadNodeIdUnknown"));
+      } else if (readings.hasNext()) {
+        Readings.Reading reading = readings.next();
+        long bytes = ValueSizes.leastBytes(reading.value().value());
+        if (bytes > budget) {
+          items.add(marked(address, TOO_LARGE));
+        } else {
+          least += bytes;
+          items.add(item(session, codec, address, reading));
+        }
+        if (BadReads.mayComeWhenWatched(reading.value().statusCode())) {
+          note = Optional.of(BadReads.WATCH);
+        }
+      } else {
+        note =
+            Optional.of(
+                "The server answers slowly, as a gateway does for a device that is off. The time ran out before the nodes from nextIndex on were read.");
+        break;
+      }
+      most += mostBytes(items.get(i));
+      full = least > budget;
     }
     // Measuring costs as much as writing, so it is skipped where the reply surely fits.
-    if (items.stream().mapToLong(ReadValues::mostBytes).sum() > room) {
-      for (int i = 0; i < items.size(); i++) {
-        room -= call.sizeOf(items.get(i)) + 1L;
-        if (room < 0 && i == 0) {
-          throw ToolException.limitExceeded(
-              "The value of "
-                  + Json.excerpt(items.get(0).nodeId().toString())
-                  + " alone is larger than a reply.",
-              "Read it with ReadValue and indexRange, and leave it out here.");
-        } else if (room < 0) {
-          return new Result(items.subList(0, i), false, Optional.of(i));
-        }
+    List<Item> listed = most > budget ? fitting(items, budget, call) : items;
+    boolean complete = listed.size() == nodes.size();
+    return new Result(
+        listed,
+        complete,
+        Optional.of(listed.size()).filter(unused -> !complete),
+        note.or(
+            () ->
+                Optional.of(
+                        "A value with BadResponseTooLarge does not fit a message or a reply. Read it in parts, with ReadValue and indexRange.")
+                    .filter(
+                        unused ->
+                            listed.stream()
+                                .anyMatch(item -> item.statusCode().equals(TOO_LARGE)))));
+  }
+
+  private static List<Item> fitting(List<Item> items, long budget, ToolCall call) {
+    List<Item> listed = new ArrayList<>();
+    long room = budget;
+    for (Item item : items) {
+      int size = call.sizeOf(item);
+      Item shown = size < budget ? item : marked(item.nodeId(), TOO_LARGE);
+      room -= (size < budget ? size : call.sizeOf(shown)) + 1L;
+      if (room < 0 && !listed.isEmpty()) {
+        break;
       }
+      listed.add(shown);
     }
-    return new Result(items, true, Optional.empty());
+    return listed;
+  }
+
+  private static Item item(
+      UaSession session, ValueCodec codec, NodeAddress address, Readings.Reading reading) {
+    DataValue read = reading.value();
+    String status = Statuses.name(read.statusCode());
+    boolean bad = read.statusCode().isBad();
+    Labelled words =
+        bad
+            ? Labelled.NONE
+            : Labelled.of(session, Labels.of(session, reading.info()), read.value());
+    return new Item(
+        address,
+        bad ? NullNode.instance : codec.plain(read.value(), reading.info().typeOrAny()),
+        words.label(),
+        words.parts(),
+        reading.info().unit(codec),
+        status,
+        Statuses.limit(read.statusCode()),
+        status,
+        UaTimes.textOrNull(read.sourceTime()),
+        UaTimes.textOrNull(read.serverTime()));
+  }
+
+  private static Item marked(NodeAddress address, String status) {
+    return new Item(
+        address,
+        NullNode.instance,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        status,
+        Optional.empty(),
+        status,
+        null,
+        null);
   }
 
   private static long mostBytes(Item item) {
@@ -120,9 +183,11 @@ final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.Result> 
     long text =
         item.nodeId().identifier().length()
             + (uri == null ? 0L : uri.length())
+            + item.label().orElse("").length()
+            + item.unit().orElse("").length()
             + (item.value().isTextual() ? item.value().asText().length() : 0L);
     return item.value().isContainerNode()
         ? Integer.MAX_VALUE
-        : 200 + 2L * item.statusCode().length() + 6 * text;
+        : 260 + 2L * item.statusCode().length() + 6 * text;
   }
 }

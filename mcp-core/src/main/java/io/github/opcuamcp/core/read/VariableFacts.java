@@ -1,19 +1,15 @@
 package io.github.opcuamcp.core.read;
 
 import com.google.common.base.Strings;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
-import io.github.opcuamcp.core.session.Browsed;
+import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
+import io.github.opcuamcp.core.internal.platform.variable.Variables;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.value.Statuses;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
@@ -32,45 +28,24 @@ public record VariableFacts(Optional<NodeId> unitNode, Optional<NodeId> rangeNod
   /** A variable's unit and range, where it publishes them. */
   public record Scale(Optional<String> unit, Optional<Span> range) {}
 
-  private record Known(Cache<NodeId, VariableFacts> byNode) {
-    Known() {
-      this(
-          CacheBuilder.newBuilder()
-              .maximumSize(20_000)
-              .expireAfterWrite(Duration.ofMinutes(10))
-              .build());
-    }
-  }
-
   /** From memory, or else with one request. */
   public static VariableFacts of(UaSession session, NodeId variable) {
-    VariableFacts known = session.cached(Known.class, Known::new).byNode().getIfPresent(variable);
-    return known != null ? known : lookUp(session, variable, false);
+    return of(new Variables(session).locate(List.of(variable)).get(0));
   }
 
   /** Always asks the server, and fails rather than overlook a range. */
   public static VariableFacts lookUp(UaSession session, NodeId variable) {
-    return lookUp(session, variable, true);
+    VariableInfo info = new Variables(session).locateAfresh(List.of(variable)).get(0);
+    if (!info.browsed().isGood() && info.browsed().value() != StatusCodes.Bad_NodeIdUnknown) {
+      throw Statuses.failure("Browsing for the node's EURange", info.browsed());
+    }
+    return of(info);
   }
 
-  private static VariableFacts lookUp(UaSession session, NodeId variable, boolean strict) {
-    Browsed properties =
-        session.browse(List.of(Requests.forward(variable, NodeIds.HasProperty))).get(0);
-    Function<String, Optional<NodeId>> named =
-        name ->
-            properties.references().stream()
-                .filter(reference -> name.equals(reference.getBrowseName().name()))
-                .flatMap(reference -> session.namespaces().resolve(reference.getNodeId()).stream())
-                .findFirst();
-    var facts = new VariableFacts(named.apply("EngineeringUnits"), named.apply("EURange"));
-    if (!properties.complete()
-        && strict
-        && properties.status().value() != StatusCodes.Bad_NodeIdUnknown) {
-      throw Statuses.failure("Browsing for the node's EURange", properties.status());
-    } else if (properties.complete()) {
-      session.cached(Known.class, Known::new).byNode().put(variable, facts);
-    }
-    return facts;
+  private static VariableFacts of(VariableInfo info) {
+    return new VariableFacts(
+        Optional.ofNullable(info.places().get(VariableInfo.UNIT)),
+        Optional.ofNullable(info.places().get(VariableInfo.RANGE)));
   }
 
   /** What to read for {@link #scale}; it can share a request with other items. */

@@ -1,24 +1,42 @@
 package io.github.opcuamcp.core.session;
 
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
+
 import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.platform.wire.ServerText;
+import io.github.opcuamcp.core.internal.platform.wire.WireApplication;
+import io.github.opcuamcp.core.internal.platform.wire.WireContext;
 import io.netty.channel.Channel;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
+import org.eclipse.milo.opcua.stack.core.UaException;
+import org.eclipse.milo.opcua.stack.core.encoding.EncodingContext;
 import org.eclipse.milo.opcua.stack.core.types.UaRequestMessageType;
 import org.eclipse.milo.opcua.stack.core.types.UaResponseMessageType;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.TimestampsToReturn;
 import org.eclipse.milo.opcua.stack.core.types.structured.CreateSessionRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.CreateSessionResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.NotificationMessage;
 import org.eclipse.milo.opcua.stack.core.types.structured.PublishRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.PublishResponse;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadRequest;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadValueId;
 import org.eclipse.milo.opcua.stack.core.types.structured.RepublishRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.RepublishResponse;
+import org.eclipse.milo.opcua.stack.core.types.structured.RequestHeader;
+import org.eclipse.milo.opcua.stack.core.types.structured.StatusChangeNotification;
 import org.eclipse.milo.opcua.stack.core.util.Unit;
 import org.eclipse.milo.opcua.stack.transport.client.ClientApplicationContext;
 import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransport;
@@ -31,21 +49,44 @@ import org.jspecify.annotations.Nullable;
  * channel that is open at that moment. Build a lent client on it:
  *
  * <pre>{@code new OpcUaClient(config, new AtMostOnceTransport(transportConfig))}</pre>
+ *
+ * <p>It also keeps the bytes of text that is not UTF-8, fails one request and not the connection on
+ * a response that cannot be decoded, and lets keep-alives wait behind a tool's slow request.
  */
 public final class AtMostOnceTransport extends OpcTcpClientTransport {
   private final CompletableFuture<Unit> firstConnect = new CompletableFuture<>();
 
   private final Set<UInteger> awaited = ConcurrentHashMap.newKeySet();
   private final Set<Consumer<NotificationMessage>> readers = new CopyOnWriteArraySet<>();
+  private final OpenRequests open = new OpenRequests();
+  private final ServerText text;
+  private final int maxResponseBytes;
   private volatile @Nullable NodeId lastCreated;
+  private volatile long heardAt = System.nanoTime();
 
   public AtMostOnceTransport(OpcTcpClientTransportConfig config) {
+    this(config, ServerText.UTF8, Integer.MAX_VALUE);
+  }
+
+  AtMostOnceTransport(OpcTcpClientTransportConfig config, ServerText text, int maxResponseBytes) {
     super(config);
+    this.text = text;
+    this.maxResponseBytes = maxResponseBytes;
+  }
+
+  ServerText text() {
+    return text;
+  }
+
+  OpenRequests openRequests() {
+    return open;
   }
 
   @Override
   public CompletableFuture<Unit> connect(ClientApplicationContext context) {
-    return super.connect(context)
+    return super.connect(
+            new WireApplication(
+                context, new WireContext(context.getEncodingContext(), text, maxResponseBytes)))
         .whenComplete(
             (connected, failure) -> {
               if (failure == null) {
@@ -58,6 +99,9 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
 
   @Override
   public CompletableFuture<UaResponseMessageType> sendRequestMessage(UaRequestMessageType request) {
+    if (request instanceof ReadRequest read && isKeepAlive(read)) {
+      return keepAlive(read);
+    }
     CompletableFuture<UaResponseMessageType> answer = super.sendRequestMessage(request);
     return request instanceof CreateSessionRequest
             || request instanceof PublishRequest
@@ -66,14 +110,72 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
         : answer;
   }
 
+  private static boolean isKeepAlive(ReadRequest read) {
+    return read.getTimestampsToReturn() == TimestampsToReturn.Neither
+        && read.getRequestHeader().getTimeoutHint().longValue() > 0
+        && Requests.listOf(read.getNodesToRead()).stream()
+            .map(ReadValueId::getNodeId)
+            .toList()
+            .equals(List.of(new NodeId(0, 2259)));
+  }
+
+  /** Milo's keep-alive, whose time runs out only in a silence that no open request explains. */
+  private CompletableFuture<UaResponseMessageType> keepAlive(ReadRequest read) {
+    RequestHeader header = read.getRequestHeader();
+    RequestHeader patient =
+        new RequestHeader(
+            header.getAuthenticationToken(),
+            header.getTimestamp(),
+            header.getRequestHandle(),
+            header.getReturnDiagnostics(),
+            null,
+            uint(TimeUnit.MINUTES.toMillis(11)),
+            null);
+    CompletableFuture<UaResponseMessageType> answer =
+        super.sendRequestMessage(
+            new ReadRequest(patient, 0.0, TimestampsToReturn.Neither, read.getNodesToRead()));
+    long sentAt = System.nanoTime();
+    long limit = TimeUnit.MILLISECONDS.toNanos(header.getTimeoutHint().longValue());
+    Runnable check =
+        () -> {
+          if (System.nanoTime() - heardAt >= limit && !open.explainSilenceSince(sentAt)) {
+            answer.completeExceptionally(new UaException(StatusCodes.Bad_Timeout));
+          }
+        };
+    Future<?> watch =
+        getConfig()
+            .getScheduledExecutor()
+            .scheduleWithFixedDelay(check, limit, limit / 10, TimeUnit.NANOSECONDS);
+    return answer.whenComplete((response, failure) -> watch.cancel(false));
+  }
+
   private void note(@Nullable UaResponseMessageType response) {
     if (response instanceof CreateSessionResponse created) {
       lastCreated = created.getAuthenticationToken();
     } else if (response instanceof PublishResponse published) {
-      readers.forEach(reader -> reader.accept(published.getNotificationMessage()));
+      note(published.getNotificationMessage());
     } else if (response instanceof RepublishResponse repeated) {
-      readers.forEach(reader -> reader.accept(repeated.getNotificationMessage()));
+      note(repeated.getNotificationMessage());
     }
+  }
+
+  /** An ExtensionObject is decoded only once, so Milo later delivers what is decoded here. */
+  private void note(NotificationMessage message) {
+    EncodingContext wire = WireContext.standard(text);
+    List<ExtensionObject> data = Requests.listOf(message.getNotificationData());
+    for (int i = 0; i < data.size(); i++) {
+      try {
+        data.get(i).decode(wire);
+      } catch (RuntimeException e) {
+        // Milo would drop it without telling the subscription.
+        data.set(
+            i,
+            ExtensionObject.encode(
+                wire,
+                new StatusChangeNotification(new StatusCode(StatusCodes.Bad_DecodingError), null)));
+      }
+    }
+    readers.forEach(reader -> reader.accept(message));
   }
 
   /**
@@ -98,6 +200,7 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
   /** Milo passes each answer through an executor, in case a callback blocks. Ours do not. */
   @Override
   public void handleResponse(long requestId, UaResponseMessageType response) {
+    heardAt = System.nanoTime();
     CompletableFuture<UaResponseMessageType> waiting =
         awaited.contains(response.getResponseHeader().getRequestHandle())
             ? pendingRequests.remove(requestId)

@@ -2,26 +2,34 @@ package io.github.opcuamcp.core.session;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.call.IssuedPermit;
+import io.github.opcuamcp.core.internal.platform.wire.ServerText;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
+import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.Permit;
 import io.github.opcuamcp.core.tool.ServerIdentity;
+import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.types.ServerTypes;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.ValueCodec;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.encoding.DefaultEncodingContext;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
@@ -56,7 +64,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** {@link UaSession} over a {@link ServiceChannel}. */
-final class BorrowedSession implements UaSession {
+final class BorrowedSession implements SessionExtras {
   private final Services services;
   private final SessionState state;
   private final Supplier<ServerIdentity> identity;
@@ -65,7 +73,7 @@ final class BorrowedSession implements UaSession {
   BorrowedSession(Services services, Supplier<ServerIdentity> identity) {
     this.services = services;
     this.state = services.state();
-    this.identity = identity;
+    this.identity = Suppliers.memoize(identity::get);
   }
 
   /** Reads the namespace table and the operation limits, in one request. */
@@ -82,7 +90,7 @@ final class BorrowedSession implements UaSession {
     state.update(new NamespaceMap(strings(values.get(0)), strings(values.get(1))));
     for (int i = 0; i < batches.length; i++) {
       if (values.get(i + 2).value().value() instanceof Number limit && limit.longValue() > 0) {
-        state.lowerLimit(batches[i], limit.longValue());
+        state.limit(batches[i]).announce(limit.longValue());
       }
     }
     refreshed = true;
@@ -144,21 +152,81 @@ final class BorrowedSession implements UaSession {
 
   @Override
   public List<DataValue> read(List<ReadValueId> items) {
-    return services.batched(
-        SessionState.Batch.READ,
-        items,
-        part ->
-            Requests.listOf(
-                services
-                    .request(
-                        ReadResponse.class,
-                        header ->
-                            new ReadRequest(
-                                header,
-                                0.0,
-                                TimestampsToReturn.Both,
-                                part.toArray(ReadValueId[]::new)))
-                    .getResults()));
+    return reads().send(items);
+  }
+
+  @Override
+  public List<DataValue> readInTime(List<ReadValueId> items) {
+    Batches<ReadValueId, DataValue> reads = reads();
+    try {
+      return reads.send(items);
+    } catch (ToolException e) {
+      if (!e.is(ErrorKind.TIMEOUT) || reads.results().isEmpty()) {
+        throw e;
+      }
+      return reads.results();
+    }
+  }
+
+  private Batches<ReadValueId, DataValue> reads() {
+    return new Batches<ReadValueId, DataValue>(
+            services,
+            SessionState.Batch.READ,
+            part ->
+                Requests.listOf(
+                    services
+                        .request(
+                            ReadResponse.class,
+                            header ->
+                                new ReadRequest(
+                                    header,
+                                    0.0,
+                                    TimestampsToReturn.Both,
+                                    part.toArray(ReadValueId[]::new)))
+                        .getResults()))
+        .marking(
+            failure ->
+                new DataValue(
+                    Variant.NULL_VALUE,
+                    failure
+                        .statusCode()
+                        .filter(name -> !name.equals("BadUnknownResponse"))
+                        .flatMap(Statuses::parse)
+                        .orElse(new StatusCode(StatusCodes.Bad_DecodingError)),
+                    null,
+                    null));
+  }
+
+  @Override
+  public int readBatch() {
+    return state.limit(SessionState.Batch.READ).next(Integer.MAX_VALUE, false);
+  }
+
+  @Override
+  public ToolCall call() {
+    return services.call();
+  }
+
+  @Override
+  public Duration patience() {
+    return services.patience();
+  }
+
+  @Override
+  public boolean awaitsSlowAnswer() {
+    return state
+        .openRequests()
+        .explainSilenceSince(System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(500));
+  }
+
+  @Override
+  public boolean isOpen() {
+    return state.channel().isOpen();
+  }
+
+  @Override
+  public ServerText text() {
+    return state.text();
   }
 
   @Override
@@ -260,7 +328,15 @@ final class BorrowedSession implements UaSession {
 
   @Override
   public StatusCode write(Permit permit, NodeId node, Variant value) {
-    var item = new WriteValue(node, AttributeId.Value.uid(), null, DataValue.valueOnly(value));
+    return write(permit, node, Optional.empty(), value);
+  }
+
+  @Override
+  public StatusCode write(Permit permit, NodeId node, Optional<String> indexRange, Variant value) {
+    IssuedPermit.require(permit, identity());
+    var item =
+        new WriteValue(
+            node, AttributeId.Value.uid(), indexRange.orElse(null), DataValue.valueOnly(value));
     return only(
         services
             .change(
@@ -271,13 +347,28 @@ final class BorrowedSession implements UaSession {
 
   @Override
   public CallMethodResult invoke(Permit permit, CallMethodRequest method) {
-    return only(
-        services
-            .change(
-                CallResponse.class,
-                header -> new CallRequest(header, new CallMethodRequest[] {method}))
-            .getResults(),
-        CallMethodResult::getStatusCode);
+    return invokeExplained(permit, method).result();
+  }
+
+  @Override
+  public Invoked invokeExplained(Permit permit, CallMethodRequest method) {
+    IssuedPermit.require(permit, identity());
+    CallResponse response =
+        services.change(
+            CallResponse.class,
+            header ->
+                new CallRequest(Diagnostics.asking(header), new CallMethodRequest[] {method}));
+    CallMethodResult result = only(response.getResults(), CallMethodResult::getStatusCode);
+    var diagnostics =
+        new Diagnostics(Requests.listOf(response.getResponseHeader().getStringTable()));
+    return new Invoked(
+        result,
+        Requests.listOf(response.getDiagnosticInfos()).stream()
+            .flatMap(info -> diagnostics.text(info).stream())
+            .findFirst(),
+        Requests.listOf(result.getInputArgumentDiagnosticInfos()).stream()
+            .map(diagnostics::text)
+            .toList());
   }
 
   private <T> T only(T @Nullable [] results, Function<T, StatusCode> status) {
@@ -295,6 +386,11 @@ final class BorrowedSession implements UaSession {
   @Override
   public UaSession forCleanup() {
     return new BorrowedSession(services.forCleanup(), identity);
+  }
+
+  @Override
+  public SessionExtras detached(Duration timeout) {
+    return new BorrowedSession(services.detached(timeout), identity);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
 import com.google.common.collect.Lists;
+import io.github.opcuamcp.core.internal.platform.turn.Turns;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -64,11 +65,22 @@ final class Browser {
   }
 
   List<Browsed> browse(List<BrowseDescription> descriptions) {
+    try (Turns.Turn turn = services.state().browsing().take(services.call())) {
+      return browse(descriptions, turn);
+    }
+  }
+
+  private List<Browsed> browse(List<BrowseDescription> descriptions, Turns.Turn turn) {
     List<Browsed> results =
         new ArrayList<>(services.batched(SessionState.Batch.BROWSE, descriptions, this::batch));
-    // A server holds few continuation points; the nodes that got none go again, fewer at a time.
+    // A server holds few continuation points; the nodes that got none go again, after our
+    // other calls or else fewer at a time.
     List<Integer> starved = starved(results);
-    for (int size = starved.size(); !starved.isEmpty() && size > 0; size /= 2) {
+    for (int size = 2 * starved.size(); !starved.isEmpty(); ) {
+      size = turn.giveWay(services.call()) ? size : Math.min(starved.size(), size / 2);
+      if (size == 0) {
+        break;
+      }
       for (List<Integer> part : Lists.partition(starved, size)) {
         Iterator<Browsed> again =
             services

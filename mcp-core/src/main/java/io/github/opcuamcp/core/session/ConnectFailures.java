@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.session;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
 import io.github.opcuamcp.core.json.Json;
@@ -12,6 +13,8 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.eclipse.milo.opcua.stack.core.UaException;
@@ -40,6 +43,28 @@ final class ConnectFailures {
         .withHint(
             "Check that the server is on, and its address, port and firewall. The next call tries again.")
         .withCause(failure);
+  }
+
+  static ToolException discoveryServer(
+      EndpointUrl url, Optional<List<Connector.KnownServer>> known) {
+    List<Connector.KnownServer> servers = known.orElse(List.of());
+    return new ToolException(
+            ErrorKind.CAPABILITY_NOT_SUPPORTED,
+            url
+                + " is a discovery server: it only lists other servers, and has no plant data. "
+                + (known.isEmpty()
+                    ? "It did not give its list."
+                    : servers.isEmpty()
+                        ? "No server is registered with it now."
+                        : servers.stream()
+                            .map(
+                                server ->
+                                    server.name() + " at " + String.join(" or ", server.urls()))
+                            .collect(joining("; ", "It knows: ", "."))))
+        .withStatusCode("BadServiceUnsupported")
+        .withDetail("servers", Json.of(servers))
+        .withHint(
+            "Use the URL of the server itself, which is often another port of the same computer.");
   }
 
   /** For a server that has just listed its endpoints, so its address is not in doubt. */

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.session;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ubyte;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
@@ -9,6 +10,7 @@ import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.pki.ClientCertificate;
 import io.github.opcuamcp.core.internal.pki.ServerCertificate;
 import io.github.opcuamcp.core.internal.pki.TrustStore;
+import io.github.opcuamcp.core.internal.platform.wire.ServerText;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.SecurityPolicies;
 import io.github.opcuamcp.core.settings.UserIdentity;
@@ -28,11 +30,14 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.eclipse.milo.opcua.sdk.client.DiscoveryClient;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClientConfig;
@@ -49,12 +54,11 @@ import org.eclipse.milo.opcua.stack.core.security.CertificateValidator;
 import org.eclipse.milo.opcua.stack.core.security.SecurityPolicy;
 import org.eclipse.milo.opcua.stack.core.types.UaResponseMessageType;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.ApplicationType;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.MessageSecurityMode;
 import org.eclipse.milo.opcua.stack.core.types.structured.CloseSessionRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.EndpointDescription;
-import org.eclipse.milo.opcua.stack.core.types.structured.GetEndpointsResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.UserTokenPolicy;
-import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransport;
 import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransportConfig;
 import org.slf4j.LoggerFactory;
 
@@ -79,12 +83,66 @@ public final class Connector {
 
   /** Asks a server for its endpoints. This needs no session and no trust. */
   public List<EndpointDescription> endpoints(EndpointUrl url, ToolCall call) {
+    return Requests.listOf(
+        discover(
+                url,
+                call,
+                client -> client.getEndpoints(url.toString(), new String[0], new String[0]))
+            .getEndpoints());
+  }
+
+  /** True if these are the endpoints of a discovery server, which only lists other servers. */
+  public static boolean isDiscoveryServer(List<EndpointDescription> endpoints) {
+    return !endpoints.isEmpty()
+        && endpoints.stream()
+            .allMatch(
+                endpoint ->
+                    endpoint.getServer() != null
+                        && endpoint.getServer().getApplicationType()
+                            == ApplicationType.DiscoveryServer);
+  }
+
+  /** The servers that a discovery server knows. None of them is contacted. */
+  public List<KnownServer> knownServers(EndpointUrl url, ToolCall call) {
+    return Requests.listOf(
+            discover(
+                    url,
+                    call,
+                    client -> client.findServers(url.toString(), new String[0], new String[0]))
+                .getServers())
+        .stream()
+        .filter(server -> server.getApplicationType() != ApplicationType.DiscoveryServer)
+        .map(
+            server ->
+                new KnownServer(
+                    requireNonNullElse(server.getApplicationName().text(), ""),
+                    requireNonNullElse(server.getApplicationUri(), ""),
+                    Requests.listOf(server.getDiscoveryUrls()).stream()
+                        .filter(Objects::nonNull)
+                        .toList()))
+        .toList();
+  }
+
+  /** A server that has registered with a discovery server. */
+  public record KnownServer(String name, String applicationUri, List<String> urls) {}
+
+  /** The error for a session that is asked of a discovery server. */
+  public ToolException onlyDiscovery(EndpointUrl url, ToolCall call) {
+    try {
+      return ConnectFailures.discoveryServer(url, Optional.of(knownServers(url, call)));
+    } catch (ToolException e) {
+      return ConnectFailures.discoveryServer(url, Optional.empty()).withCause(e);
+    }
+  }
+
+  private <T> T discover(
+      EndpointUrl url, ToolCall call, Function<DiscoveryClient, CompletableFuture<T>> service) {
     try {
       // Resolved here first, so that a slow lookup holds up this thread and not the shared I/O
       // loop.
       var unused = InetAddress.getAllByName(url.host());
       var transport =
-          new OpcTcpClientTransport(
+          new AtMostOnceTransport(
               threads.get().configure(OpcTcpClientTransportConfig.newBuilder()).build());
       var discovery =
           new DiscoveryClient(
@@ -99,15 +157,11 @@ public final class Connector {
                   ubyte(0)),
               transport);
       try {
-        GetEndpointsResponse response =
-            call.await(
-                discovery
-                    .connectAsync()
-                    .thenCompose(
-                        connected ->
-                            connected.getEndpoints(url.toString(), new String[0], new String[0]))
-                    .orTimeout(DISCOVERY_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS));
-        return Requests.listOf(response.getEndpoints());
+        return call.await(
+            discovery
+                .connectAsync()
+                .thenCompose(service)
+                .orTimeout(DISCOVERY_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS));
       } finally {
         var unusedClosing = discovery.disconnectAsync();
       }
@@ -144,10 +198,7 @@ public final class Connector {
 
   private static Optional<ServerCertificate> certificate(
       EndpointDescription endpoint, Target target) {
-    if (target.identity() instanceof UserIdentity.Username) {
-      Endpoints.passwordPolicy(endpoint, target.identity());
-    }
-    return Endpoints.needsTrust(endpoint, target.identity())
+    return Endpoints.needsTrust(endpoint, target)
         ? Optional.of(
             ServerCertificate.of(
                 endpoint.getServerCertificate(), Endpoints.applicationUri(endpoint)))
@@ -155,10 +206,25 @@ public final class Connector {
   }
 
   MiloChannel open(String name, Target target, ToolCall call) {
-    EndpointDescription endpoint = Endpoints.select(endpoints(target.url(), call), target);
+    List<EndpointDescription> offered = endpoints(target.url(), call);
+    try {
+      return open(name, Endpoints.select(offered, target), target, call);
+    } catch (ToolException e) {
+      // A global discovery server does have sessions, so it is tried first.
+      if (isDiscoveryServer(offered) && !e.is(ErrorKind.CANCELLED)) {
+        throw onlyDiscovery(target.url(), call).withDetail("sessionFailure", e.toJson());
+      }
+      throw e;
+    }
+  }
+
+  private MiloChannel open(
+      String name, EndpointDescription endpoint, Target target, ToolCall call) {
     Optional<ServerCertificate> theirs = certificate(endpoint, target);
     theirs.ifPresent(
-        certificate -> trust.require(certificate, target.url(), target.acceptedThumbprint()));
+        certificate ->
+            trust.require(
+                certificate, target.url(), target.acceptedThumbprint(), target.options()));
     // Milo's default trusts every server. This one admits only the certificate that was just
     // checked.
     CertificateValidator validator =
@@ -181,19 +247,25 @@ public final class Connector {
             .setKeepAliveInterval(uint(5000))
             .setKeepAliveTimeout(uint(5000))
             .setKeepAliveFailuresAllowed(uint(1))
-            .setEncodingLimits(new EncodingLimits(CHUNK_BYTES, 0, MAX_MESSAGE_BYTES, 64))
+            .setSessionLocaleIds(target.options().locales().toArray(String[]::new))
+            // Some servers send more than they were told. Milo would hang up; we refuse that
+            // answer.
+            .setEncodingLimits(new EncodingLimits(CHUNK_BYTES, 0, 2 * MAX_MESSAGE_BYTES, 64))
             .setMaxResponseMessageSize(uint(MAX_MESSAGE_BYTES))
             .setCertificateValidator(validator)
-            .setIdentityProvider(identity(target.identity(), endpoint, validator));
+            .setIdentityProvider(identity(target, endpoint, validator));
     if (endpoint.getSecurityMode() != MessageSecurityMode.None) {
       ClientCertificate.Material own = ours.load();
       config
           .setKeyPair(own.keys())
           .setCertificate(own.certificate())
-          .setCertificateChain(new X509Certificate[] {own.certificate()})
+          .setCertificateChain(own.chain().toArray(X509Certificate[]::new))
           .setApplicationUri(own.applicationUri());
     }
-    return logIn(threads.get().newClient(config.build()), target, call);
+    return logIn(
+        threads.get().newClient(config.build(), new ServerText(target.options().charset())),
+        target,
+        call);
   }
 
   private MiloChannel logIn(OpcUaClient client, Target target, ToolCall call) {
@@ -244,9 +316,10 @@ public final class Connector {
   }
 
   private static IdentityProvider identity(
-      UserIdentity identity, EndpointDescription endpoint, CertificateValidator validator) {
+      Target target, EndpointDescription endpoint, CertificateValidator validator) {
+    UserIdentity identity = target.identity();
     if (identity instanceof UserIdentity.Username user) {
-      UserTokenPolicy policy = Endpoints.passwordPolicy(endpoint, identity);
+      UserTokenPolicy policy = Endpoints.passwordPolicy(endpoint, target);
       return new UsernameProvider(user.name(), user.password().get(), validator, offered -> policy);
     } else if (identity instanceof UserIdentity.Certificate user) {
       char[] password = user.password().get().toCharArray();
@@ -254,7 +327,11 @@ public final class Connector {
         KeyStore store = KeyStore.getInstance(user.keyStore().toFile(), password);
         for (String alias : Collections.list(store.aliases())) {
           if (store.getKey(alias, password) instanceof PrivateKey key) {
-            return new X509IdentityProvider((X509Certificate) store.getCertificate(alias), key);
+            return new X509IdentityProvider(
+                Stream.of(store.getCertificateChain(alias))
+                    .map(X509Certificate.class::cast)
+                    .toList(),
+                key);
           }
         }
         throw new KeyStoreException("it holds no private key");

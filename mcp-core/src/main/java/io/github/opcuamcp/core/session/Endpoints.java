@@ -9,6 +9,7 @@ import com.google.common.base.Strings;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.SecurityMode;
 import io.github.opcuamcp.core.settings.SecurityPolicies;
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -167,25 +168,35 @@ final class Endpoints {
     return offered.stream().filter(token -> token.getTokenType() == type).toList();
   }
 
-  /** The token policy that protects a password best; an error if it would travel in clear. */
-  static UserTokenPolicy passwordPolicy(EndpointDescription endpoint, UserIdentity identity) {
+  /**
+   * The token policy that protects a password best; an error if it would travel in clear unbidden.
+   */
+  static UserTokenPolicy passwordPolicy(EndpointDescription endpoint, Target target) {
     ToIntFunction<UserTokenPolicy> protection =
         token ->
             isSupported(tokenPolicy(token, endpoint)) ? strength(tokenPolicy(token, endpoint)) : -1;
-    int least = endpoint.getSecurityMode() == MessageSecurityMode.SignAndEncrypt ? 0 : 1;
-    return tokens(endpoint, identity).stream()
+    int least =
+        endpoint.getSecurityMode() == MessageSecurityMode.SignAndEncrypt
+                || target.options().tolerances().contains(ServerOptions.Tolerance.CLEAR_PASSWORD)
+            ? 0
+            : 1;
+    return tokens(endpoint, target.identity()).stream()
         .filter(token -> protection.applyAsInt(token) >= least)
         .max(Comparator.comparingInt(protection))
         .orElseThrow(
             () ->
                 ToolException.denied(
                     "This endpoint would take the password unencrypted, or under a policy that is not supported here, so it was not sent.",
-                    "Use securityMode SignAndEncrypt, or let the server encrypt user tokens."));
+                    "Use securityMode SignAndEncrypt, or let the server encrypt user tokens. If it cannot, the operator can give this server tolerate: [clearPassword] in the settings file."));
   }
 
   /** True if a secret or a signature goes to the server, which must then be who it claims. */
-  static boolean needsTrust(EndpointDescription endpoint, UserIdentity identity) {
-    return endpoint.getSecurityMode() != MessageSecurityMode.None
-        || !(identity instanceof UserIdentity.Anonymous);
+  static boolean needsTrust(EndpointDescription endpoint, Target target) {
+    // A password in clear goes to whoever answers; there a certificate would prove nothing.
+    boolean protectsLogin =
+        target.identity() instanceof UserIdentity.Username
+            ? strength(tokenPolicy(passwordPolicy(endpoint, target), endpoint)) > 0
+            : target.identity() instanceof UserIdentity.Certificate;
+    return protectsLogin || endpoint.getSecurityMode() != MessageSecurityMode.None;
   }
 }

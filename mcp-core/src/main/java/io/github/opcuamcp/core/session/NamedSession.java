@@ -1,20 +1,24 @@
 package io.github.opcuamcp.core.session;
 
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ServerIdentity;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.jspecify.annotations.Nullable;
 
 /** A name's current session, opened on demand. Overlapping calls share one attempt to open it. */
 final class NamedSession {
   private static final Duration OPEN_TIMEOUT = Duration.ofSeconds(25);
+  private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(3);
 
   /** Where the name's sessions come from. */
   interface Source {
@@ -27,13 +31,21 @@ final class NamedSession {
   private final String name;
   private final String origin;
   private final String url;
+  private final ServerOptions options;
   private final Source source;
   private final Executor executor;
   private final AtomicInteger generation = new AtomicInteger();
   private @Nullable CompletableFuture<SessionState> attempt;
   private boolean removed;
 
-  NamedSession(String name, String origin, String url, Source source, Executor executor) {
+  NamedSession(
+      String name,
+      String origin,
+      String url,
+      ServerOptions options,
+      Source source,
+      Executor executor) {
+    this.options = options;
     this.name = name;
     this.origin = origin;
     this.url = url;
@@ -89,7 +101,7 @@ final class NamedSession {
   private SessionState open(ToolCall call) {
     try {
       ServiceChannel channel = source.open(call);
-      var state = new SessionState(channel);
+      var state = new SessionState(channel, options);
       try {
         new BorrowedSession(new Services(name, state, call), () -> ServerIdentity.of(name, url))
             .refresh();
@@ -117,6 +129,41 @@ final class NamedSession {
           ? failure
           : new IllegalStateException("Opening a session failed", e);
     }
+  }
+
+  /** The current session, once it has just been heard. Keep-alives take many seconds to tell. */
+  CompletableFuture<SessionState> heard(ToolCall call) {
+    CompletableFuture<SessionState> opening = current(call);
+    if (!opening.isDone() || opening.isCompletedExceptionally()) {
+      return opening;
+    }
+    SessionState state = opening.join();
+    var session =
+        new BorrowedSession(
+            new Services(name, state, call.detached(PROBE_TIMEOUT)),
+            () -> ServerIdentity.of(name, url));
+    return CompletableFuture.supplyAsync(
+        () -> {
+          try {
+            session.read(List.of(Requests.value(new NodeId(0, 2259))));
+          } catch (ToolException e) {
+            if (e.is(ErrorKind.ENDPOINT_OFFLINE)) {
+              return state(call.detached(OPEN_TIMEOUT));
+            } else if (e.is(ErrorKind.TIMEOUT)) {
+              throw new ToolException(
+                      ErrorKind.ENDPOINT_OFFLINE,
+                      url
+                          + " has a session, but does not answer now"
+                          + (session.awaitsSlowAnswer()
+                              ? "; an earlier request is still open."
+                              : "."))
+                  .withHint(
+                      "The link is silent, or the server is busy. Ask again in a few seconds.");
+            }
+          }
+          return state;
+        },
+        executor);
   }
 
   /** The outcome of an attempt, as far as it is known within the call's deadline. */

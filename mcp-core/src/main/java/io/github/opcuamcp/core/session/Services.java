@@ -8,12 +8,13 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.eclipse.milo.opcua.stack.core.UaException;
@@ -29,13 +30,6 @@ record Services(String name, SessionState state, ToolCall call) {
   /** Lets an answer arrive after the call has ended, so that what it holds can be released. */
   private static final Duration GRACE = Duration.ofSeconds(30);
 
-  private static final Set<String> TOO_MUCH =
-      Set.of(
-          "BadTooManyOperations",
-          "BadResponseTooLarge",
-          "BadRequestTooLarge",
-          "BadEncodingLimitsExceeded",
-          "BadTcpMessageTooLarge");
   private static final Set<String> SESSION_LOST =
       Set.of(
           "BadConnectionClosed",
@@ -70,7 +64,40 @@ record Services(String name, SessionState state, ToolCall call) {
           "BadLicenseExpired");
 
   Services forCleanup() {
-    return new Services(name, state, call.detached(Duration.ofSeconds(5)));
+    return detached(Duration.ofSeconds(5));
+  }
+
+  Services detached(Duration timeout) {
+    return new Services(name, state, call.detached(timeout));
+  }
+
+  /** How long the next request may take. */
+  Duration patience() {
+    Duration left = call.remaining();
+    return state.timeout().filter(limit -> limit.compareTo(left) < 0).orElse(left);
+  }
+
+  private UaResponseMessageType await(CompletableFuture<UaResponseMessageType> answer)
+      throws ExecutionException {
+    Duration patience = patience();
+    state.openRequests().expect(answer, patience);
+    if (!state.timeout().equals(Optional.of(patience))) {
+      return call.await(answer);
+    }
+    try {
+      return call.await(answer.copy().orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS));
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof TimeoutException) {
+        throw new ToolException(
+                ErrorKind.TIMEOUT,
+                name
+                    + " did not answer within its timeout of "
+                    + patience.toMillis() / 1000.0
+                    + " s.")
+            .withHint("Ask for less, or have the operator raise servers." + name + ".timeout.");
+      }
+      throw e;
+    }
   }
 
   <T> T request(Class<T> type, Function<RequestHeader, UaRequestMessageType> request) {
@@ -85,7 +112,7 @@ record Services(String name, SessionState state, ToolCall call) {
     CompletableFuture<UaResponseMessageType> answer =
         state.channel().send(request, call.remaining().plus(GRACE));
     try {
-      return type.cast(call.await(answer));
+      return type.cast(await(answer));
     } catch (ExecutionException e) {
       throw failure(type.getSimpleName().replace("Response", ""), e);
     } catch (ToolException ended) {
@@ -108,7 +135,7 @@ record Services(String name, SessionState state, ToolCall call) {
   <T> T change(Class<T> type, Function<RequestHeader, UaRequestMessageType> request) {
     CompletableFuture<UaResponseMessageType> answer = state.channel().sendOnce(request, call);
     try {
-      return type.cast(call.await(answer));
+      return type.cast(await(answer));
     } catch (ExecutionException e) {
       ToolException failure = failure(type.getSimpleName().replace("Response", ""), e);
       if (Throwables.getCausalChain(e).stream().anyMatch(UaServiceFaultException.class::isInstance)
@@ -158,31 +185,10 @@ record Services(String name, SessionState state, ToolCall call) {
     return Statuses.failure(service + " on " + name, status.orElseThrow()).withCause(e);
   }
 
-  /** Sends items in batches that the server takes. One that it finds too large is halved. */
+  /** Sends items in batches that the server takes. */
   <I, O> List<O> batched(
       SessionState.Batch batch, List<I> items, Function<List<I>, List<O>> service) {
-    List<O> results = new ArrayList<>(items.size());
-    int size = state.limit(batch);
-    while (results.size() < items.size()) {
-      List<I> part = items.subList(results.size(), Math.min(items.size(), results.size() + size));
-      try {
-        results.addAll(matching(part, service.apply(part)));
-      } catch (ToolException e) {
-        String status = e.statusCode().orElse("");
-        boolean tooMany = status.equals("BadTooManyOperations");
-        // A Call whose answer was too large has run, so only a refusal may be repeated.
-        if (part.size() == 1
-            || !e.is(ErrorKind.SERVICE)
-            || !(tooMany || (TOO_MUCH.contains(status) && batch != SessionState.Batch.CALL))) {
-          throw e;
-        }
-        size = part.size() / 2;
-        if (tooMany) {
-          state.lowerLimit(batch, size);
-        }
-      }
-    }
-    return results;
+    return new Batches<>(this, batch, service).send(items);
   }
 
   /** Results are matched by position, so a wrong count would put values under the wrong nodes. */

@@ -3,10 +3,16 @@ package io.github.opcuamcp.core.session;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.address.NamespaceMap;
+import io.github.opcuamcp.core.internal.platform.turn.Turns;
+import io.github.opcuamcp.core.internal.platform.wire.ServerText;
+import io.github.opcuamcp.core.settings.ServerOptions;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
 
 /** What is known about one OPC UA session. A reconnect starts a new one, with nothing cached. */
 final class SessionState {
@@ -29,12 +35,42 @@ final class SessionState {
   }
 
   private final ServiceChannel channel;
-  private final Map<Batch, Integer> limits = new ConcurrentHashMap<>();
+  private final Optional<Duration> timeout;
+  private final ServerText text;
+  private final OpenRequests open;
+  private final Turns browsing = new Turns();
+  private final Map<Batch, BatchLimit> limits = new ConcurrentHashMap<>();
   private final Map<Class<?>, Object> caches = new ConcurrentHashMap<>();
   private volatile NamespaceMap namespaces = NamespaceMap.of();
 
-  SessionState(ServiceChannel channel) {
+  SessionState(ServiceChannel channel, ServerOptions options) {
     this.channel = channel;
+    this.timeout = options.timeout();
+    if (channel.client().map(OpcUaClient::getTransport).orElse(null)
+        instanceof AtMostOnceTransport transport) {
+      text = transport.text();
+      open = transport.openRequests();
+    } else {
+      text = new ServerText(options.charset());
+      open = new OpenRequests();
+    }
+  }
+
+  Optional<Duration> timeout() {
+    return timeout;
+  }
+
+  ServerText text() {
+    return text;
+  }
+
+  OpenRequests openRequests() {
+    return open;
+  }
+
+  /** The turns at the server's browse continuation points. */
+  Turns browsing() {
+    return browsing;
   }
 
   ServiceChannel channel() {
@@ -53,12 +89,8 @@ final class SessionState {
     namespaces = current;
   }
 
-  int limit(Batch batch) {
-    return limits.getOrDefault(batch, batch.ceiling);
-  }
-
-  void lowerLimit(Batch batch, long limit) {
-    limits.merge(batch, (int) Math.max(1, Math.min(limit, batch.ceiling)), Math::min);
+  BatchLimit limit(Batch batch) {
+    return limits.computeIfAbsent(batch, service -> new BatchLimit(service.ceiling));
   }
 
   <T> T cached(Class<T> type, Supplier<T> create) {

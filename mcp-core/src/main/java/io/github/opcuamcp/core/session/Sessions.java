@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.session;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.github.opcuamcp.core.Lifetime;
+import io.github.opcuamcp.core.call.RunningCall;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.settings.CoreSettings;
@@ -62,7 +63,9 @@ public final class Sessions {
     for (ServerSettings server : settings.servers()) {
       shared.put(
           key(server.name()),
-          new Shared(owned(server.name(), CONFIGURED, Target.of(server)), caller -> true));
+          new Shared(
+              owned(server.name(), CONFIGURED, Target.of(server, settings.options(server.name()))),
+              caller -> true));
     }
     for (LentSession session : lent) {
       var source = new LentSource(session);
@@ -71,7 +74,13 @@ public final class Sessions {
           shared.put(
               key(session.name()),
               new Shared(
-                  new NamedSession(session.name(), LENT, session.endpointUrl(), source, opener),
+                  new NamedSession(
+                      session.name(),
+                      LENT,
+                      session.endpointUrl(),
+                      settings.options(session.name()),
+                      source,
+                      opener),
                   session::isGrantedTo));
       if (replaced != null && replaced.session().origin().equals(LENT)) {
         throw new IllegalArgumentException("Two lent sessions are named " + session.name());
@@ -81,7 +90,12 @@ public final class Sessions {
 
   private NamedSession owned(String name, String origin, Target target) {
     return new NamedSession(
-        name, origin, target.url().toString(), new OwnedSource(name, target, connector), opener);
+        name,
+        origin,
+        target.url().toString(),
+        target.options(),
+        new OwnedSource(name, target, connector),
+        opener);
   }
 
   private static String key(String name) {
@@ -110,6 +124,9 @@ public final class Sessions {
 
   private BorrowedSession borrow(NamedSession session, ToolCall call) {
     SessionState state = session.state(call);
+    if (call instanceof RunningCall running) {
+      state.timeout().ifPresent(running::useServerTimeout);
+    }
     return new BorrowedSession(
         new Services(session.name(), state, call),
         () -> identities.of(session, state.channel().info(), call));
@@ -175,7 +192,7 @@ public final class Sessions {
   private static List<SessionStatus> statuses(List<NamedSession> sessions, ToolCall call) {
     ToolCall wait = call.detached(STATUS_WAIT);
     List<CompletableFuture<SessionState>> attempts =
-        sessions.stream().map(session -> session.current(call)).toList();
+        sessions.stream().map(session -> session.heard(call)).toList();
     return IntStream.range(0, sessions.size())
         .mapToObj(i -> sessions.get(i).status(attempts.get(i), wait))
         .toList();

@@ -4,6 +4,7 @@ import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.opcuamcp.core.internal.platform.wire.ServerText;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.handler.flush.FlushConsolidationHandler;
@@ -73,11 +74,14 @@ final class StackThreads implements AutoCloseable {
         .setAcknowledgeTimeout(uint(4000));
   }
 
-  OpcUaClient newClient(OpcUaClientConfig config) {
+  OpcUaClient newClient(OpcUaClientConfig config, ServerText text) {
     var client =
         new OpcUaClient(
             config,
-            new AtMostOnceTransport(configure(OpcTcpClientTransportConfig.newBuilder()).build()));
+            new AtMostOnceTransport(
+                configure(OpcTcpClientTransportConfig.newBuilder()).build(),
+                text,
+                Connector.MAX_MESSAGE_BYTES));
     clients.add(client);
     return client;
   }

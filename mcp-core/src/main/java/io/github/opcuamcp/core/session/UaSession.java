@@ -82,11 +82,17 @@ public interface UaSession {
   /** Releases a continuation point, even after cancellation. It never fails. */
   void releaseHistory(HistoryReadDetails details, NodeId node, ByteString continuationPoint);
 
-  /** Writes only the value, at most once. A lost answer is {@code outcome_unknown}. */
+  /**
+   * Writes only the value, at most once. A lost answer is {@code outcome_unknown}.
+   *
+   * @param permit the one that {@code apply} was given, for a plant change on this server. Any
+   *     other is {@code denied}, and so is one whose change has ended
+   */
   StatusCode write(Permit permit, NodeId node, Variant value);
 
   /**
    * Calls a method that changes something, at most once. A lost answer is {@code outcome_unknown}.
+   * The permit is checked as by {@link #write}.
    */
   CallMethodResult invoke(Permit permit, CallMethodRequest method);
 

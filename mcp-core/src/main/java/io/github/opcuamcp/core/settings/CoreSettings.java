@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -27,6 +28,8 @@ public final class CoreSettings {
   private final Path stateDir;
   private final boolean auditReads;
   private final SecretSource secrets;
+  private final Map<String, ServerOptions> options;
+  private final boolean askAtTerminal;
 
   private CoreSettings(Builder from) {
     profiles = from.profiles;
@@ -43,6 +46,8 @@ public final class CoreSettings {
     stateDir = from.stateDir;
     auditReads = from.auditReads;
     secrets = from.secrets;
+    options = Map.copyOf(from.options);
+    askAtTerminal = from.askAtTerminal;
   }
 
   public static Builder builder() {
@@ -61,6 +66,16 @@ public final class CoreSettings {
 
   public List<ServerSettings> servers() {
     return servers;
+  }
+
+  /** The options of the configured server of this name. */
+  public ServerOptions options(String server) {
+    return options.getOrDefault(server.toLowerCase(Locale.ROOT), ServerOptions.NONE);
+  }
+
+  /** True if the person is asked at a terminal even where the client could ask. */
+  public boolean askAtTerminal() {
+    return askAtTerminal;
   }
 
   public List<Glob> allowEndpoints() {
@@ -134,6 +149,8 @@ public final class CoreSettings {
     private int maxReplyBytes = 1 << 20;
     private Path stateDir = perUserFolder();
     private boolean auditReads;
+    private final Map<String, ServerOptions> options = new HashMap<>();
+    private boolean askAtTerminal;
     private SecretSource secrets = SecretSource.NONE;
 
     private Builder() {}
@@ -163,6 +180,18 @@ public final class CoreSettings {
         throw new IllegalArgumentException("must not name the server " + server.name() + " twice");
       }
       servers.add(server);
+      return this;
+    }
+
+    public Builder server(ServerSettings server, ServerOptions special) {
+      server(server);
+      options.put(server.name().toLowerCase(Locale.ROOT), special);
+      return this;
+    }
+
+    /** Never asks through the MCP client. A host's own approver is still asked. */
+    public Builder askAtTerminal(boolean on) {
+      askAtTerminal = on;
       return this;
     }
 

@@ -163,10 +163,12 @@ public final class TransferRoot {
     Path home = home(call);
     Path file;
     try {
-      file = home.resolve(path).normalize();
-    } catch (InvalidPathException e) {
+      file = home.resolve(FileNames.path(path)).normalize();
+    } catch (IllegalArgumentException e) {
       throw ToolException.invalidArgument(
-          argument, "must be a path that this system can hold: " + e.getReason());
+          argument,
+          "must be a path that this system can hold: "
+              + (e instanceof InvalidPathException invalid ? invalid.getReason() : e.getMessage()));
     }
     // A colon names an alternate data stream on Windows.
     if (!file.startsWith(home)
@@ -229,7 +231,7 @@ public final class TransferRoot {
   }
 
   private String relative(Path file, ToolCall call) {
-    return home(call).relativize(file).toString().replace(File.separatorChar, '/');
+    return FileNames.text(home(call).relativize(file));
   }
 
   private static ToolException exists(String argument) {

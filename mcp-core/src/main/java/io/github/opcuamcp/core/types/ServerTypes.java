@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.platform.wire.ServerText;
 import io.github.opcuamcp.core.session.Browsed;
 import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.ArrayList;
@@ -35,6 +38,12 @@ public final class ServerTypes implements TypeSource {
 
   public ServerTypes(UaSession session) {
     this.session = session;
+  }
+
+  @Internal
+  @Override
+  public ServerText text() {
+    return session instanceof SessionExtras extras ? extras.text() : ServerText.UTF8;
   }
 
   private TypeCache cache() {

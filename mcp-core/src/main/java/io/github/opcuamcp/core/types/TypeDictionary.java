@@ -3,6 +3,7 @@ package io.github.opcuamcp.core.types;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.xml.SafeXml;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -12,13 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import javax.xml.parsers.DocumentBuilderFactory;
-import javax.xml.parsers.ParserConfigurationException;
 import org.slf4j.LoggerFactory;
 import org.w3c.dom.Element;
 import org.w3c.dom.Node;
 import org.xml.sax.SAXException;
-import org.xml.sax.helpers.DefaultHandler;
 
 /**
  * One OPC Binary schema (OPC 10000-5, annex E), copied out of its XML. Only the layouts that a
@@ -51,16 +49,13 @@ record TypeDictionary(
 
   static Optional<TypeDictionary> parse(byte[] xml) {
     try {
-      DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
-      factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-      var builder = factory.newDocumentBuilder();
-      builder.setErrorHandler(new DefaultHandler());
+
       // Servers written in C send the string's terminator too.
       int length =
           xml.length > 1 && xml[xml.length - 1] == 0 && xml[1] != 0 && xml[0] != -1
               ? xml.length - 1
               : xml.length;
-      Element root = builder.parse(new ByteArrayInputStream(xml, 0, length)).getDocumentElement();
+      Element root = SafeXml.document(new ByteArrayInputStream(xml, 0, length));
       Map<String, List<Member>> structures = new HashMap<>();
       Map<String, List<Definition.Item>> enumerations = new HashMap<>();
       for (Element type : children(root, "StructuredType")) {
@@ -85,7 +80,7 @@ record TypeDictionary(
       }
       return Optional.of(
           new TypeDictionary(root.getAttribute("TargetNamespace"), structures, enumerations));
-    } catch (IOException | SAXException | ParserConfigurationException | NumberFormatException e) {
+    } catch (IOException | SAXException | NumberFormatException e) {
       LoggerFactory.getLogger(TypeDictionary.class)
           .warn("A type dictionary of the server cannot be read: {}", e.toString());
       return Optional.empty();

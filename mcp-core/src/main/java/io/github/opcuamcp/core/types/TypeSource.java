@@ -1,6 +1,8 @@
 package io.github.opcuamcp.core.types;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.platform.wire.ServerText;
 import java.util.Collection;
 
 /**
@@ -12,6 +14,12 @@ public interface TypeSource {
 
   /** As {@link #withTypes}, for the types that have these encodings. */
   TypeModel withEncodings(Collection<NodeAddress> encodingIds);
+
+  /** How the strings in these types' values are encoded. */
+  @Internal
+  default ServerText text() {
+    return ServerText.UTF8;
+  }
 
   /** A source that has one model and fetches nothing. */
   static TypeSource of(TypeModel model) {

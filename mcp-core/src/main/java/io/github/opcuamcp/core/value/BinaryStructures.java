@@ -2,6 +2,9 @@ package io.github.opcuamcp.core.value;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.opcuamcp.core.internal.platform.wire.WireContext;
+import io.github.opcuamcp.core.internal.platform.wire.WireDecoder;
+import io.github.opcuamcp.core.internal.platform.wire.WireEncoder;
 import io.github.opcuamcp.core.types.DataType;
 import io.github.opcuamcp.core.types.Definition;
 import io.github.opcuamcp.core.types.TypeModel;
@@ -17,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.eclipse.milo.opcua.stack.core.UaSerializationException;
-import org.eclipse.milo.opcua.stack.core.encoding.EncodingContext;
 import org.eclipse.milo.opcua.stack.core.encoding.binary.OpcUaBinaryDecoder;
 import org.eclipse.milo.opcua.stack.core.encoding.binary.OpcUaBinaryEncoder;
 import org.jspecify.annotations.Nullable;
@@ -38,16 +40,16 @@ final class BinaryStructures {
   private final OpcUaBinaryEncoder out;
   private long budget;
 
-  private BinaryStructures(TypeModel model, EncodingContext context, ByteBuf buffer) {
+  private BinaryStructures(TypeModel model, WireContext context, ByteBuf buffer) {
     this.model = model;
     this.buffer = buffer;
-    this.in = new OpcUaBinaryDecoder(context).setBuffer(buffer);
-    this.out = new OpcUaBinaryEncoder(context).setBuffer(buffer);
+    this.in = new WireDecoder(context.plain(), context.text(), buffer, false);
+    this.out = new WireEncoder(context.plain(), context.text(), buffer);
     this.budget = (buffer.readableBytes() + (long) MAX_EMPTY_ITEMS) * BuiltIns.MAX_DEPTH;
   }
 
   /** Throws {@link UnknownTypeException} unless the definition accounts for exactly these bytes. */
-  static StructValue decode(TypeModel model, EncodingContext context, DataType type, byte[] body) {
+  static StructValue decode(TypeModel model, WireContext context, DataType type, byte[] body) {
     var codec = new BinaryStructures(model, context, Unpooled.wrappedBuffer(body));
     StructValue value;
     try {
@@ -66,7 +68,7 @@ final class BinaryStructures {
     return value;
   }
 
-  static byte[] encode(TypeModel model, EncodingContext context, StructValue value) {
+  static byte[] encode(TypeModel model, WireContext context, StructValue value) {
     var codec = new BinaryStructures(model, context, Unpooled.buffer());
     codec.write(value);
     return ByteBufUtil.getBytes(codec.buffer);

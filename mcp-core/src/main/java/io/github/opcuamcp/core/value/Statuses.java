@@ -1,9 +1,12 @@
 package io.github.opcuamcp.core.value;
 
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,6 +25,27 @@ public final class Statuses {
         : symbol(status)
             .orElseGet(
                 () -> severity(status) + "(0x%08X)".formatted(status.value() & 0xFFFF_FFFFL));
+  }
+
+  /** {@code Low}, {@code High} or {@code Constant} for a value that is held at a limit. */
+  @Internal
+  public static Optional<String> limit(StatusCode status) {
+    int bits = (int) (status.value() >> 8) & 3;
+    return bits == 0
+        ? Optional.empty()
+        : Optional.of(List.of("Low", "High", "Constant").get(bits - 1));
+  }
+
+  /** True for a service's refusal that says "not now" or "not so much". */
+  @Internal
+  public static boolean isOverload(ToolException failure) {
+    return failure.is(ErrorKind.SERVICE)
+        && Set.of(
+                "BadTooManyOperations",
+                "BadServerTooBusy",
+                "BadTcpServerTooBusy",
+                "BadResourceUnavailable")
+            .contains(failure.statusCode().orElse(""));
   }
 
   private static String severity(StatusCode status) {
@@ -70,6 +94,10 @@ public final class Statuses {
           "Compare the value with the dataType and valueRank that ReadNode shows, and with what ReadValue gives.";
       case "BadIndexRangeInvalid", "BadIndexRangeNoData" ->
           "Indexes start at 0, first must be below last, and the value must be an array that long.";
+      case "BadDecodingError" ->
+          "The server sent a malformed value, such as a matrix that was never set. Other values are not affected.";
+      case "BadResponseTooLarge", "BadEncodingLimitsExceeded" ->
+          "It is larger than one message. Read an array in parts with indexRange, such as 0:9999.";
       default -> "";
     };
   }

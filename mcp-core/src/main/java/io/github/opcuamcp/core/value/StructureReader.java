@@ -125,7 +125,7 @@ record StructureReader(ValueReader values, ScalarReader scalars) {
     Object value = values.item(json, wire, path, depth);
     int length =
         value instanceof String text
-            ? Json.byteLength(text)
+            ? values.byteLength(text)
             : value instanceof ByteString bytes ? bytes.length() : 0;
     if (field.maxStringLength() > 0 && length > field.maxStringLength()) {
       values.problem(

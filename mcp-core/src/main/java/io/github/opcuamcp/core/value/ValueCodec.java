@@ -3,6 +3,8 @@ package io.github.opcuamcp.core.value;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.platform.wire.WireContext;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.types.DataType;
@@ -18,8 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
 import org.eclipse.milo.opcua.stack.core.UaSerializationException;
-import org.eclipse.milo.opcua.stack.core.encoding.DefaultEncodingContext;
-import org.eclipse.milo.opcua.stack.core.encoding.EncodingContext;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
@@ -33,8 +33,10 @@ import org.jspecify.annotations.Nullable;
  * that cannot be decoded is marked as such in the JSON, and the rest of the value is kept.
  */
 public record ValueCodec(NamespaceMap namespaces, TypeSource types) {
-  EncodingContext context() {
-    return DefaultEncodingContext.INSTANCE;
+  /** Encodes and decodes the structures of namespace 0 with this server's text. */
+  @Internal
+  public WireContext context() {
+    return WireContext.standard(types.text());
   }
 
   /** Fetches the types of many values at once, which would otherwise cost requests for each. */

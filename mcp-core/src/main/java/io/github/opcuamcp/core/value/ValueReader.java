@@ -64,6 +64,10 @@ final class ValueReader {
     return null;
   }
 
+  int byteLength(String text) {
+    return codec.types().text().encode(text).length;
+  }
+
   TypeModel model(NodeAddress type) {
     return codec.types().withTypes(List.of(type));
   }

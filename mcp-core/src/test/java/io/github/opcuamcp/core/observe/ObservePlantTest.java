@@ -200,7 +200,7 @@ class ObservePlantTest {
     "CreateSubscriptionRequest, BadConnectionClosed, endpoint_offline",
     "CreateMonitoredItemsRequest, BadConnectionClosed, endpoint_offline",
     "CreateSubscriptionRequest, BadTimeout, timeout",
-    "CreateSubscriptionRequest, BadTooManySubscriptions, service"
+    "CreateSubscriptionRequest, BadInternalError, service"
   })
   void aFailureToSubscribeTellsTheNetworkFromTheServer(String failing, String status, String kind)
       throws Exception {

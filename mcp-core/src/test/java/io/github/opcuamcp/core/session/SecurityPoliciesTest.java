@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.opcuamcp.core.Fixtures;
 import io.github.opcuamcp.core.settings.Permission;
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.demo.plant.DemoPlant;
@@ -145,7 +146,7 @@ class SecurityPoliciesTest {
   void aServerThatHangsUpOnTheSecureChannelIsNotCalledUnreachable() {
     ToolException error =
         ConnectFailures.refused(
-            Target.of(ServerSettings.of("a", "opc.tcp://a.invalid")),
+            Target.of(ServerSettings.of("a", "opc.tcp://a.invalid"), ServerOptions.NONE),
             new EndpointDescription(
                 null,
                 null,

@@ -10,6 +10,8 @@ import io.github.opcuamcp.core.Fixtures;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.Glob;
+import io.github.opcuamcp.core.settings.ServerOptions;
+import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.FakeServer;
@@ -62,13 +64,17 @@ class SessionsTest {
             AttributeId.Value,
             uint(10));
     try (ToolHarness tools = Fixtures.on(server, Fixtures.settings(state))) {
+      List<String> nodes = variables(25);
+      tools.ok("ReadValues", "nodeIds", nodes);
+      assertThat(server.requests(ReadRequest.class))
+          .allMatch(request -> request.getNodesToRead().length <= 10);
+      server.forgetRequests();
       assertThat(
-              tools.ok("ReadValues", "nodeIds", variables(25)).findValues("value").stream()
+              tools.ok("ReadValues", "nodeIds", nodes).findValues("value").stream()
                   .map(JsonNode::asInt))
           .isEqualTo(IntStream.range(0, 25).boxed().toList());
       assertThat(
               server.requests(ReadRequest.class).stream()
-                  .skip(1)
                   .map(request -> request.getNodesToRead().length))
           .containsExactly(10, 10, 5);
     }
@@ -198,7 +204,11 @@ class SessionsTest {
 
   @Test
   void aPasswordNeverTravelsInClear() {
-    var user = new UserIdentity.Username("op", () -> "secret");
+    Target user =
+        Target.of(
+            ServerSettings.of("a", "opc.tcp://a.invalid")
+                .withIdentity(new UserIdentity.Username("operator", () -> "secret")),
+            ServerOptions.NONE);
     UserTokenPolicy[] clear = {
       new UserTokenPolicy("u", UserTokenType.UserName, null, null, SecurityPolicy.None.getUri())
     };

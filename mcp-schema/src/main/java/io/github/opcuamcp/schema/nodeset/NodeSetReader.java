@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UnsupportedEncodingException;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.IllegalCharsetNameException;
+import java.nio.charset.UnsupportedCharsetException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -61,6 +63,13 @@ final class NodeSetReader {
   static NodeSetFile read(String name, InputStream in) throws IOException {
     try {
       return new NodeSetReader(name, new XmlCursor(name, in)).nodeSet();
+    } catch (UnsupportedEncodingException
+        | UnsupportedCharsetException
+        | IllegalCharsetNameException e) {
+      throw new NodeSetException(
+          name
+              + ", line 1: the declared encoding is not known. Save the file as UTF-8, and declare that.",
+          e);
     } catch (XMLStreamException e) {
       String place =
           name

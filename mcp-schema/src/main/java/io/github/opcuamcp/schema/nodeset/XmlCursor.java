@@ -1,15 +1,11 @@
 package io.github.opcuamcp.schema.nodeset;
 
+import io.github.opcuamcp.core.internal.platform.xml.SafeXml;
 import io.github.opcuamcp.core.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.PushbackInputStream;
-import java.nio.charset.StandardCharsets;
-import java.util.HexFormat;
 import java.util.MissingResourceException;
 import java.util.Optional;
-import java.util.Set;
 import javax.xml.stream.*;
 
 /** Walks the elements of one file, and gives every fault the file's name and line. */
@@ -21,20 +17,8 @@ final class XmlCursor {
   private final XMLStreamReader xml;
 
   XmlCursor(String file, InputStream stream) throws IOException, XMLStreamException {
-    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
     this.file = file;
-    var in = new PushbackInputStream(stream, 2);
-    byte[] start = in.readNBytes(2);
-    in.unread(start);
-    // A byte order mark outranks the declaration (RFC 7303, 3.2), which editors leave at utf-8.
-    boolean utf16 = Set.of("feff", "fffe").contains(HexFormat.of().formatHex(start));
-    this.xml =
-        utf16
-            ? factory.createXMLStreamReader(
-                new InputStreamReader(in, StandardCharsets.UTF_16.newDecoder()))
-            : factory.createXMLStreamReader(in);
+    this.xml = SafeXml.stream(SafeXml.text(stream));
   }
 
   /** Moves to the current element's next child. False at its end, or at the end of the file. */

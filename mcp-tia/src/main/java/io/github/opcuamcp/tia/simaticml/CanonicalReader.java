@@ -2,6 +2,7 @@ package io.github.opcuamcp.tia.simaticml;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.github.opcuamcp.core.internal.platform.xml.SafeXml;
 import io.github.opcuamcp.core.json.Json;
 import java.io.StringReader;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
 import javax.xml.XMLConstants;
 import javax.xml.stream.Location;
-import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
@@ -68,8 +68,7 @@ final class CanonicalReader {
       throw Unreadable.invalid("has a DTD (<!DOCTYPE>), which SimaticML never has", EXPORT_AGAIN);
     }
     try {
-      return new CanonicalReader(factory().createXMLStreamReader(new StringReader(text)))
-          .document();
+      return new CanonicalReader(SafeXml.stream(new StringReader(text))).document();
     } catch (XMLStreamException e) {
       Location at = e.getLocation();
       String message = String.valueOf(e.getMessage());
@@ -89,18 +88,6 @@ final class CanonicalReader {
               ? "It holds the markers of a merge conflict. Resolve that first."
               : EXPORT_AGAIN);
     }
-  }
-
-  private static XMLInputFactory factory() {
-    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-    // From Java 24 on, these defaults refuse large exports, as each &quot; counts as an entity.
-    for (String limit :
-        List.of("maxElementDepth", "maxGeneralEntitySizeLimit", "totalEntitySizeLimit")) {
-      factory.setProperty("http://www.oracle.com/xml/jaxp/properties/" + limit, "0");
-    }
-    return factory;
   }
 
   /** Where the first markup starts that is no declaration, instruction or comment. */

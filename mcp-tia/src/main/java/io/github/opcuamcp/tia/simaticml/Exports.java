@@ -41,10 +41,15 @@ final class Exports {
     return SimaticMl.parse(files.read(argument, path, call), Json.excerpt(path));
   }
 
-  /** The XML files in a folder and below it. */
+  /** The files in a folder and below it that hold program text, whether or not it can be read. */
   List<String> list(String argument, String folder, int maxFiles, ToolCall call) {
     return files.list(argument, folder, maxFiles, call).stream()
-        .filter(path -> path.toLowerCase(Locale.ROOT).endsWith(".xml"))
+        .filter(path -> isSource(path) || path.toLowerCase(Locale.ROOT).endsWith(".xml"))
         .toList();
+  }
+
+  /** True for SCL, STL, a data block or type as source text, and SIMATIC SD. */
+  static boolean isSource(String path) {
+    return path.matches("(?is).*\\.(scl|awl|stl|db|udt|s7dcl)");
   }
 }

@@ -35,9 +35,13 @@ final class XrefXml implements Tool<XrefXml.Arguments, XrefXml.Result> {
       int referenceCount,
       int unusedTagCount,
       List<Reference> references,
-      @Doc("Unused by the code in this folder. An HMI or OPC UA client may still use them.")
+      @Doc(
+              "Unused by the files that were read. A skipped file, an HMI or OPC UA client may still use them.")
           List<UnusedTag> unusedTags,
-      @Doc("XML files that could not be read, whose references are missing.") List<Skipped> skipped,
+      @Doc("Files that were not read, whose references are missing. A tag may be used there.")
+          List<Skipped> skipped,
+      @Doc("False if files were skipped, so that unusedTags may list tags that are in use.")
+          boolean unusedTagsCertain,
       List<String> notes,
       @Doc("Present if the lists continue.") Optional<Integer> nextOffset) {}
 
@@ -68,6 +72,11 @@ final class XrefXml implements Tool<XrefXml.Arguments, XrefXml.Result> {
     for (int i = 0; i < paths.size(); i++) {
       call.checkpoint();
       call.progress(i, (double) paths.size(), paths.get(i));
+      if (Exports.isSource(paths.get(i))) {
+        skipped.add(
+            new Skipped(paths.get(i), "Source text is not read. Export this block as SimaticML."));
+        continue;
+      }
       try {
         index.add(exports.read("path", paths.get(i), call));
       } catch (ToolException e) {
@@ -77,7 +86,15 @@ final class XrefXml implements Tool<XrefXml.Arguments, XrefXml.Result> {
     List<Reference> references = index.references(arguments.symbol());
     List<UnusedTag> unused = index.unusedTags(arguments.symbol());
     // What limits the answer comes first, so that the first page has it.
-    List<Object> entries = new ArrayList<>(skipped);
+    List<Object> entries = new ArrayList<>();
+    if (!skipped.isEmpty()) {
+      entries.add(
+          skipped.size()
+              + " of "
+              + paths.size()
+              + " files were skipped. The tags under unusedTags may be used in them, and their references are missing.");
+    }
+    entries.addAll(skipped);
     entries.addAll(index.notes());
     entries.addAll(unused);
     entries.addAll(references);
@@ -89,6 +106,7 @@ final class XrefXml implements Tool<XrefXml.Arguments, XrefXml.Result> {
         page.only(Reference.class),
         page.only(UnusedTag.class),
         page.only(Skipped.class),
+        skipped.isEmpty(),
         page.only(String.class),
         page.nextOffset());
   }

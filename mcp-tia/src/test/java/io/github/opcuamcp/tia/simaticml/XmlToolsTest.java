@@ -173,4 +173,21 @@ class XmlToolsTest implements ToolRules {
               Pattern.compile("tia_\\w+").matcher(text).results().map(MatchResult::group).toList());
     }
   }
+
+  @Test
+  void sourceFilesAreListedAsSkippedAndQualifyTheUnusedTags() throws IOException {
+    Files.writeString(root.resolve("Main.xml"), large("Run"));
+    try (ToolHarness tools = ToolHarness.of(packs())) {
+      assertThat(tools.ok("tia_xml_xref", "path", ".").get("unusedTagsCertain").asBoolean())
+          .isTrue();
+      for (String name : List.of("Pump.SCL", "Pump.s7dcl", "README.md")) {
+        Files.writeString(root.resolve(name), "\"Valve\" := TRUE;");
+      }
+      JsonNode reply = tools.ok("tia_xml_xref", "path", ".");
+      assertThat(reply.get("skipped").findValuesAsText("path"))
+          .containsExactly("Pump.SCL", "Pump.s7dcl");
+      assertThat(reply.get("unusedTagsCertain").asBoolean()).isFalse();
+      assertThat(reply.at("/notes/0").asText()).contains("2 of 3 files were skipped");
+    }
+  }
 }

@@ -4,10 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.variable.Labelled;
+import io.github.opcuamcp.core.internal.platform.variable.Labels;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.read.Attributes;
 import io.github.opcuamcp.core.read.MethodSignature;
 import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Change;
@@ -15,6 +18,8 @@ import io.github.opcuamcp.core.tool.ChangeTool;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.JsonTypes;
+import io.github.opcuamcp.core.tool.MayFail;
 import io.github.opcuamcp.core.tool.Proposal;
 import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.ToolCall;
@@ -29,7 +34,6 @@ import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
@@ -46,10 +50,11 @@ final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMethod.Re
       @Doc("The object that has the method.") NodeAddress objectId,
       @Doc("The method.") NodeAddress methodId,
       @Doc(
-              "One JSON text for each input, in order, such as [\"2.5\", \"[1,2]\"]. A String input is taken as it is.")
+              "One value for each input, in order, such as [2.5, \"Lot 7\"], or each as JSON text. Optional ones at the end may be left out.")
           @Size(max = 256)
           @Default("[]")
-          List<String> inputArguments,
+          @JsonTypes({"string", "number", "boolean", "array", "object", "null"})
+          List<JsonNode> inputArguments,
       @Doc("Only check, and say whether it would be permitted.") @Default("false") boolean dryRun,
       @Doc("Omit if there is only one.") Optional<String> sessionName) {}
 
@@ -57,19 +62,43 @@ final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMethod.Re
       NodeAddress objectId,
       NodeAddress methodId,
       boolean dryRun,
-      @Doc("The server's answer. Absent in a dry run.") Optional<String> statusCode,
+      @Doc("The server's answer; only Good is a success. Absent in a dry run.")
+          Optional<String> statusCode,
+      @Doc("What the server says about it.") Optional<String> diagnostics,
       @Doc("The inputs by name, after conversion.") ObjectNode inputs,
       @Doc("The outputs in order.") List<JsonNode> outputArguments,
       @Doc("The outputs by name.") ObjectNode outputs,
       @Doc("In a dry run: whether the policy permits it. Approval may still be needed.")
           Optional<Boolean> permitted,
-      Optional<String> note) {}
+      Optional<String> note)
+      implements MayFail {
+    @Override
+    public boolean failed() {
+      return statusCode.filter(status -> !status.startsWith("Good")).isPresent();
+    }
+
+    Result with(ObjectNode shownInputs, ObjectNode shownOutputs, String remark) {
+      return new Result(
+          objectId,
+          methodId,
+          dryRun,
+          statusCode,
+          diagnostics.map(Json::excerpt),
+          shownInputs,
+          shownOutputs.valueStream().toList(),
+          shownOutputs,
+          permitted,
+          Optional.of(note.map(text -> text + " ").orElse("") + remark));
+    }
+  }
 
   private final Sessions sessions;
+  private final KeptOutputs kept;
 
   @Inject
-  CallMethod(Sessions sessions) {
+  CallMethod(Sessions sessions, KeptOutputs kept) {
     this.sessions = sessions;
+    this.kept = kept;
   }
 
   @Override
@@ -96,15 +125,16 @@ final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMethod.Re
             .kind(Change.Kind.CALL)
             .detail(Change.OBJECT, session.namespaces().portable(object).toString()),
         arguments.dryRun(),
-        attempt -> propose(arguments, session, object, method, attempt));
+        attempt -> propose(arguments, session, object, method, attempt, call));
   }
 
-  private static Proposal<Result> propose(
+  private Proposal<Result> propose(
       Arguments arguments,
       UaSession session,
       NodeId object,
       NodeId method,
-      Change.Builder attempt) {
+      Change.Builder attempt,
+      ToolCall call) {
     Attributes read =
         Attributes.read(
             session,
@@ -122,15 +152,14 @@ final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMethod.Re
     }
     MethodSignature signature = MethodSignature.read(session, method);
     MethodInputs inputs =
-        MethodInputs.convert(session, signature.inputs(), arguments.inputArguments());
+        MethodInputs.convert(session, method, signature.inputs(), arguments.inputArguments());
     // A condition need not be a node, so an object that cannot be read is for the server to judge.
     String owner =
         objectName.value().value() instanceof LocalizedText name ? " of " + name.text() : "";
-    for (int i = 0; i < signature.inputs().size(); i++) {
+    for (int i = 0; i < inputs.values().size(); i++) {
       MethodSignature.Parameter input = signature.inputs().get(i);
-      session
-          .values()
-          .label(inputs.values().get(i), input.type())
+      Labelled.of(session, Labels.of(session, input.type()), inputs.values().get(i))
+          .label()
           .ifPresent(label -> attempt.detail("Label of " + input.name(), label));
     }
     Change change =
@@ -147,6 +176,7 @@ final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMethod.Re
                   arguments.methodId(),
                   true,
                   Optional.empty(),
+                  Optional.empty(),
                   inputs.shown(),
                   List.of(),
                   Json.object(),
@@ -156,42 +186,73 @@ final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMethod.Re
     return Proposal.of(
         change,
         permit -> {
-          CallMethodResult result =
-              session.invoke(
-                  permit,
-                  new CallMethodRequest(object, method, inputs.values().toArray(Variant[]::new)));
-          if (result.getStatusCode().isBad()) {
-            throw refused(result, signature);
-          }
+          SessionExtras.Invoked answer =
+              SessionExtras.of(session)
+                  .invokeExplained(
+                      permit,
+                      new CallMethodRequest(
+                          object, method, inputs.values().toArray(Variant[]::new)));
+          StatusCode status = answer.result().getStatusCode();
           ObjectNode outputs =
               outputs(
-                  session.forCleanup(), signature, Requests.listOf(result.getOutputArguments()));
-          return new Result(
-              arguments.objectId(),
-              arguments.methodId(),
-              false,
-              Optional.of(Statuses.name(result.getStatusCode())),
-              inputs.shown(),
-              outputs.valueStream().toList(),
-              outputs,
-              Optional.empty(),
-              Optional.empty());
+                  session.forCleanup(),
+                  signature,
+                  Requests.listOf(answer.result().getOutputArguments()));
+          if (status.isBad()) {
+            ToolException failure = refused(answer, signature);
+            throw outputs.isEmpty() ? failure : failure.withDetail("outputs", outputs);
+          }
+          return within(
+              new Result(
+                  arguments.objectId(),
+                  arguments.methodId(),
+                  false,
+                  Optional.of(Statuses.name(status)),
+                  answer.diagnostics(),
+                  inputs.shown(),
+                  outputs.valueStream().toList(),
+                  outputs,
+                  Optional.empty(),
+                  status.isGood()
+                      ? Optional.empty()
+                      : Optional.of(
+                          "The method ran and reports that it did not succeed; its outputs may say why. Check the machine before you repeat it.")),
+              call);
         });
   }
 
-  private static ToolException refused(CallMethodResult result, MethodSignature signature) {
+  private Result within(Result result, ToolCall call) {
+    if (call.sizeOf(result) <= call.replyBudget()) {
+      return result;
+    }
+    int each =
+        call.replyBudget() / 8 / Math.max(1, result.inputs().size() + result.outputs().size());
+    return result.with(
+        KeptOutputs.brief(result.inputs(), each),
+        KeptOutputs.brief(result.outputs(), each),
+        "The call was made; do not repeat it. Its longest values pass the reply limit and are left out. "
+            + kept.store(result.outputs(), call));
+  }
+
+  private static ToolException refused(SessionExtras.Invoked answer, MethodSignature signature) {
+    CallMethodResult result = answer.result();
     ArrayNode each = Json.array();
     List<StatusCode> statuses = Requests.listOf(result.getInputArgumentResults());
-    IntStream.range(0, statuses.size())
-        .forEach(
-            i ->
-                each.addObject()
-                    .put("index", i)
-                    .put("name", name(signature.inputs(), i))
-                    .put("statusCode", Statuses.name(statuses.get(i))));
-    ToolException failure =
+    for (int i = 0; i < statuses.size(); i++) {
+      ObjectNode input =
+          each.addObject()
+              .put("index", i)
+              .put("name", name(signature.inputs(), i))
+              .put("statusCode", Statuses.name(statuses.get(i)));
+      if (i < answer.inputDiagnostics().size()) {
+        answer.inputDiagnostics().get(i).ifPresent(text -> input.put("diagnostics", text));
+      }
+    }
+    ToolException bare =
         Statuses.failure("The call", result.getStatusCode())
             .withDetail("inputArgumentResults", each);
+    ToolException failure =
+        answer.diagnostics().map(text -> bare.withDetail("diagnostics", text)).orElse(bare);
     if (statuses.stream().anyMatch(StatusCode::isBad)) {
       return failure.withHint("details.inputArgumentResults says which input the server refused.");
     }

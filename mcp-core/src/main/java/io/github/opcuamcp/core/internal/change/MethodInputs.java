@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.read.MethodSignature;
 import io.github.opcuamcp.core.read.TypeNames;
+import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -18,7 +20,9 @@ import io.github.opcuamcp.core.value.JsonForm;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 /**
@@ -30,13 +34,42 @@ record MethodInputs(List<Variant> values, ObjectNode shown) {
   private static final Pattern SECRET =
       Pattern.compile("(?i)passw|passphrase|pwd|secret|token|credential|private_?key|^pin$");
 
+  /** Inputs at the end may be left out if the method describes them so (OPC 10000-3, 5.7.2). */
+  private static int required(
+      UaSession session, NodeId method, List<MethodSignature.Parameter> parameters) {
+    List<String> optional =
+        session
+            .browse(List.of(Requests.forward(method, NodeIds.HasOptionalInputArgumentDescription)))
+            .get(0)
+            .references()
+            .stream()
+            .map(reference -> String.valueOf(reference.getBrowseName().name()))
+            .toList();
+    int required = parameters.size();
+    while (required > 0 && optional.contains(parameters.get(required - 1).name())) {
+      required--;
+    }
+    return required;
+  }
+
   static MethodInputs convert(
-      UaSession session, List<MethodSignature.Parameter> parameters, List<String> texts) {
-    if (texts.size() != parameters.size()) {
+      UaSession session,
+      NodeId method,
+      List<MethodSignature.Parameter> parameters,
+      List<JsonNode> given) {
+    int least =
+        given.size() < parameters.size()
+            ? required(session, method, parameters)
+            : parameters.size();
+    if (given.size() < least || given.size() > parameters.size()) {
       throw ToolException.invalidArgument(
-              "inputArguments", "must have " + parameters.size() + " items, not " + texts.size())
-          .withStatusCode(
-              texts.size() < parameters.size() ? "BadArgumentsMissing" : "BadTooManyArguments")
+              "inputArguments",
+              "must have "
+                  + (least < parameters.size() ? least + " to " : "")
+                  + parameters.size()
+                  + " items, not "
+                  + given.size())
+          .withStatusCode(given.size() < least ? "BadArgumentsMissing" : "BadTooManyArguments")
           .withHint(
               "The method takes ("
                   + parameters.stream()
@@ -56,7 +89,7 @@ record MethodInputs(List<Variant> values, ObjectNode shown) {
     List<Variant> values = new ArrayList<>();
     ObjectNode shown = Json.object();
     ArrayNode problems = Json.array();
-    for (int i = 0; i < parameters.size(); i++) {
+    for (int i = 0; i < given.size(); i++) {
       MethodSignature.Parameter parameter = parameters.get(i);
       String path = "inputArguments[" + i + "]";
       boolean text = model.isSubtype(parameter.type(), TypeIds.of(OpcUaDataType.String));
@@ -66,8 +99,10 @@ record MethodInputs(List<Variant> values, ObjectNode shown) {
       try {
         JsonNode json =
             text && parameter.valueRank() == -1
-                ? TextNode.valueOf(texts.get(i))
-                : JsonText.parse(texts.get(i), path);
+                ? given.get(i)
+                : GivenValue.read(
+                    given.get(i), session, parameter.type(), parameter.valueRank(), path);
+        GivenValue.requireEncodable(session, MissingNode.getInstance(), json, path);
         Variant value =
             session
                 .values()
@@ -100,7 +135,7 @@ record MethodInputs(List<Variant> values, ObjectNode shown) {
                   .collect(joining("; ")))
           .withDetail("argument", "inputArguments")
           .withDetail("inputArgumentResults", problems)
-          .withHint("Each item is JSON text; ReadNode on the method shows the types.");
+          .withHint("ReadNode on the method shows the types.");
     }
     return new MethodInputs(values, shown);
   }

@@ -1,21 +1,29 @@
 package io.github.opcuamcp.core.internal.change;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.variable.IndexRange;
+import io.github.opcuamcp.core.internal.platform.variable.Labels;
+import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
+import io.github.opcuamcp.core.internal.platform.variable.Variables;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.read.Attributes;
 import io.github.opcuamcp.core.read.TypeNames;
-import io.github.opcuamcp.core.read.VariableFacts;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
-import io.github.opcuamcp.core.settings.ValueLimits;
 import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.Permit;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.types.DataType;
 import io.github.opcuamcp.core.types.TypeIds;
 import io.github.opcuamcp.core.types.TypeModel;
 import io.github.opcuamcp.core.value.JsonForm;
 import io.github.opcuamcp.core.value.Statuses;
-import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,20 +37,24 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadValueId;
 
 /**
  * What the server says about a variable that is to be written, read just now.
  *
- * @param current empty if the value cannot be read, as that of a write-only node cannot
+ * @param held Bad if the value cannot be read, as that of a write-only node cannot
+ * @param range the part that is to be written
+ * @param ignoresRanges true if the server would take that part for the whole value
  */
 record WritableVariable(
     UaSession session,
-    NodeId node,
+    VariableInfo info,
     Optional<String> displayName,
     NodeAddress type,
     int valueRank,
-    Optional<Variant> current,
-    VariableFacts.Scale scale) {
+    DataValue held,
+    Optional<IndexRange> range,
+    boolean ignoresRanges) {
   private static final List<AttributeId> ATTRIBUTES =
       List.of(
           AttributeId.NodeClass,
@@ -50,34 +62,28 @@ record WritableVariable(
           AttributeId.DataType,
           AttributeId.ValueRank,
           AttributeId.AccessLevel,
-          AttributeId.UserAccessLevel,
-          AttributeId.Value);
+          AttributeId.UserAccessLevel);
   private static final int CURRENT_WRITE = 2;
 
-  static WritableVariable read(UaSession session, NodeId node) {
-    VariableFacts facts = VariableFacts.lookUp(session, node);
-    Attributes read = Attributes.read(session, node, ATTRIBUTES, facts.items());
+  static WritableVariable read(UaSession session, NodeId node, Optional<IndexRange> range) {
+    var variables = new Variables(session);
+    VariableInfo located = variables.locateAfresh(List.of(node)).get(0);
+    List<ReadValueId> others = new ArrayList<>(located.items());
+    int described = others.size();
+    others.add(Requests.value(node));
+    range.ifPresent(part -> others.add(part.probe(node)));
+    Attributes read = Attributes.read(session, node, ATTRIBUTES, others);
     if (read.nodeClass() != NodeClass.Variable) {
       throw ToolException.invalidArgument(
           "nodeId", "must be a Variable, not a node of class " + read.nodeClass());
     }
     requireWrite(read, AttributeId.AccessLevel, StatusCodes.Bad_NotWritable);
     requireWrite(read, AttributeId.UserAccessLevel, StatusCodes.Bad_UserAccessDenied);
-    if (facts.rangeNode().isPresent()
-        && read.others().get(read.others().size() - 1).statusCode().isBad()) {
-      throw Statuses.failure(
-          "Reading the EURange that the value must keep to",
-          read.others().get(read.others().size() - 1).statusCode());
+    DataValue held = read.others().get(described);
+    if (range.isPresent() && held.statusCode().isBad()) {
+      throw Statuses.failure("Reading the array that indexRange must lie in", held.statusCode());
     }
-    VariableFacts.Scale scale = facts.scale(session, read.others());
-    if (facts.rangeNode().isPresent()
-        && scale.range().isEmpty()
-        && read.others().get(read.others().size() - 1).value().isNotNull()) {
-      throw new ToolException(
-              ErrorKind.SERVICE,
-              "The node's EURange is no Range structure, so the value cannot be checked against it. Nothing was sent.")
-          .withHint("Have the property corrected or removed on the server.");
-    }
+    range.ifPresent(part -> part.requireInside(held.value()));
     Supplier<ToolException> untyped =
         () ->
             new ToolException(
@@ -85,15 +91,33 @@ record WritableVariable(
                 "The server does not give the node's DataType and ValueRank, and a type is never guessed.");
     return new WritableVariable(
         session,
-        node,
+        variables.update(located, read.others().subList(0, described)),
         read.text(AttributeId.DisplayName),
         // Some servers give the null id to a variable that takes any type.
         read.get(AttributeId.DataType, NodeId.class)
             .map(id -> id.isNull() ? TypeIds.BASE_DATA_TYPE : session.namespaces().portable(id))
             .orElseThrow(untyped),
         read.number(AttributeId.ValueRank).orElseThrow(untyped).intValue(),
-        Optional.ofNullable(read.values().get(AttributeId.Value)).map(DataValue::value),
-        scale);
+        held,
+        range,
+        range.isPresent() && IndexRange.isIgnored(read.others().get(described + 1)));
+  }
+
+  NodeId node() {
+    return info.node();
+  }
+
+  /** What the write would replace; empty if that cannot be read. */
+  Optional<Variant> current() {
+    return held.statusCode().isBad() ? Optional.empty() : Optional.of(part(held.value()));
+  }
+
+  Variant part(Variant whole) {
+    return range.map(part -> part.cut(whole)).orElse(whole);
+  }
+
+  Labels labels() {
+    return Labels.of(session, info);
   }
 
   private static void requireWrite(Attributes read, AttributeId level, long status) {
@@ -103,21 +127,75 @@ record WritableVariable(
     }
   }
 
+  /**
+   * The JSON that the caller means. One item of an array may come bare, and a state by its label.
+   */
+  JsonNode meant(JsonNode given, Optional<String> named, String argument) {
+    boolean oneItem =
+        range.filter(part -> part.lengths().stream().allMatch(length -> length == 1)).isPresent();
+    JsonNode json =
+        GivenValue.read(given, session, typeToWrite(named), oneItem ? -3 : valueRank, argument);
+    List<Long> states =
+        labels().names().entrySet().stream()
+            .filter(state -> state.getValue().equals(json.textValue()))
+            .map(Map.Entry::getKey)
+            .toList();
+    boolean number = held.value().value() instanceof Number;
+    JsonNode value =
+        states.size() == 1 && number && !json.asText().matches("-?\\d+")
+            ? Json.of(states.get(0))
+            : json;
+    for (int i = 0; oneItem && !json.isArray() && i < range.orElseThrow().lengths().size(); i++) {
+      value = Json.array().add(value);
+    }
+    return value;
+  }
+
   /** Converts by the declared type, or by {@code named} where the declared one leaves a choice. */
   Variant convert(JsonNode json, Optional<String> named, String argument) {
-    return session
-        .values()
-        .read(json, named.map(this::concrete).orElse(type), valueRank, JsonForm.PLAIN, argument);
+    Variant value =
+        session.values().read(json, typeToWrite(named), valueRank, JsonForm.PLAIN, argument);
+    if (range.isPresent() && !IndexRange.shape(value).equals(range.get().lengths())) {
+      throw ToolException.invalidArgument(
+          argument,
+          "must have the "
+              + range.get().lengths().stream().map(String::valueOf).collect(joining(" by "))
+              + " items of indexRange "
+              + range.get().text());
+    }
+    return value;
   }
 
   /** Refuses text that would silently change the type of what the node holds. */
   void requireNamedTypes(JsonNode json, Optional<String> named) {
-    current.ifPresent(
-        value -> {
-          JsonNode held = session.values().write(value, JsonForm.VERBOSE);
-          boolean open = named.map(this::concrete).orElse(type).equals(TypeIds.BASE_DATA_TYPE);
-          OpenTypes.requireNamedType(json, open ? held : held.path("Value"), "value");
-        });
+    current()
+        .ifPresent(
+            value -> {
+              JsonNode now = session.values().write(value, JsonForm.VERBOSE);
+              OpenTypes.requireNamedType(
+                  json,
+                  typeToWrite(named).equals(TypeIds.BASE_DATA_TYPE) ? now : now.path("Value"),
+                  "value");
+            });
+  }
+
+  /**
+   * Python's asyncua derives its option sets from the OptionSet structure, and holds an integer in
+   * them. Only there does the held value tell the type, as the declared one has no such form.
+   */
+  private NodeAddress typeToWrite(Optional<String> named) {
+    Optional<NodeAddress> integer =
+        held.value()
+            .getDataType()
+            .filter(
+                builtIn ->
+                    builtIn.getTypeId() >= OpcUaDataType.SByte.getTypeId()
+                        && builtIn.getTypeId() <= OpcUaDataType.UInt64.getTypeId())
+            .map(TypeIds::of);
+    return integer.isPresent()
+            && session.types().withTypes(List.of(type)).isSubtype(type, TypeIds.OPTION_SET)
+        ? integer.get()
+        : named.map(this::concrete).orElse(type);
   }
 
   private NodeAddress concrete(String name) {
@@ -151,48 +229,29 @@ record WritableVariable(
     return session.values().plain(value, type);
   }
 
-  void requireInRange(Variant converted) {
-    JsonNode value = plain(converted);
-    boolean single = converted.getDataType().equals(Optional.of(OpcUaDataType.Float));
-    // Many servers leave an unused EURange at 0 to 0.
-    scale
-        .range()
-        .filter(range -> range.low() != 0 || range.high() != 0)
-        .ifPresent(
-            range -> {
-              boolean reversed = range.low() > range.high();
-              var limits =
-                  new ValueLimits(
-                      bound(reversed ? range.high() : range.low(), single),
-                      bound(reversed ? range.low() : range.high(), single),
-                      List.of(),
-                      Map.of());
-              limits
-                  .violation(value, Optional.empty())
-                  .ifPresent(
-                      violation -> {
-                        throw ToolException.invalidArgument(
-                                "value",
-                                "must lie within the node's EURange of "
-                                    + range.low()
-                                    + " to "
-                                    + range.high()
-                                    + scale.unit().map(unit -> " " + unit).orElse("")
-                                    + ": "
-                                    + violation)
-                            .withStatusCode("BadOutOfRange");
-                      });
-            });
+  void requireInRange(Variant converted, JsonNode plain) {
+    EuRanges.require(session.values(), info, plain, "value");
+    if (plain.isContainerNode()) {
+      EuRanges.requireOfMembers(
+          session,
+          node(),
+          () -> held.statusCode().isBad() ? MissingNode.getInstance() : plain(held.value()),
+          () -> range.map(part -> plain(part.splice(held.value(), converted))).orElse(plain));
+    }
   }
 
-  /** A Float is compared by its shortest text, so a limit that was widened from one must be too. */
-  private static Optional<BigDecimal> bound(double limit, boolean single) {
-    if (!Double.isFinite(limit)) {
-      return Optional.empty();
+  /** Sends the one write. */
+  StatusCode write(Permit permit, Variant value) {
+    SessionExtras writing = SessionExtras.of(session);
+    if (!ignoresRanges) {
+      return writing.write(permit, node(), range.map(IndexRange::text), value);
     }
-    return Optional.of(
-        single && (float) limit == limit
-            ? new BigDecimal(Float.toString((float) limit))
-            : BigDecimal.valueOf(limit));
+    // Read at the last moment, so that the other items have the least time to move.
+    DataValue whole = session.read(List.of(Requests.value(node()))).get(0);
+    if (!whole.statusCode().isGood()) {
+      throw Statuses.failure(
+          "Nothing was sent, as reading the array's other items", whole.statusCode());
+    }
+    return writing.write(permit, node(), range.orElseThrow().splice(whole.value(), value));
   }
 }

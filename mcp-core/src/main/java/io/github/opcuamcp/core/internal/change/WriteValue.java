@@ -2,8 +2,8 @@ package io.github.opcuamcp.core.internal.change;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.variable.IndexRange;
 import io.github.opcuamcp.core.json.Json;
-import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Change;
@@ -11,48 +11,60 @@ import io.github.opcuamcp.core.tool.ChangeTool;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.JsonTypes;
+import io.github.opcuamcp.core.tool.MayFail;
 import io.github.opcuamcp.core.tool.Proposal;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.value.Statuses;
 import jakarta.inject.Inject;
-import java.util.List;
 import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
-import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteValue.Result> {
   record Arguments(
       @Doc("The variable.") NodeAddress nodeId,
-      @Doc(
-              "JSON text in the form that ReadValue gives: 21.5, true, \"text\", [1,2], {\"X\":1}. An enumeration also takes its name.")
-          String value,
+      @Doc("In the form that ReadValue gives, or that as JSON text. A state also takes its label.")
+          @JsonTypes({"string", "number", "boolean", "array", "object"})
+          JsonNode value,
+      @Doc("To write part of an array, such as 3 or 0:9.") Optional<String> indexRange,
       @Doc("Only for a node of an abstract type: the type to write, such as UInt16.")
           Optional<String> dataType,
-      @Doc("JSON text. The write is refused unless the node holds this now.")
-          Optional<String> expectedValue,
+      @Doc("The write is refused unless the node holds this now, with a Good status.")
+          @JsonTypes({"string", "number", "boolean", "array", "object"})
+          Optional<JsonNode> expectedValue,
       @Doc("Only check, and say whether it would be permitted.") @Default("false") boolean dryRun,
       @Doc("Omit if there is only one.") Optional<String> sessionName) {
     Arguments {
-      JsonText.parse(value, "value");
-      expectedValue.ifPresent(text -> JsonText.parse(text, "expectedValue"));
+      indexRange.ifPresent(IndexRange::parse);
+      GivenValue.refuseCutOff(value, "value");
+      expectedValue.ifPresent(given -> GivenValue.refuseCutOff(given, "expectedValue"));
     }
   }
 
   record Result(
       NodeAddress nodeId,
       boolean dryRun,
-      @Doc("The server's answer. Absent in a dry run.") Optional<String> statusCode,
+      @Doc("The server's answer; only Good is a success. Absent in a dry run.")
+          Optional<String> statusCode,
       @Doc("Absent if the node cannot be read.") Optional<JsonNode> oldValue,
+      @Doc("Present if the old value was not Good.") Optional<String> oldStatusCode,
       @Doc("The value after conversion to the node's type.") JsonNode newValue,
       @Doc("What the node held just after the write. Absent if it could not be read.")
           Optional<JsonNode> readBack,
       Optional<String> unit,
       @Doc("In a dry run: whether the policy permits it. Approval may still be needed.")
           Optional<Boolean> permitted,
-      Optional<String> note) {
+      Optional<String> note)
+      implements MayFail {
+    @Override
+    public boolean failed() {
+      return statusCode.filter(status -> !status.startsWith("Good")).isPresent();
+    }
+
     /**
      * A long array stands in the reply three times, which must not turn a success into an error.
      */
@@ -64,6 +76,7 @@ final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteValue.Re
               dryRun,
               statusCode,
               Optional.empty(),
+              oldStatusCode,
               Json.object().put("$opcua", "omitted"),
               Optional.empty(),
               unit,
@@ -102,122 +115,71 @@ final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteValue.Re
                 session.namespaces().portable(node).toString())
             .kind(Change.Kind.WRITE),
         arguments.dryRun(),
-        change -> propose(arguments, session, node, change, call));
+        change -> {
+          change.newValue(GivenValue.asStated(arguments.value()));
+          WritableVariable variable =
+              WritableVariable.read(session, node, arguments.indexRange().map(IndexRange::parse));
+          return propose(
+              arguments,
+              CheckedWrite.of(
+                  variable,
+                  arguments.value(),
+                  arguments.dataType(),
+                  arguments.expectedValue(),
+                  change),
+              change.build(),
+              call);
+        });
   }
 
   private static Proposal<Result> propose(
-      Arguments arguments, UaSession session, NodeId node, Change.Builder change, ToolCall call) {
-    JsonNode asked = JsonText.parse(arguments.value(), "value");
-    change.newValue(asked);
-    WritableVariable variable = WritableVariable.read(session, node);
-    Optional<JsonNode> oldValue = variable.current().map(variable::plain);
-    variable.displayName().ifPresent(change::targetName);
-    oldValue.ifPresent(change::oldValue);
-
-    Variant value = variable.convert(asked, arguments.dataType(), "value");
-    variable.requireNamedTypes(asked, arguments.dataType());
-    JsonNode newValue = variable.plain(value);
-    change.newValue(newValue);
-    variable.requireInRange(value);
-    arguments
-        .expectedValue()
-        .ifPresent(
-            text ->
-                requireExpected(
-                    variable.plain(
-                        variable.convert(
-                            JsonText.parse(text, "expectedValue"),
-                            arguments.dataType(),
-                            "expectedValue")),
-                    oldValue));
-
-    Optional<String> unit = variable.scale().unit();
-    unit.ifPresent(text -> change.detail("Unit", text));
-    variable
-        .current()
-        .flatMap(old -> session.values().label(old, variable.type()))
-        .ifPresent(label -> change.detail(Change.OLD_LABEL, label));
-    session
-        .values()
-        .label(value, variable.type())
-        .ifPresent(label -> change.detail(Change.NEW_LABEL, label));
+      Arguments arguments, CheckedWrite write, Change change, ToolCall call) {
     if (arguments.dryRun()) {
       return Proposal.preview(
-          change.build(),
+          change,
           decision ->
               new Result(
                       arguments.nodeId(),
                       true,
                       Optional.empty(),
-                      oldValue,
-                      newValue,
+                      write.oldValue(),
+                      write.oldStatus(),
+                      write.newValue(),
                       Optional.empty(),
-                      unit,
+                      write.unit(),
                       Optional.of(decision.permitted()),
                       Optional.of((decision.reason() + " " + decision.hint()).strip()))
                   .within(call));
     }
     return Proposal.of(
-        change.build(),
+        change,
         permit -> {
-          StatusCode status = session.write(permit, variable.node(), value);
+          StatusCode status = write.variable().write(permit, write.value());
           if (status.isBad()) {
-            throw Statuses.failure(
-                "Writing " + Json.excerpt(arguments.nodeId().toString()), status);
+            ToolException failure =
+                Statuses.failure("Writing " + Json.excerpt(arguments.nodeId().toString()), status);
+            throw arguments.indexRange().isPresent()
+                    && status.value() == StatusCodes.Bad_WriteNotSupported
+                ? failure.withHint(
+                    "This server writes only whole arrays. Write all items, with the old ones as expectedValue.")
+                : failure;
           }
-          Optional<JsonNode> readBack = readBack(session.forCleanup(), variable);
-          Optional<String> note =
-              readBack.isEmpty()
-                  ? Optional.of(
-                      "The server accepted the write, but the value could not be read back.")
-                  : readBack
-                      .filter(now -> !same(now, newValue))
-                      .map(
-                          unused ->
-                              "The value read back differs from the one written. The device may lag, limit it or have overwritten it.");
+          CheckedWrite.ReadBack back = write.readBack();
           return new Result(
                   arguments.nodeId(),
                   false,
                   Optional.of(Statuses.name(status)),
-                  oldValue,
-                  newValue,
-                  readBack,
-                  unit,
+                  write.oldValue(),
+                  write.oldStatus(),
+                  write.newValue(),
+                  back.value(),
+                  write.unit(),
                   Optional.empty(),
-                  note)
+                  status.isGood()
+                      ? back.note()
+                      : Optional.of(
+                          "The server is not sure that the write took effect. Check the machine before you repeat it."))
               .within(call);
         });
-  }
-
-  private static boolean same(JsonNode one, JsonNode other) {
-    return Json.write(one).equals(Json.write(other));
-  }
-
-  private static void requireExpected(JsonNode expected, Optional<JsonNode> current) {
-    if (current.isEmpty()) {
-      throw ToolException.denied(
-          "The node's value cannot be read, so expectedValue cannot be checked. Nothing was sent.",
-          "Leave expectedValue out for a write-only node.");
-    } else if (!same(expected, current.get())) {
-      throw ToolException.denied(
-              "The node holds "
-                  + Json.excerpt(current.get())
-                  + ", not the expectedValue "
-                  + Json.excerpt(expected)
-                  + ". Nothing was sent.",
-              "Tell the person; someone else may have changed it.")
-          .withDetail("currentValue", current.get());
-    }
-  }
-
-  /** The write has been made, so nothing here may turn it into an error. */
-  private static Optional<JsonNode> readBack(UaSession session, WritableVariable variable) {
-    try {
-      return Optional.of(session.read(List.of(Requests.value(variable.node()))).get(0))
-          .filter(read -> !read.statusCode().isBad())
-          .map(read -> session.values().plain(read.value(), variable.type()));
-    } catch (ToolException e) {
-      return Optional.empty();
-    }
   }
 }

@@ -11,6 +11,7 @@ import io.github.opcuamcp.core.tool.ToolSpec;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.types.structured.EndpointDescription;
 import org.jspecify.annotations.Nullable;
 
 final class GetEndpoints implements Tool<GetEndpoints.Arguments, GetEndpoints.Result> {
@@ -31,7 +32,10 @@ final class GetEndpoints implements Tool<GetEndpoints.Arguments, GetEndpoints.Re
       int securityLevel,
       List<Token> userIdentityTokens) {}
 
-  record Result(List<Endpoint> endpoints) {}
+  record Result(
+      List<Endpoint> endpoints,
+      @Doc("Present for a discovery server: the servers that it knows. Connect to one of those.")
+          Optional<List<Connector.KnownServer>> discoveredServers) {}
 
   private final Connector connector;
   private final ConnectRules rules;
@@ -53,8 +57,9 @@ final class GetEndpoints implements Tool<GetEndpoints.Arguments, GetEndpoints.Re
   @Override
   public Result call(Arguments arguments, ToolCall call) {
     rules.requireAllowed(arguments.endpointUrl());
+    List<EndpointDescription> offered = connector.endpoints(arguments.endpointUrl(), call);
     return new Result(
-        connector.endpoints(arguments.endpointUrl(), call).stream()
+        offered.stream()
             .map(
                 endpoint ->
                     new Endpoint(
@@ -73,6 +78,9 @@ final class GetEndpoints implements Tool<GetEndpoints.Arguments, GetEndpoints.Re
                                         Optional.ofNullable(token.getIssuedTokenType()),
                                         Optional.ofNullable(token.getIssuerEndpointUrl())))
                             .toList()))
-            .toList());
+            .toList(),
+        Connector.isDiscoveryServer(offered)
+            ? Optional.of(connector.knownServers(arguments.endpointUrl(), call))
+            : Optional.empty());
   }
 }

@@ -19,9 +19,10 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Period;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.regex.Matcher;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.eclipse.milo.opcua.stack.core.util.CertificateUtil;
 import org.eclipse.milo.opcua.stack.core.util.SelfSignedCertificateBuilder;
@@ -35,8 +36,14 @@ public final class ClientCertificate {
   public static final String APPLICATION_NAME = "OPC UA MCP";
   public static final String PRODUCT_URI = "urn:opcua-mcp";
 
-  /** The certificate with its keys. */
-  public record Material(X509Certificate certificate, KeyPair keys, String applicationUri) {
+  /**
+   * The certificate with its keys. The chain starts with it, and has its issuers if a CA signed it.
+   */
+  public record Material(List<X509Certificate> chain, KeyPair keys, String applicationUri) {
+    public X509Certificate certificate() {
+      return chain.get(0);
+    }
+
     @Override
     public String toString() {
       return applicationUri;
@@ -62,19 +69,23 @@ public final class ClientCertificate {
         create(file);
       }
       String pem = Files.readString(file);
-      var certificate =
-          (X509Certificate)
-              CertificateFactory.getInstance("X.509")
-                  .generateCertificate(new ByteArrayInputStream(block(pem, "CERTIFICATE")));
+      List<X509Certificate> chain = new ArrayList<>();
+      for (byte[] der : blocks(pem, "CERTIFICATE")) {
+        chain.add(
+            (X509Certificate)
+                CertificateFactory.getInstance("X.509")
+                    .generateCertificate(new ByteArrayInputStream(der)));
+      }
+      X509Certificate certificate = chain.get(0);
       PrivateKey key =
           KeyFactory.getInstance("RSA")
-              .generatePrivate(new PKCS8EncodedKeySpec(block(pem, "PRIVATE KEY")));
+              .generatePrivate(new PKCS8EncodedKeySpec(blocks(pem, "PRIVATE KEY").get(0)));
       if (!Files.exists(exportPath())
           || !Arrays.equals(Files.readAllBytes(exportPath()), certificate.getEncoded())) {
         Files.write(exportPath(), certificate.getEncoded());
       }
       return new Material(
-          certificate,
+          List.copyOf(chain),
           new KeyPair(certificate.getPublicKey(), key),
           CertificateUtil.getSanUri(certificate).orElse(PRODUCT_URI));
     } catch (Exception e) {
@@ -134,11 +145,16 @@ public final class ClientCertificate {
         + "-----\n";
   }
 
-  private static byte[] block(String pem, String label) throws IOException {
-    Matcher block = Pattern.compile("-----BEGIN " + label + "-----([^-]+)-----END").matcher(pem);
-    if (!block.find()) {
+  private static List<byte[]> blocks(String pem, String label) throws IOException {
+    List<byte[]> blocks =
+        Pattern.compile("-----BEGIN " + label + "-----([^-]+)-----END")
+            .matcher(pem)
+            .results()
+            .map(block -> Base64.getMimeDecoder().decode(block.group(1)))
+            .toList();
+    if (blocks.isEmpty()) {
       throw new IOException("it holds no " + label);
     }
-    return Base64.getMimeDecoder().decode(block.group(1));
+    return blocks;
   }
 }

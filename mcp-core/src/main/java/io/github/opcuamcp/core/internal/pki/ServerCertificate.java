@@ -1,18 +1,23 @@
 package io.github.opcuamcp.core.internal.pki;
 
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.security.cert.CertificateEncodingException;
+import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.EnumSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.eclipse.milo.opcua.stack.core.UaException;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.util.CertificateUtil;
+import org.eclipse.milo.opcua.stack.core.util.validation.CertificateValidationUtil;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -41,6 +46,22 @@ public record ServerCertificate(List<X509Certificate> chain, String applicationU
 
   public X509Certificate leaf() {
     return chain.get(0);
+  }
+
+  /** What is wrong with the certificate itself, each by the tolerance that would forgive it. */
+  public Set<ServerOptions.Tolerance> faults() {
+    Set<ServerOptions.Tolerance> faults = EnumSet.noneOf(ServerOptions.Tolerance.class);
+    try {
+      leaf().checkValidity();
+    } catch (CertificateException e) {
+      faults.add(ServerOptions.Tolerance.EXPIRED_CERTIFICATE);
+    }
+    try {
+      CertificateValidationUtil.checkApplicationUri(leaf(), applicationUri);
+    } catch (UaException e) {
+      faults.add(ServerOptions.Tolerance.CERTIFICATE_URI);
+    }
+    return faults;
   }
 
   /** SHA-1 in hex, which is what OPC UA servers show as the thumbprint. */

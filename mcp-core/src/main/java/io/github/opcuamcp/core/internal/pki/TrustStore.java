@@ -3,6 +3,7 @@ package io.github.opcuamcp.core.internal.pki;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.EndpointUrl;
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
@@ -13,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
-import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.PKIXCertPathBuilderResult;
 import java.security.cert.X509CRL;
@@ -72,28 +72,71 @@ public final class TrustStore {
    * Throws {@code untrusted_certificate} unless the server may be talked to.
    *
    * @param accepted a thumbprint that stands in for trust. It forgives no other fault
+   * @param options its tolerances count only for a certificate that is pinned to this address
    */
-  public void require(ServerCertificate certificate, EndpointUrl url, Optional<String> accepted) {
-    try {
-      certificate.leaf().checkValidity();
-      CertificateValidationUtil.checkApplicationUri(
-          certificate.leaf(), certificate.applicationUri());
-    } catch (CertificateException e) {
+  public void require(
+      ServerCertificate certificate,
+      EndpointUrl url,
+      Optional<String> accepted,
+      ServerOptions options) {
+    requireSound(certificate, url, options, isPinned(certificate, url));
+    requireTrusted(certificate, url, accepted);
+  }
+
+  /** Throws {@code untrusted_certificate} if the server would be refused even once it is pinned. */
+  public void requireWorthPinning(
+      ServerCertificate certificate, EndpointUrl url, ServerOptions options) {
+    requireSound(certificate, url, options, true);
+    requireTrusted(certificate, url, Optional.of(certificate.sha256()));
+  }
+
+  public boolean isPinned(ServerCertificate certificate, EndpointUrl url) {
+    return read(pins(url)).contains(certificate.leaf());
+  }
+
+  private void requireSound(
+      ServerCertificate certificate, EndpointUrl url, ServerOptions options, boolean pinned) {
+    Set<ServerOptions.Tolerance> faults = certificate.faults();
+    for (ServerOptions.Tolerance fault : faults) {
+      boolean tolerated = options.tolerances().contains(fault);
+      if (tolerated && pinned) {
+        continue;
+      }
+      boolean expired = fault == ServerOptions.Tolerance.EXPIRED_CERTIFICATE;
       throw refused(
               certificate,
               url,
-              "BadCertificateTimeInvalid",
-              "it is valid only from " + certificate.facts().get("Valid"))
-          .withHint("Renew the server's certificate, or correct this computer's clock.");
-    } catch (UaException e) {
-      throw refused(
-              certificate,
-              url,
-              "BadCertificateUriInvalid",
-              "it was not made for the server's ApplicationUri "
-                  + Json.excerpt(certificate.applicationUri()))
-          .withHint("Create the server's certificate anew.");
+              expired ? "BadCertificateTimeInvalid" : "BadCertificateUriInvalid",
+              expired
+                  ? "it is valid only from " + certificate.facts().get("Valid")
+                  : "it was not made for the server's ApplicationUri "
+                      + Json.excerpt(certificate.applicationUri()))
+          .withHint(
+              tolerated
+                  ? fault.key()
+                      + " is tolerated only once the certificate is pinned. "
+                      + howToPin(url)
+                  : (expired
+                          ? "Renew the server's certificate, or correct this computer's clock."
+                          : "Create the server's certificate anew.")
+                      + " If the equipment cannot be changed, the operator can give this server tolerate: "
+                      + faults.stream().map(ServerOptions.Tolerance::key).toList()
+                      + " in the settings file (init takes --tolerate), and pin the certificate with opcua-mcp trust.");
     }
+  }
+
+  private String howToPin(EndpointUrl url) {
+    return "A person should compare the thumbprint with the one that the server shows, and then run: opcua-mcp trust "
+        + url
+        + " --state-dir \""
+        + stateDir
+        + "\" (with --config if there is a settings file; or copy the certificate into "
+        + pins(url)
+        + ").";
+  }
+
+  private void requireTrusted(
+      ServerCertificate certificate, EndpointUrl url, Optional<String> accepted) {
     Optional<String> status = refusal(certificate, url);
     if (status.isPresent()
         && (status.get().contains("Revoked")
@@ -106,15 +149,7 @@ public final class TrustStore {
                   : read(pins(url)).isEmpty()
                       ? "it is not trusted yet"
                       : "it differs from the one that was trusted for this address";
-      throw refused(certificate, url, status.get(), why)
-          .withHint(
-              "A person should compare the thumbprint with the one that the server shows, and then run: opcua-mcp trust "
-                  + url
-                  + " --state-dir \""
-                  + stateDir
-                  + "\" (or copy the certificate into "
-                  + pins(url)
-                  + ").");
+      throw refused(certificate, url, status.get(), why).withHint(howToPin(url));
     }
   }
 
@@ -145,7 +180,7 @@ public final class TrustStore {
         link -> revocations.stream().anyMatch(list -> list.isRevoked(link));
     if (certificate.chain().stream().anyMatch(revoked)) {
       return Optional.of("BadCertificateRevoked");
-    } else if (read(pins(url)).contains(certificate.leaf())) {
+    } else if (isPinned(certificate, url)) {
       return Optional.empty();
     }
     // Many devices make themselves a CA, and trusting one must not let it pass for another.

@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.value.JsonForm;
+import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.ValueCodec;
+import io.github.opcuamcp.core.value.ValueSizes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
@@ -31,7 +33,9 @@ public record NativeJson(ValueCodec codec, int maximumBytes) {
 
   /** A variable's value with its status and timestamps. */
   public ObjectNode sample(DataValue value, LongFunction<Optional<String>> labels) {
+    requireWithin(ValueSizes.leastBytes(value.value()), "at least ");
     ObjectNode json = Json.object().set("DataValue", bounded(codec.write(value, JsonForm.VERBOSE)));
+    Statuses.limit(value.statusCode()).ifPresent(side -> json.put("limit", side));
     return value.statusCode().isBad() ? json : labelled(json, value.value(), labels);
   }
 
@@ -67,16 +71,20 @@ public record NativeJson(ValueCodec codec, int maximumBytes) {
   }
 
   private JsonNode bounded(JsonNode json) {
-    int bytes = Json.byteLength(Json.write(json));
+    requireWithin(Json.byteLength(Json.write(json)), "");
+    return json;
+  }
+
+  private void requireWithin(long bytes, String about) {
     if (bytes > maximumBytes) {
       throw ReadLimits.exceeded(
           "A value has "
+              + about
               + bytes
               + " bytes, and the host's limit for one value is "
               + maximumBytes
               + ".",
           "The operator can raise the limit.");
     }
-    return json;
   }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.subscription.Grant;
+import io.github.opcuamcp.core.internal.platform.subscription.Granted;
 import io.github.opcuamcp.core.observe.Observation;
 import io.github.opcuamcp.core.observe.ObservationWindow;
 import io.github.opcuamcp.core.observe.ObservedValue;
@@ -26,6 +28,7 @@ import io.github.opcuamcp.gms.internal.system.SystemTables;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,7 +62,8 @@ final class Observe implements Tool<Observe.Arguments, Observed> {
   record Arguments(
       @Doc(SYSTEM) NodeAddress systemNodeId,
       @Doc("What to watch.") @Default("Data") Kind kind,
-      @Doc("How long.") @Bounds(min = 1, max = 60) @Default("5") int durationSeconds,
+      @Doc("How long; at most 50 for a chat client.") @Bounds(min = 1, max = 60) @Default("5")
+          int durationSeconds,
       @Doc("Stop after this many.") @Bounds(min = 1, max = 100) @Default("50")
           int maximumNotifications,
       @Doc("Browse names, for IntermediateResults.") @Size(max = 32)
@@ -155,9 +159,11 @@ final class Observe implements Tool<Observe.Arguments, Observed> {
               + ".",
           "WatchValues can watch those that you choose.");
     }
+    List<Grant> grants = new ArrayList<>();
     // Initial values that are not shown must not use up the limit.
     ObservationWindow.Values seen =
-        window.values(variables.keySet(), brief ? limit + variables.size() : limit, true);
+        window.values(
+            variables.keySet(), brief ? limit + variables.size() : limit, true, grants::addAll);
     Function<List<ObservedValue>, List<Observed.Sample>> samples =
         values ->
             values.stream()
@@ -182,6 +188,8 @@ final class Observe implements Tool<Observe.Arguments, Observed> {
         changes.completionReason(),
         changes.limitReached(),
         changes.dropped(),
+        Granted.worst(grants),
+        Granted.note(grants),
         watched.warnings());
   }
 }

@@ -2,6 +2,7 @@ package io.github.opcuamcp.gms.internal.observe;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.subscription.Granted;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.MayFail;
 import java.time.Instant;
@@ -36,6 +37,8 @@ sealed interface Observed extends MayFail {
       String completionReason,
       boolean limitReached,
       int droppedNotifications,
+      @Doc("What the server granted, for the variable that got least.") Granted granted,
+      Optional<String> note,
       List<String> warnings)
       implements Observed {}
 

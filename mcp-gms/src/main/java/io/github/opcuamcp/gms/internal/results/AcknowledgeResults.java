@@ -120,7 +120,9 @@ final class AcknowledgeResults
    * a full list with 0 too.
    */
   private static Result outcome(List<String> ids, CallMethodResult answer) {
-    MethodCalls.requireGood(METHOD, answer);
+    if (!MethodCalls.explainsFailure(answer, 2)) {
+      MethodCalls.requireGood(METHOD, answer);
+    }
     Optional<Integer> error = MethodCalls.output(answer, 1, Integer.class);
     if (error.isPresent()
         && MethodCalls.output(answer, 0, Object.class).orElse(new Integer[0])

@@ -25,7 +25,10 @@ final class DownloadResult implements Tool<DownloadResult.Arguments, DownloadRes
       @Doc("Whose file to fetch.") @Size(min = 1, max = 1024) String resultId,
       @Doc("A larger file fails.") @Bounds(min = 1, max = 524_288) @Default("65536")
           int maximumDownloadBytes,
-      @Doc("For the whole transfer.") @Bounds(min = 1, max = 60) @Default("30") int timeoutSeconds,
+      @Doc("For the whole transfer; at most 50 for a chat client.")
+          @Bounds(min = 1, max = 60)
+          @Default("30")
+          int timeoutSeconds,
       @Doc(BYTES) @Bounds(min = 1024, max = 1_048_576) @Default("131072") int maximumResponseBytes,
       @Doc(SESSION) @Size(min = 1, max = 128) Optional<String> sessionName)
       implements CommonArguments {

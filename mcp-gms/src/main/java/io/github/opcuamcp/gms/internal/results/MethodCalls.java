@@ -42,16 +42,24 @@ final class MethodCalls {
   }
 
   static void requireGood(String method, CallMethodResult result) {
-    if (result.getStatusCode().isBad()) {
+    if (!result.getStatusCode().isGood()) {
       throw Statuses.failure(method, result.getStatusCode());
     }
   }
 
   /** The Error output, which comes last of {@code outputs}. */
   static int error(String method, CallMethodResult result, int outputs) {
-    requireGood(method, result);
+    if (!explainsFailure(result, outputs)) {
+      requireGood(method, result);
+    }
     return output(result, outputs - 1, Integer.class)
         .orElseThrow(() -> Gms.inconsistent(method + " answered without its Error output."));
+  }
+
+  /** OPC 11030, 5: a method that fails answers Uncertain, so that its Error output gets through. */
+  static boolean explainsFailure(CallMethodResult result, int outputs) {
+    return result.getStatusCode().isUncertain()
+        && output(result, outputs - 1, Integer.class).filter(error -> error != 0).isPresent();
   }
 
   static void requireNoError(String method, CallMethodResult result, int outputs) {

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.gms.internal.results;
 
+import io.github.opcuamcp.core.internal.platform.wire.WireEncoder;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
@@ -21,7 +22,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.encoding.DefaultEncodingContext;
-import org.eclipse.milo.opcua.stack.core.encoding.binary.OpcUaBinaryEncoder;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
@@ -69,7 +69,8 @@ final class ResultFile {
                 abandoned ->
                     abandoned.forEach(late -> opened(ua, late).ifPresent(ResultFile::closeQuietly)))
             .get(0);
-    if (answer.getStatusCode().isBad()) {
+    if (!answer.getStatusCode().isGood()) {
+      opened(ua, answer).ifPresent(ResultFile::closeQuietly);
       throw Statuses.failure(GENERATE + " for " + Json.excerpt(resultId), answer.getStatusCode())
           .withHint("A result's HasTransferableDataOnFile says whether it has a file.");
     }
@@ -93,7 +94,8 @@ final class ResultFile {
    */
   private static ExtensionObject options(GmsSession session, String resultId) {
     ByteBuf body = Unpooled.buffer();
-    new OpcUaBinaryEncoder(DefaultEncodingContext.INSTANCE).setBuffer(body).encodeString(resultId);
+    new WireEncoder(DefaultEncodingContext.INSTANCE, session.ua().types().text(), body)
+        .encodeString(resultId);
     return ExtensionObject.of(ByteString.of(ByteBufUtil.getBytes(body)), session.id("R5001"));
   }
 

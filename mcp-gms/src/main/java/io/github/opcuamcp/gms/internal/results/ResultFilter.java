@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
-import org.eclipse.milo.opcua.stack.core.encoding.DefaultEncodingContext;
 import org.eclipse.milo.opcua.stack.core.types.UaStructuredType;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
@@ -147,20 +146,23 @@ public record ResultFilter(
       if (i < tests.size() - 1) {
         elements.add(
             element(
+                session,
                 FilterOperator.And,
                 new ElementOperand(uint(elements.size() + 1)),
                 new ElementOperand(uint(elements.size() + 2))));
       }
       elements.add(tests.get(i));
     }
-    return encoded(new ContentFilter(elements.toArray(ContentFilterElement[]::new)));
+    return encoded(session, new ContentFilter(elements.toArray(ContentFilterElement[]::new)));
   }
 
   /** The OrderedBy argument. */
   static ExtensionObject[] order(GmsSession session, boolean byId) {
     return byId
         ? new ExtensionObject[] {
-          encoded(Requests.path(NodeId.NULL_VALUE, path(session, "ResultId")).getRelativePath())
+          encoded(
+              session,
+              Requests.path(NodeId.NULL_VALUE, path(session, "ResultId")).getRelativePath())
         }
         : new ExtensionObject[0];
   }
@@ -168,6 +170,7 @@ public record ResultFilter(
   private static ContentFilterElement test(
       GmsSession session, FilterOperator operator, String field, Object literal) {
     return element(
+        session,
         operator,
         new SimpleAttributeOperand(
             session.id("R2001"), path(session, field), AttributeId.Value.uid(), null),
@@ -182,12 +185,12 @@ public record ResultFilter(
   }
 
   private static ContentFilterElement element(
-      FilterOperator operator, FilterOperand left, FilterOperand right) {
+      GmsSession session, FilterOperator operator, FilterOperand left, FilterOperand right) {
     return new ContentFilterElement(
-        operator, new ExtensionObject[] {encoded(left), encoded(right)});
+        operator, new ExtensionObject[] {encoded(session, left), encoded(session, right)});
   }
 
-  private static ExtensionObject encoded(UaStructuredType structure) {
-    return ExtensionObject.encode(DefaultEncodingContext.INSTANCE, structure);
+  private static ExtensionObject encoded(GmsSession session, UaStructuredType structure) {
+    return ExtensionObject.encode(session.json().codec().context(), structure);
   }
 }

@@ -58,7 +58,7 @@ public final class Aggregates {
           archive.capabilities(known -> known.functions().containsKey(name));
       NodeId function = capabilities.functions().get(name);
       if (function == null && !mayCompute) {
-        throw notOffered(archive, capabilities, name, own.isPresent());
+        throw notOffered(archive, capabilities, request, own.isPresent());
       } else if (function != null) {
         Signal signal = archive.signal(request.node(), "node_id");
         try {
@@ -106,9 +106,12 @@ public final class Aggregates {
   }
 
   private static ToolException notOffered(
-      Archive archive, Capabilities capabilities, String name, boolean computable) {
+      Archive archive, Capabilities capabilities, Request request, boolean computable) {
+    String name = request.function();
     String hint;
-    if (capabilities.raw() == Capabilities.Support.NOT_SUPPORTED) {
+    if (capabilities.raw() == Capabilities.Support.NOT_SUPPORTED
+        && Signal.of(archive.session(), request.node(), "node_id").history()
+            != Capabilities.Support.SUPPORTED) {
       hint =
           "It keeps no raw history either, so setting compute to client cannot help. Record from now on with WatchValues, or connect to a historian that logs this server.";
     } else if (computable) {
@@ -121,10 +124,10 @@ public final class Aggregates {
     }
     String lack =
         capabilities.functions().isEmpty()
-            ? "offers no aggregates: the folder AggregateFunctions (i=2997) lists none"
+            ? "offers no aggregates: the folder AggregateFunctions (i=2997) lists none, nor does i=11201"
             : "does not offer the aggregate "
                 + Json.excerpt(name)
-                + "; the folder AggregateFunctions (i=2997) lists "
+                + "; under AggregateFunctions (i=11201 and i=2997) it lists "
                 + String.join(", ", capabilities.functions().keySet());
     return archive.refusal(capabilities.aggregates(), lack, hint);
   }
@@ -171,6 +174,7 @@ public final class Aggregates {
         signal.json(value.value()),
         Ticks.text(Ticks.of(value)),
         Statuses.name(value.statusCode()),
+        Statuses.limit(value.statusCode()),
         Optional.empty(),
         Optional.of(Flags.names(value.statusCode())).filter(flags -> !flags.isEmpty()));
   }

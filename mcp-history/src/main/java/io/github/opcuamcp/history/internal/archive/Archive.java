@@ -2,16 +2,20 @@ package io.github.opcuamcp.history.internal.archive;
 
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.history.internal.archive.Capabilities.Support;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.function.Predicate;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.jspecify.annotations.Nullable;
 
 /** One server's history, for one call. It refuses what the server has said that it cannot do. */
@@ -54,24 +58,41 @@ public final class Archive {
     return session.cached(Known.class, () -> new Known(new AtomicReference<>())).capabilities();
   }
 
-  /** A variable whose raw history can be asked for. */
+  /**
+   * A variable whose raw history can be asked for. Stock asyncua and node-opcua never set the
+   * server's flag, so the variable's own word is enough.
+   */
   public Signal signal(NodeAddress address, String argument) {
-    requireValues();
-    return Signal.of(session, address, argument);
+    Signal signal = Signal.of(session, address, argument);
+    if (signal.history() != Support.SUPPORTED) {
+      require(
+          Capabilities::raw,
+          "keeps no history of "
+              + Json.excerpt(address.toString())
+              + ": AccessHistoryDataCapability (i=11193) is not true, and the variable is neither Historizing nor has it HistoryRead in its AccessLevel",
+          "Many controllers keep none. Record from now on with WatchValues, or connect to a historian that logs this server.");
+    }
+    return signal;
   }
 
-  public void requireValues() {
-    require(
-        Capabilities::raw,
-        "keeps no history of values: AccessHistoryDataCapability (i=11193) is not true",
-        "Many controllers keep none. Record from now on with WatchValues, or connect to a historian that logs this server.");
-  }
-
-  public void requireEvents() {
+  /** Refuses unless the server or the notifier itself says that it keeps events. */
+  public void requireEvents(NodeId notifier) {
+    if (capabilities(known -> true).events() == Support.SUPPORTED
+        || (session
+                    .read(List.of(Requests.attribute(notifier, AttributeId.EventNotifier)))
+                    .get(0)
+                    .value()
+                    .value()
+                instanceof Number bits
+            && (bits.intValue() & Signal.HISTORY_READ) != 0)) {
+      return;
+    }
     require(
         Capabilities::events,
-        "keeps no history of events: AccessHistoryEventsCapability (i=11242) is not true",
-        "Many controllers keep none. ListAlarms shows the present alarms and WatchValues records from now on; past events need a historian that logs this server.");
+        "keeps no history of events for "
+            + Json.excerpt(NodeAddress.of(notifier).toString())
+            + ": AccessHistoryEventsCapability (i=11242) is not true, and the node's EventNotifier lacks HistoryRead",
+        "A machine's own object may keep them; give it as node_id. Many controllers keep none. ListAlarms shows the present alarms and WatchValues records from now on; past events need a historian that logs this server.");
   }
 
   private void require(Function<Capabilities, Support> need, String lack, String hint) {

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
@@ -65,19 +66,20 @@ public record Capabilities(
                         .map(Capabilities::flag)
                         .toList())
             .orElse(List.of(Support.UNKNOWN, Support.UNKNOWN));
-    Optional<Browsed> folder =
+    // OPC 10000-11, 5.7.2 gives history a folder of its own, and servers fill either.
+    List<Browsed> folders =
         attempt(
                 () ->
-                    session
-                        .browse(
-                            List.of(
-                                Requests.forward(
-                                    NodeIds.Server_ServerCapabilities_AggregateFunctions,
-                                    NodeIds.HierarchicalReferences)))
-                        .get(0))
-            .filter(browsed -> isAnswer(browsed.status()));
+                    session.browse(
+                        Stream.of(
+                                NodeIds.Server_ServerCapabilities_AggregateFunctions,
+                                NodeIds.HistoryServerCapabilities_AggregateFunctions)
+                            .map(folder -> Requests.forward(folder, NodeIds.HierarchicalReferences))
+                            .toList()))
+            .orElse(List.of());
     Map<String, NodeId> functions = new LinkedHashMap<>();
-    for (ReferenceDescription child : folder.map(Browsed::references).orElse(List.of())) {
+    for (ReferenceDescription child :
+        folders.stream().flatMap(folder -> folder.references().stream()).toList()) {
       String name = String.valueOf(child.getBrowseName().name());
       session
           .namespaces()
@@ -86,9 +88,11 @@ public record Capabilities(
           .ifPresent(id -> functions.put(name, id));
     }
     Support aggregates =
-        folder.isEmpty()
-            ? Support.UNKNOWN
-            : functions.isEmpty() ? Support.NOT_SUPPORTED : Support.SUPPORTED;
+        !functions.isEmpty()
+            ? Support.SUPPORTED
+            : !folders.isEmpty() && folders.stream().allMatch(folder -> isAnswer(folder.status()))
+                ? Support.NOT_SUPPORTED
+                : Support.UNKNOWN;
     return new Capabilities(
         flags.get(0), flags.get(1), aggregates, Collections.unmodifiableMap(functions), now);
   }

@@ -2,13 +2,15 @@ package io.github.opcuamcp.history.internal.archive;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.variable.Labelled;
+import io.github.opcuamcp.core.internal.platform.variable.Labels;
+import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
+import io.github.opcuamcp.core.internal.platform.variable.Variables;
 import io.github.opcuamcp.core.json.Json;
-import io.github.opcuamcp.core.read.VariableFacts;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.core.types.TypeIds;
 import io.github.opcuamcp.core.value.Statuses;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A variable, with what is needed to make sense of its samples.
  *
- * @param historized false if neither its AccessLevel nor Historizing speaks of a history
+ * @param history what its own AccessLevel and Historizing say
  */
 public record Signal(
     UaSession session,
@@ -35,14 +37,14 @@ public record Signal(
     String name,
     NodeAddress type,
     int valueRank,
-    boolean historized,
-    Optional<String> unit) {
-  private static final int HISTORY_READ = 4;
+    Capabilities.Support history,
+    Optional<String> unit,
+    Labels labels) {
+  static final int HISTORY_READ = 4;
   private static final List<AttributeId> ATTRIBUTES =
       List.of(
           AttributeId.NodeClass,
           AttributeId.DisplayName,
-          AttributeId.DataType,
           AttributeId.ValueRank,
           AttributeId.AccessLevel,
           AttributeId.Historizing);
@@ -50,12 +52,13 @@ public record Signal(
   /** Looks the variable up, and fails if the node is unknown or of another class. */
   public static Signal of(UaSession session, NodeAddress address, String argument) {
     NodeId node = session.resolve(address, argument);
-    VariableFacts facts = VariableFacts.of(session, node);
+    var variables = new Variables(session);
+    VariableInfo located = variables.locate(List.of(node)).get(0);
     List<DataValue> results =
         session.read(
             Stream.concat(
                     ATTRIBUTES.stream().map(id -> Requests.attribute(node, id)),
-                    facts.items().stream())
+                    located.items().stream())
                 .toList());
     Function<AttributeId, @Nullable Object> attribute =
         id -> results.get(ATTRIBUTES.indexOf(id)).value().value();
@@ -72,6 +75,12 @@ public record Signal(
           .withHint(
               "BrowseAll lists the variables below it, and read_event_history reads an object's events.");
     }
+    VariableInfo info =
+        variables.update(located, results.subList(ATTRIBUTES.size(), results.size()));
+    Object level = attribute.apply(AttributeId.AccessLevel);
+    boolean kept =
+        (level instanceof Number bits && (bits.intValue() & HISTORY_READ) != 0)
+            || Boolean.TRUE.equals(attribute.apply(AttributeId.Historizing));
     return new Signal(
         session,
         address,
@@ -81,14 +90,23 @@ public record Signal(
                 && !text.text().isBlank()
             ? text.text()
             : address.toString(),
-        attribute.apply(AttributeId.DataType) instanceof NodeId id
-            ? session.namespaces().portable(id)
-            : TypeIds.BASE_DATA_TYPE,
+        info.typeOrAny(),
         attribute.apply(AttributeId.ValueRank) instanceof Integer rank ? rank : -1,
-        !(attribute.apply(AttributeId.AccessLevel) instanceof Number level)
-            || (level.intValue() & HISTORY_READ) != 0
-            || Boolean.TRUE.equals(attribute.apply(AttributeId.Historizing)),
-        facts.scale(session, results.subList(ATTRIBUTES.size(), results.size())).unit());
+        kept
+            ? Capabilities.Support.SUPPORTED
+            : level instanceof Number
+                ? Capabilities.Support.NOT_SUPPORTED
+                : Capabilities.Support.UNKNOWN,
+        info.unit(session.values()),
+        Labels.of(session, info));
+  }
+
+  private boolean historized() {
+    return history != Capabilities.Support.NOT_SUPPORTED;
+  }
+
+  public Optional<String> label(Variant value) {
+    return Labelled.of(session, labels, value).label();
   }
 
   public Samples samples() {
@@ -105,7 +123,7 @@ public record Signal(
     ToolException failure =
         Statuses.failure("Reading the history of " + Json.excerpt(address.toString()), status);
     String symbol = Statuses.name(status);
-    if (historized && !symbol.equals("BadHistoryOperationUnsupported")) {
+    if (historized() && !symbol.equals("BadHistoryOperationUnsupported")) {
       return failure;
     }
     return new ToolException(
@@ -115,7 +133,7 @@ public record Signal(
                 + " exists, but the server gives no history of it ("
                 + symbol
                 + ")."
-                + (historized ? "" : " Its AccessLevel lacks HistoryRead."))
+                + (historized() ? "" : " Its AccessLevel lacks HistoryRead."))
         .withStatusCode(symbol)
         .withHint(
             "Record from now on with WatchValues, or connect to a historian that logs this variable.");
@@ -123,7 +141,7 @@ public record Signal(
 
   /** What to tell when neither a range nor the time before it held a sample. */
   String emptyNote() {
-    return historized
+    return historized()
         ? "The range holds no samples. Try a wider one; get_server_status shows whether the server's clock differs."
         : "The server sent no samples, and the node's AccessLevel lacks HistoryRead, so it probably keeps no history. WatchValues records from now on.";
   }

@@ -60,6 +60,8 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
       @Doc("Relative to the transfer root.") String outputPath,
       long bytes,
       @Doc("Without the header.") long rows,
+      @Doc("Rows from before start_time: a variable's first row is the value that held then.")
+          int heldRows,
       List<Exported> nodes,
       Completeness completeness,
       Optional<String> note) {}
@@ -84,7 +86,7 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
             Effect.LOCAL,
             "export_history",
             "Export history as CSV",
-            "Writes every raw sample of some variables to a new CSV file (node, timestamp, value, status) under the transfer root. Use it when a person wants the data, or it is too much for a reply.")
+            "Writes every raw sample of some variables, from the one that held at the start, to a new CSV file (node, timestamp, value, status) under the transfer root. Use it when a person wants the data, or it is too much for a reply.")
         .withTimeout(Archives.LONG_READ);
   }
 
@@ -103,7 +105,13 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
     Archive archive = archives.open(arguments.sessionName(), call);
     List<Signal> signals =
         arguments.nodeIds().stream().map(node -> archive.signal(node, "node_ids")).toList();
-    var table = new Table(signals, range, resume, call);
+    var table =
+        new Table(
+            signals,
+            range,
+            Optional.of(resume)
+                .filter(unused -> arguments.resumeTime().isPresent() || arguments.skip() > 0),
+            call);
     TransferRoot.Transfer file = files.write("output_path", arguments.outputPath(), call, table);
 
     List<Outcome> outcomes = table.outcomes();
@@ -142,13 +150,14 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
             .findFirst()
             .or(
                 () ->
-                    rows == 0 && arguments.resumeTime().isEmpty()
+                    rows == table.heldRows() && arguments.resumeTime().isEmpty()
                         ? Optional.of(signals.get(0).samples().emptyNote(range))
                         : Optional.empty());
     return new Result(
         file.filePath(),
         file.bytesTransferred(),
         rows,
+        table.heldRows(),
         nodes,
         Completeness.of(outcomes, rows, continuation),
         note);

@@ -23,6 +23,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +32,14 @@ import org.jspecify.annotations.Nullable;
 final class Table implements TransferRoot.Content {
   private final List<Signal> signals;
   private final TimeRange range;
-  private final Position resume;
+  private final Optional<Position> resume;
   private final ToolCall call;
   private final List<Outcome> outcomes = new ArrayList<>();
   private final long[] rows;
+  private int heldRows;
 
-  /** {@code resume} is where the first variable begins; the others begin with the range. */
-  Table(List<Signal> signals, TimeRange range, Position resume, ToolCall call) {
+  /** {@code resume} is where the first variable goes on; the others begin with the range. */
+  Table(List<Signal> signals, TimeRange range, Optional<Position> resume, ToolCall call) {
     this.signals = signals;
     this.range = range;
     this.resume = resume;
@@ -54,21 +56,32 @@ final class Table implements TransferRoot.Content {
     return rows[variable];
   }
 
+  /** How many rows are from before the range. */
+  int heldRows() {
+    return heldRows;
+  }
+
   @Override
   public void writeTo(OutputStream out) throws IOException {
+    // Asked first, since no request is possible once a scan has met the deadline.
+    List<Optional<DataValue>> held =
+        signals.stream().map(signal -> signal.samples().lastBefore(range.start())).toList();
     out.write(Csv.row("node", "timestamp", "value", "status").getBytes(UTF_8));
     try {
       for (int i = 0; i < signals.size(); i++) {
-        Position from = i == 0 ? resume : new Position(range.start(), 0);
+        Optional<Position> resumed = i == 0 ? resume : Optional.empty();
+        Position from = resumed.orElse(new Position(range.start(), 0));
+        var sink = new Rows(i, out, resumed.isEmpty() ? held.get(i) : Optional.empty());
         Outcome outcome =
             new Scan<>(
                     signals.get(i).samples(),
                     range.from(from.time()),
                     from.skip(),
                     Scan.STREAMING,
-                    new Rows(i, out))
+                    sink)
                 .watchedBy(Progress.of(call, range, i, signals.size(), Duration.ZERO))
                 .run();
+        sink.writeHeld();
         outcomes.add(i == 0 ? outcome.orTimeout() : outcome);
         if (outcome.end() == Outcome.End.DEADLINE) {
           return;
@@ -85,22 +98,45 @@ final class Table implements TransferRoot.Content {
     private final String node;
     private final ValueCodec values;
 
-    Rows(int variable, OutputStream out) {
+    private Optional<DataValue> held;
+
+    Rows(int variable, OutputStream out, Optional<DataValue> held) {
+      this.held = held;
       this.variable = variable;
       this.out = out;
       node = signals.get(variable).address().toString();
       values = signals.get(variable).session().values();
     }
 
+    /** The value that held at the start, under its own time, unless that is written already. */
+    void writeHeld() {
+      if (held.isPresent()) {
+        write(held.get(), Ticks.of(held.get()));
+        held = Optional.empty();
+        heldRows++;
+      }
+    }
+
     @Override
     public void accept(DataValue sample, long time) {
+      if (time == range.start()) {
+        held = Optional.empty();
+      }
+      writeHeld();
+      write(sample, time);
+    }
+
+    private void write(DataValue sample, long time) {
       try {
         out.write(
             Csv.row(
                     node,
                     Ticks.text(time),
                     cell(sample.value()),
-                    Statuses.name(sample.statusCode()))
+                    Statuses.name(sample.statusCode())
+                        + Statuses.limit(sample.statusCode())
+                            .map(side -> " Limit" + side)
+                            .orElse(""))
                 .getBytes(UTF_8));
         rows[variable]++;
       } catch (IOException e) {

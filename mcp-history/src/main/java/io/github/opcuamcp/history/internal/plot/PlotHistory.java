@@ -67,7 +67,9 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
       long count,
       @Doc("Samples that are drawn as gaps.") long badCount,
       @Doc("Samples that are marked with a cross.") long uncertainCount,
-      @Doc("Of the Good samples.") @Nullable Extreme minimum,
+      @Doc("True if each value is drawn as holding until the next.") boolean stepped,
+      @Doc("Of the Good values that are drawn; in steps, the one that held at the start too.")
+          @Nullable Extreme minimum,
       @Nullable Extreme maximum) {}
 
   record Extreme(JsonNode value, String timestamp) {}
@@ -125,8 +127,10 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
           outcome.end() == Outcome.End.EXHAUSTED
               ? Math.min(range.end(), Ticks.of(clock.instant()))
               : outcome.reached().time();
-      lines.add(variable.line(names.get(i), range.start(), until));
-      series.add(series(variable, names.get(i)));
+      lines.add(
+          variable.line(
+              names.get(i), range.start(), until, outcome.end() == Outcome.End.EXHAUSTED));
+      series.add(series(variable, lines.get(i)));
     }
 
     TimeRange axis = axis(range, lines);
@@ -179,18 +183,19 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
         : range;
   }
 
-  private static Series series(Plotted variable, String name) {
+  private static Series series(Plotted variable, Panel.Line line) {
     Signal signal = variable.signal();
     Trace trace = variable.trace();
     Function<DataValue, Extreme> extreme =
         sample -> new Extreme(signal.json(sample.value()), Ticks.text(Ticks.of(sample)));
     return new Series(
         signal.address(),
-        name,
+        line.name(),
         signal.unit().orElse(null),
         trace.count(),
         trace.badCount(),
         trace.uncertainCount(),
+        line.stepped(),
         trace.minimum().map(extreme).orElse(null),
         trace.maximum().map(extreme).orElse(null));
   }

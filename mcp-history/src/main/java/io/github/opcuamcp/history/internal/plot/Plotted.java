@@ -6,6 +6,7 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.history.internal.archive.Configuration;
 import io.github.opcuamcp.history.internal.archive.Meaning;
 import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.history.internal.scan.Ticks;
 import io.github.opcuamcp.history.internal.scan.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,10 +17,15 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 /**
  * One variable of a plot, once it is read.
  *
- * @param carried for a stepped variable, the sample that still held at the start
+ * @param declaredStepped true for a state, and for a number whose configuration says so
+ * @param carried the last sample before the range
  */
 record Plotted(
-    Signal signal, Meaning meaning, boolean stepped, Optional<DataValue> carried, Trace trace) {
+    Signal signal,
+    Meaning meaning,
+    boolean declaredStepped,
+    Optional<DataValue> carried,
+    Trace trace) {
   /** Asks the server all that is needed besides the samples. */
   static Plotted prepare(Signal signal, TimeRange range) {
     Meaning meaning = Meaning.of(signal);
@@ -34,11 +40,7 @@ record Plotted(
     }
     boolean stepped = meaning.kind() != Meaning.Kind.NUMBER || Configuration.of(signal).stepped();
     return new Plotted(
-        signal,
-        meaning,
-        stepped,
-        stepped ? signal.samples().lastBefore(range.start()) : Optional.empty(),
-        new Trace());
+        signal, meaning, stepped, signal.samples().lastBefore(range.start()), new Trace());
   }
 
   boolean isMeasurement() {
@@ -46,20 +48,52 @@ record Plotted(
   }
 
   Map<Long, String> states() {
-    return meaning.kind() == Meaning.Kind.BOOLEAN
+    return meaning.kind() == Meaning.Kind.BOOLEAN && meaning.labels().size() < 2
         ? Map.of(0L, "false", 1L, "true")
         : Maps.transformValues(meaning.labels(), label -> Panels.fit(label, 10));
   }
 
-  /** A stepped line begins with the range, and its last value holds until the given time. */
-  Panel.Line line(String name, long start, long until) {
-    List<Trace.Point> points = new ArrayList<>();
-    carried.ifPresent(sample -> points.add(new Trace.Point(-1, start, Trace.valueOf(sample))));
-    points.addAll(trace.points());
-    if (stepped && !points.isEmpty()) {
+  /** Few or uneven samples are a value logged on change. A ramp between two of them never was. */
+  private boolean isStepped() {
+    return declaredStepped || trace.hasOnlyIntegers() || !trace.cadence().isEven();
+  }
+
+  /**
+   * Starts with the value that held. In steps, the last value holds until the given time, unless
+   * the recording had stopped.
+   *
+   * @param whole true if the range was read to its end
+   */
+  Panel.Line line(String name, long start, long until, boolean whole) {
+    boolean stepped = isStepped();
+    boolean stopped = stepped && whole && isMeasurement() && hasStopped(start, until);
+    List<Trace.Point> points = new ArrayList<>(trace.points());
+    long first = points.isEmpty() ? until : points.get(0).time();
+    carried
+        .filter(
+            sample ->
+                first > start
+                    && (stepped
+                        ? !(stopped && points.isEmpty())
+                        : trace.cadence().reaches(Ticks.of(sample), first)))
+        .ifPresent(
+            sample -> {
+              var held =
+                  new Trace.Point(
+                      -1, start, Trace.valueOf(sample), sample.statusCode().isUncertain());
+              points.add(0, held);
+              if (stepped && !held.isGap() && !held.uncertain()) {
+                trace.widen(sample);
+              }
+            });
+    if (stepped && !stopped && !points.isEmpty()) {
       Trace.Point last = points.get(points.size() - 1);
       points.add(new Trace.Point(last.order() + 1, Math.max(last.time(), until), last.value()));
     }
     return new Panel.Line(name, points, stepped);
+  }
+
+  private boolean hasStopped(long start, long until) {
+    return trace.cadence().fellSilentBefore(until, signal.samples(), start, carried).isPresent();
   }
 }

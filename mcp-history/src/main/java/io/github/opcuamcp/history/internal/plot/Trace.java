@@ -1,5 +1,6 @@
 package io.github.opcuamcp.history.internal.plot;
 
+import io.github.opcuamcp.history.internal.archive.Cadence;
 import io.github.opcuamcp.history.internal.archive.Numbers;
 import io.github.opcuamcp.history.internal.scan.Sink;
 import java.util.ArrayList;
@@ -37,6 +38,8 @@ final class Trace implements Sink<DataValue> {
   }
 
   private final List<Column> columns = new ArrayList<>();
+  private final Cadence cadence = new Cadence();
+  private boolean integers = true;
   private long origin;
   private long width = 1;
   private long count;
@@ -60,13 +63,15 @@ final class Trace implements Sink<DataValue> {
   public void accept(DataValue sample, long time) {
     var point = new Point(count, time, valueOf(sample), sample.statusCode().isUncertain());
     origin = count++ == 0 ? time : origin;
+    cadence.add(time);
+    integers &=
+        !(sample.value().value() instanceof Double || sample.value().value() instanceof Float);
     if (point.isGap()) {
       badCount++;
     } else if (point.uncertain()) {
       uncertainCount++;
     } else {
-      minimum = minimum == null || compare(sample, minimum) < 0 ? sample : minimum;
-      maximum = maximum == null || compare(sample, maximum) > 0 ? sample : maximum;
+      widen(sample);
     }
     while ((time - origin) / width >= COLUMNS) {
       List<Point> kept = points();
@@ -75,6 +80,20 @@ final class Trace implements Sink<DataValue> {
       kept.forEach(this::place);
     }
     place(point);
+  }
+
+  /** Counts a Good value among the extremes. */
+  void widen(DataValue sample) {
+    minimum = minimum == null || compare(sample, minimum) < 0 ? sample : minimum;
+    maximum = maximum == null || compare(sample, maximum) > 0 ? sample : maximum;
+  }
+
+  Cadence cadence() {
+    return cadence;
+  }
+
+  boolean hasOnlyIntegers() {
+    return integers;
   }
 
   private static int compare(DataValue a, DataValue b) {
@@ -108,7 +127,7 @@ final class Trace implements Sink<DataValue> {
     return uncertainCount;
   }
 
-  /** Of the Good samples, as in a summary. */
+  /** Of the Good values. */
   Optional<DataValue> minimum() {
     return Optional.ofNullable(minimum);
   }

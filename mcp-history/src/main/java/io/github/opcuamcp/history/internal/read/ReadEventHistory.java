@@ -69,12 +69,13 @@ public final class ReadEventHistory
   public Result call(Arguments arguments, ToolCall call) {
     TimeRange range = TimeRange.of(arguments.startTime(), arguments.endTime(), clock);
     Archive archive = archives.open(arguments.sessionName(), call);
-    archive.requireEvents();
+
     var events =
         new Events(
             archive.session(),
             arguments.nodeId(),
             archive.session().resolve(arguments.nodeId(), "node_id"));
+    archive.requireEvents(events.node());
     Page<Events.Event> page =
         Page.read(
             events,

@@ -14,6 +14,7 @@ import io.github.opcuamcp.history.internal.aggregate.Aggregates;
 import io.github.opcuamcp.history.internal.aggregate.Intervals;
 import io.github.opcuamcp.history.internal.archive.Archives;
 import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.history.internal.reply.Budget;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.ValueRecord;
@@ -125,10 +126,11 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
             new Page.Form<DataValue, ValueRecord>(
                 sample ->
                     new ValueRecord(
-                        values.plain(sample.value()),
+                        values.plain(Budget.fitting(sample.value(), call)),
                         Ticks.text(Ticks.of(sample)),
                         Statuses.name(sample.statusCode()),
-                        values.label(sample.value(), signal.type()),
+                        Statuses.limit(sample.statusCode()),
+                        signal.label(sample.value()),
                         Optional.empty()),
                 ValueRecord.LEAST_BYTES,
                 () -> signal.samples().emptyNote(request.range()),

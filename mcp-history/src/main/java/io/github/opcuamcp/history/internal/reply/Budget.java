@@ -2,8 +2,10 @@ package io.github.opcuamcp.history.internal.reply;
 
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.value.ValueSizes;
 import java.util.List;
 import java.util.Objects;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
 
 /** Fits a list of records into the reply. */
@@ -42,13 +44,7 @@ public final class Budget {
         int size = call.sizeOf(record);
         room -= size + 1;
         if (room < 0 && !any) {
-          throw ToolException.limitExceeded(
-              "One record has "
-                  + size
-                  + " bytes, which is more than a reply of "
-                  + call.replyBudget()
-                  + " bytes holds.",
-              "export_history writes values to a file, or the operator can raise --max-reply-bytes.");
+          throw tooLarge(Integer.toString(size), call);
         } else if (room < 0) {
           return i;
         }
@@ -56,6 +52,25 @@ public final class Budget {
       }
     }
     return records.size();
+  }
+
+  /** Refuses a value that no reply could hold, before it is converted. */
+  public static Variant fitting(Variant value, ToolCall call) {
+    long least = ValueSizes.leastBytes(value);
+    if (least > call.replyBudget()) {
+      throw tooLarge("at least " + least, call);
+    }
+    return value;
+  }
+
+  private static ToolException tooLarge(String size, ToolCall call) {
+    return ToolException.limitExceeded(
+        "One record has "
+            + size
+            + " bytes, which is more than a reply of "
+            + call.replyBudget()
+            + " bytes holds.",
+        "export_history writes values to a file, or the operator can raise --max-reply-bytes.");
   }
 
   private static long mostBytes(@Nullable Object record) {

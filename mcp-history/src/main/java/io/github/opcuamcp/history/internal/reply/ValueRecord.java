@@ -10,7 +10,8 @@ public record ValueRecord(
     @Doc("Plain JSON. An integer beyond 2^53, NaN and the infinities are strings.") JsonNode value,
     @Doc("The source time, in UTC.") String timestamp,
     String status,
-    @Doc("The name of an enumeration's value.") Optional<String> label,
+    @Doc("Low, High or Constant if the value is held at a limit.") Optional<String> limit,
+    @Doc("The value in words.") Optional<String> label,
     @Doc("An aggregate's Calculated, Interpolated, Partial, ExtraData and MultipleValues.")
         Optional<List<String>> flags) {
   /** The keys, and a time in whole seconds. */
@@ -23,7 +24,7 @@ public record ValueRecord(
   int mostBytes() {
     boolean bounded =
         value.isNull() || value.isBoolean() || (value.isNumber() && !value.isBigDecimal());
-    return bounded && label.isEmpty() && flags.isEmpty()
+    return bounded && limit.isEmpty() && label.isEmpty() && flags.isEmpty()
         ? FRAME_BYTES + status.length()
         : Integer.MAX_VALUE;
   }

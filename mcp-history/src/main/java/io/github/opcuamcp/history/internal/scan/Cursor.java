@@ -1,8 +1,15 @@
 package io.github.opcuamcp.history.internal.scan;
 
+import io.github.opcuamcp.core.internal.platform.turn.Turns;
+import io.github.opcuamcp.core.session.SessionExtras;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
@@ -17,7 +24,15 @@ public final class Cursor<T> implements AutoCloseable {
   /** A smaller page is used up too soon for a second thread to gain anything. */
   private static final int READ_AHEAD_BYTES = 16_000;
 
+  /** The ways in which servers say "no samples here". BadDataUnavailable and BadDataLost do not. */
+  private static final Set<String> EMPTY =
+      Set.of("BadNoData", "BadNoDataAvailable", "BadNoEntryExists", "BadBoundNotFound");
+
+  /** The cursors of one session, which share the server's continuation points. */
+  private record Crowd(Turns turns) {}
+
   private final Source<T> source;
+  private Turns.@Nullable Turn turn;
   private final HistoryReadDetails details;
   private ByteString point = ByteString.NULL_VALUE;
   private boolean samePoint;
@@ -36,7 +51,8 @@ public final class Cursor<T> implements AutoCloseable {
 
   /** The first page, or the next one while {@link #hasMore}. */
   public List<T> next() {
-    HistoryReadResult result = ahead != null && ahead.isPending() ? ahead.join() : request(point);
+    HistoryReadResult result =
+        turn == null ? first() : ahead != null && ahead.isPending() ? ahead.join() : request(point);
     StatusCode status = result.getStatusCode();
     ByteString following = result.getContinuationPoint();
     samePoint = following.equals(point);
@@ -59,8 +75,31 @@ public final class Cursor<T> implements AutoCloseable {
         .orElseThrow(() -> source.failure(new StatusCode(StatusCodes.Bad_DecodingError)));
   }
 
+  /** If the server has no continuation point left, this waits for our other reads to end. */
+  private HistoryReadResult first() {
+    UaSession session = source.session();
+    ToolCall call = SessionExtras.of(session).call();
+    turn = session.cached(Crowd.class, () -> new Crowd(new Turns())).turns().take(call);
+    return turn.run(
+        call,
+        Cursor::isCrowded,
+        () -> {
+          HistoryReadResult result = request(point);
+          if (isFailure(result.getStatusCode())
+              && isCrowded(source.failure(result.getStatusCode()))) {
+            throw source.failure(result.getStatusCode());
+          }
+          return result;
+        });
+  }
+
+  static boolean isCrowded(ToolException failure) {
+    return Statuses.isOverload(failure)
+        || failure.statusCode().equals(Optional.of("BadNoContinuationPoints"));
+  }
+
   private static boolean isFailure(StatusCode status) {
-    return status.isBad() && !Statuses.name(status).equals("BadNoData");
+    return status.isBad() && !EMPTY.contains(Statuses.name(status));
   }
 
   /** A server that fails may have kept the old point, or made a new one. */
@@ -71,7 +110,14 @@ public final class Cursor<T> implements AutoCloseable {
   }
 
   private HistoryReadResult request(ByteString from) {
-    return source.session().historyRead(details, source.node(), from);
+    try {
+      return source.session().historyRead(details, source.node(), from);
+    } catch (ToolException e) {
+      if (e.is(ErrorKind.SERVICE) && EMPTY.contains(e.statusCode().orElse(""))) {
+        return new HistoryReadResult(StatusCode.GOOD, ByteString.NULL_VALUE, null);
+      }
+      throw e;
+    }
   }
 
   public boolean hasMore() {
@@ -92,7 +138,9 @@ public final class Cursor<T> implements AutoCloseable {
     } catch (ToolException e) {
       LoggerFactory.getLogger(Cursor.class).debug("A page that nobody needs did not come", e);
     }
-    source.session().releaseHistory(details, source.node(), point);
+    try (Turns.Turn unused = turn) {
+      source.session().releaseHistory(details, source.node(), point);
+    }
     point = ByteString.NULL_VALUE;
   }
 }

@@ -103,7 +103,9 @@ public final class Scan<T> {
         if (TOO_LARGE.contains(status) && pageSize > 1) {
           pageSize = Math.max(1, pageSize / 8);
           continue;
-        } else if (status.equals("BadContinuationPointInvalid") && delivered > before && ordered) {
+        } else if ((status.equals("BadContinuationPointInvalid") || Cursor.isCrowded(e))
+            && delivered > before
+            && ordered) {
           confirming = false;
           continue;
         }

@@ -6,6 +6,7 @@ import io.github.opcuamcp.core.value.UaTimes;
 import io.github.opcuamcp.history.internal.archive.Capabilities;
 import io.github.opcuamcp.history.internal.archive.Capabilities.Support;
 import java.util.List;
+import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.structured.BuildInfo;
 import org.eclipse.milo.opcua.stack.core.types.structured.ServerDiagnosticsSummaryDataType;
 import org.jspecify.annotations.Nullable;
@@ -94,13 +95,15 @@ record ServerStatus(
       @Doc("Counts the sessions that this name has had.") int sessionGeneration,
       @Nullable String checkedAt,
       List<String> aggregateFunctions,
-      Supported support) {
+      Supported support,
+      Optional<String> note) {
     static Offer unknown(int generation) {
       return new Offer(
           generation,
           null,
           List.of(),
-          new Supported(Support.UNKNOWN, Support.UNKNOWN, Support.UNKNOWN));
+          new Supported(Support.UNKNOWN, Support.UNKNOWN, Support.UNKNOWN),
+          Optional.empty());
     }
 
     static Offer of(int generation, Capabilities found) {
@@ -108,7 +111,12 @@ record ServerStatus(
           generation,
           found.checkedAt().toString(),
           List.copyOf(found.functions().keySet()),
-          new Supported(found.history(), found.events(), found.aggregates()));
+          new Supported(found.history(), found.events(), found.aggregates()),
+          Optional.of(
+                  "This is only what the server announces. Many keep history without saying so; the history tools go by each node too, so try them.")
+              .filter(
+                  unused ->
+                      found.history() != Support.SUPPORTED || found.events() != Support.SUPPORTED));
     }
   }
 

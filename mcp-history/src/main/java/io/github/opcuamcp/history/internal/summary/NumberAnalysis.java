@@ -3,12 +3,14 @@ package io.github.opcuamcp.history.internal.summary;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.StatsAccumulator;
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.history.internal.archive.Limits;
 import io.github.opcuamcp.history.internal.archive.Numbers;
 import io.github.opcuamcp.history.internal.archive.Signal;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.scan.Ticks;
 import java.util.List;
+import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
@@ -126,7 +128,39 @@ final class NumberAnalysis implements Timeline.Analysis {
         completeness,
         Summary.note(
             notes,
-            List.of(excursions.cutNote("excursions", cap), timeline.gaps().cutNote("gaps", cap))));
+            List.of(
+                startNote(timeline),
+                timeline.limitNote(),
+                excursions.cutNote("excursions", cap),
+                timeline.gaps().cutNote("gaps", cap))));
+  }
+
+  /** The extremes are those of the samples, and a value that is logged on change may have none. */
+  private Optional<String> startNote(Timeline timeline) {
+    return timeline
+        .heldAtStart()
+        .flatMap(
+            held -> {
+              String start =
+                  "The value that held at start_time, "
+                      + Json.write(signal.json(held.value()))
+                      + ", ";
+              if (minimum == null || maximum == null) {
+                return Optional.of(
+                    start
+                        + "is the only Good one; minimum and maximum count only samples in the range.");
+              }
+              String side =
+                  Numbers.compare(number(held), number(minimum)) < 0
+                      ? "below the minimum"
+                      : Numbers.compare(number(held), number(maximum)) > 0
+                          ? "above the maximum"
+                          : null;
+              return Optional.ofNullable(side)
+                  .map(
+                      where ->
+                          start + "lies " + where + ", which counts only samples in the range.");
+            });
   }
 
   /** Values near the largest Double overflow, and JSON has no number for that. */

@@ -1,6 +1,5 @@
 package io.github.opcuamcp.history.internal.summary;
 
-import io.github.opcuamcp.history.internal.archive.Meaning;
 import io.github.opcuamcp.history.internal.archive.Signal;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.scan.Ticks;
@@ -25,7 +24,7 @@ final class StateAnalysis implements Timeline.Analysis {
   }
 
   private final Signal signal;
-  private final Meaning meaning;
+
   private final TimeRange range;
   private final Map<Variant, Dwell> dwells = new LinkedHashMap<>();
   private final Dwell untracked = new Dwell();
@@ -34,9 +33,9 @@ final class StateAnalysis implements Timeline.Analysis {
   private Dwell current = untracked;
   private long knownTicks;
 
-  StateAnalysis(Signal signal, Meaning meaning, TimeRange range) {
+  StateAnalysis(Signal signal, TimeRange range) {
     this.signal = signal;
-    this.meaning = meaning;
+
     this.range = range;
   }
 
@@ -84,7 +83,7 @@ final class StateAnalysis implements Timeline.Analysis {
                 entry ->
                     new Summary.State(
                         signal.json(entry.getKey()),
-                        meaning.label(entry.getKey().value()),
+                        signal.label(entry.getKey()),
                         Ticks.seconds(entry.getValue().ticks),
                         100.0 * entry.getValue().ticks / Math.max(1, length),
                         entry.getValue().occurrences))

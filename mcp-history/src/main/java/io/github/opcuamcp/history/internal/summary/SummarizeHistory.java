@@ -71,7 +71,7 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
         archives.open(arguments.sessionName(), call).signal(arguments.nodeId(), "node_id");
     Meaning meaning = Meaning.of(signal);
     Timeline.Analysis analysis = analysis(signal, meaning, range, limits);
-    var timeline = new Timeline(signal, meaning, range, arguments.skip(), analysis);
+    var timeline = new Timeline(signal, range, arguments.skip(), analysis);
     Outcome outcome =
         new Scan<>(signal.samples(), range, 0, Scan.STREAMING, timeline)
             .watchedBy(Progress.of(call, range))
@@ -138,6 +138,6 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
               "applies to measurements, and this variable holds states")
           .withHint("Leave low and high out to get the time in each state.");
     }
-    return new StateAnalysis(signal, meaning, range);
+    return new StateAnalysis(signal, range);
   }
 }

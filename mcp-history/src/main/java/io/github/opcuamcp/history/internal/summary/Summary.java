@@ -22,7 +22,8 @@ sealed interface Summary {
   record OfNumbers(
       @Doc("Samples of any quality.") long count,
       long goodCount,
-      @Nullable Reading minimum,
+      @Doc("Of the samples in the range. The note says if value_at_start lies beyond.")
+          @Nullable Reading minimum,
       @Nullable Reading maximum,
       @Nullable Double mean,
       @Doc("Each Good value weighs as long as it held, until the next sample.")
@@ -62,7 +63,8 @@ sealed interface Summary {
       Optional<String> note)
       implements Summary {}
 
-  record Reading(JsonNode value, Optional<String> label, String timestamp) {}
+  record Reading(
+      JsonNode value, Optional<String> label, Optional<String> limit, String timestamp) {}
 
   /** From a sample that is not Good to the next Good one. */
   record Gap(String start, String end, String status) {}

@@ -1,13 +1,14 @@
 package io.github.opcuamcp.history.internal.summary;
 
 import io.github.opcuamcp.core.value.Statuses;
-import io.github.opcuamcp.history.internal.archive.Meaning;
+import io.github.opcuamcp.history.internal.archive.Cadence;
 import io.github.opcuamcp.history.internal.archive.Signal;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.scan.Sink;
 import io.github.opcuamcp.history.internal.scan.Ticks;
 import io.github.opcuamcp.history.internal.scan.TimeRange;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +36,8 @@ final class Timeline implements Sink<DataValue> {
     Summary summary(Timeline timeline, int cap, Completeness completeness, List<String> notes);
   }
 
-  private static final int STEADY_SAMPLES = 30;
-  private static final int SILENT_PAUSES = 10;
-
   private final Signal signal;
-  private final Meaning meaning;
+  private final Cadence cadence = new Cadence();
   private final TimeRange range;
   private final Analysis analysis;
   private final Capped<Summary.Gap> gaps = new Capped<>();
@@ -51,17 +49,16 @@ final class Timeline implements Sink<DataValue> {
   private @Nullable DataValue gapOpener;
   private long gapStart;
   private boolean holding;
-  private long firstTime;
+
   private long now;
   private long count;
   private long goodCount;
-  private long pauseEnd;
-  private long longestPause;
+  private long atLimit;
 
   /** Starts with the sample before the range. Skipped samples take its place in turn. */
-  Timeline(Signal signal, Meaning meaning, TimeRange range, long skip, Analysis analysis) {
+  Timeline(Signal signal, TimeRange range, long skip, Analysis analysis) {
     this.signal = signal;
-    this.meaning = meaning;
+
     this.range = range;
     this.analysis = analysis;
     toSkip = skip;
@@ -78,12 +75,10 @@ final class Timeline implements Sink<DataValue> {
       return;
     }
     if (count == 0) {
-      firstTime = time;
       open(time);
-    } else if (time - now > longestPause) {
-      longestPause = time - now;
-      pauseEnd = time;
     }
+    cadence.add(time);
+    atLimit += Statuses.limit(sample.statusCode()).isPresent() ? 1 : 0;
     count++;
     if (step(sample, time, true)) {
       goodCount++;
@@ -152,31 +147,21 @@ final class Timeline implements Sink<DataValue> {
     analysis.interrupt(now, true);
   }
 
-  /**
-   * The time of the last sample, if a steady stream of them stopped long before a time. The
-   * recording has then ended, whereas a value that is logged only when it changes still holds. A
-   * range with few samples is judged together with those before it.
-   */
   OptionalLong fellSilentBefore(long time) {
-    long latest = count > 0 || carried == null ? now : Ticks.of(carried);
-    long tolerable = (time - latest) / SILENT_PAUSES;
-    if (longestPause >= tolerable || (count == 0 && carried == null)) {
-      return OptionalLong.empty();
-    }
-    long pause = longestPause;
-    if (count < STEADY_SAMPLES) {
-      int missing = (int) (STEADY_SAMPLES - count);
-      List<DataValue> earlier = signal.samples().before(range.start(), sample -> true, missing);
-      if (earlier.size() < missing) {
-        return OptionalLong.empty();
-      }
-      long next = count == 0 ? latest : firstTime;
-      for (DataValue sample : earlier) {
-        pause = Math.max(pause, next - Ticks.of(sample));
-        next = Ticks.of(sample);
-      }
-    }
-    return pause > 0 && pause < tolerable ? OptionalLong.of(latest) : OptionalLong.empty();
+    return cadence.fellSilentBefore(
+        time, signal.samples(), range.start(), Optional.ofNullable(carried));
+  }
+
+  Optional<DataValue> heldAtStart() {
+    return Optional.ofNullable(atStart);
+  }
+
+  Optional<String> limitNote() {
+    return atLimit == 0
+        ? Optional.empty()
+        : Optional.of(
+            atLimit
+                + " samples were held at a limit, as by a saturated sensor; the true values may lie beyond.");
   }
 
   /** The time of the last sample, or after {@link #finish} the end of what was covered. */
@@ -197,10 +182,13 @@ final class Timeline implements Sink<DataValue> {
   }
 
   Summary.@Nullable Pause longestPause() {
-    return longestPause == 0
+    long pause = cadence.longestPause();
+    return pause == 0
         ? null
         : new Summary.Pause(
-            Ticks.text(pauseEnd - longestPause), Ticks.text(pauseEnd), Ticks.seconds(longestPause));
+            Ticks.text(cadence.pauseEnd() - pause),
+            Ticks.text(cadence.pauseEnd()),
+            Ticks.seconds(pause));
   }
 
   Summary.@Nullable Reading valueAtStart() {
@@ -222,7 +210,8 @@ final class Timeline implements Sink<DataValue> {
   Summary.Reading reading(DataValue sample) {
     return new Summary.Reading(
         signal.json(sample.value()),
-        meaning.label(sample.value().value()),
+        signal.label(sample.value()),
+        Statuses.limit(sample.statusCode()),
         Ticks.text(Ticks.of(sample)));
   }
 }

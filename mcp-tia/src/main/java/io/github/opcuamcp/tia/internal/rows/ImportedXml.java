@@ -1,11 +1,11 @@
 package io.github.opcuamcp.tia.internal.rows;
 
+import io.github.opcuamcp.core.internal.platform.xml.SafeXml;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.tia.internal.guard.Safety;
 import java.io.StringReader;
 import java.util.HashSet;
 import java.util.Set;
-import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
@@ -20,13 +20,10 @@ record ImportedXml(Set<String> names, boolean failSafe) {
   private static final int ATTRIBUTE_DEPTH = 4;
 
   static ImportedXml of(String xml) {
-    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-    factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+
     try {
       // TIA Portal writes a byte order mark, which survives in pasted text.
-      return read(
-          factory.createXMLStreamReader(new StringReader(xml.replaceFirst("^\\uFEFF", ""))));
+      return read(SafeXml.stream(new StringReader(xml.replaceFirst("^\\uFEFF", ""))));
     } catch (XMLStreamException e) {
       throw ToolException.invalidArgument(
               "xml",

@@ -1,4 +1,4 @@
-package io.github.opcuamcp.core.observe;
+package io.github.opcuamcp.core.internal.platform.subscription;
 
 import com.google.common.collect.MapMaker;
 import io.github.opcuamcp.core.session.AtMostOnceTransport;
@@ -23,7 +23,7 @@ import org.slf4j.LoggerFactory;
  * Finds the message that a value or an event came in. An ExtensionObject is decoded only once, so
  * the objects that we see in a message are the very ones that Milo delivers later.
  */
-final class Arrivals implements AutoCloseable {
+final class Receipts implements AutoCloseable {
   private record Stamp(Optional<Instant> publishTime, long sequenceNumber) {}
 
   // Weak keys compare by identity, and let go of what belongs to other subscriptions.
@@ -33,7 +33,7 @@ final class Arrivals implements AutoCloseable {
   private final Clock clock;
   private final Runnable stop;
 
-  Arrivals(OpcUaClient client, Clock clock) {
+  Receipts(OpcUaClient client, Clock clock) {
     this.client = client;
     this.clock = clock;
     stop =
@@ -51,7 +51,7 @@ final class Arrivals implements AutoCloseable {
           .flatMap(this::contents)
           .forEach(content -> stamps.put(content, stamp));
     } catch (RuntimeException e) {
-      LoggerFactory.getLogger(Arrivals.class).debug("Milo will meet this broken message too", e);
+      LoggerFactory.getLogger(Receipts.class).debug("Milo will meet this broken message too", e);
     }
   }
 
@@ -68,10 +68,10 @@ final class Arrivals implements AutoCloseable {
   }
 
   /** For one delivery, by any of its values or arrays of event fields. */
-  Arrival of(Optional<?> content) {
+  Receipt of(Optional<?> content) {
     var counted = new Stamp(Optional.empty(), count.incrementAndGet());
     Stamp stamp = content.map(stamps::get).orElse(counted);
-    return new Arrival(
+    return new Receipt(
         clock.instant().truncatedTo(ChronoUnit.MILLIS),
         stamp.publishTime(),
         stamp.sequenceNumber());

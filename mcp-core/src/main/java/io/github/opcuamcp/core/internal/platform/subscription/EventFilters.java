@@ -1,4 +1,4 @@
-package io.github.opcuamcp.core.observe;
+package io.github.opcuamcp.core.internal.platform.subscription;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,12 +23,12 @@ import org.eclipse.milo.opcua.stack.core.types.structured.LiteralOperand;
 import org.eclipse.milo.opcua.stack.core.types.structured.SimpleAttributeOperand;
 
 /** Builds event filters, and repairs those that a server finds fault with. */
-final class EventFilters {
+public final class EventFilters {
   private EventFilters() {}
 
-  static EventFilter of(List<EventField> fields, Optional<NodeId> type) {
+  public static EventFilter of(List<SimpleAttributeOperand> fields, Optional<NodeId> type) {
     return new EventFilter(
-        fields.stream().map(EventField::operand).toArray(SimpleAttributeOperand[]::new),
+        fields.toArray(SimpleAttributeOperand[]::new),
         new ContentFilter(
             type.stream().map(EventFilters::ofType).toArray(ContentFilterElement[]::new)));
   }
@@ -63,7 +63,9 @@ final class EventFilters {
     for (int i = 0; i < Math.min(fields.length, verdicts.size()); i++) {
       List<QualifiedName> path = Requests.listOf(fields[i].getBrowsePath());
       if (verdicts.get(i).isBad() && !path.isEmpty()) {
-        fields[i] = new EventField(NodeIds.BaseEventType, path).operand();
+        fields[i] =
+            new SimpleAttributeOperand(
+                NodeIds.BaseEventType, fields[i].getBrowsePath(), fields[i].getAttributeId(), null);
       }
     }
     boolean understood =

@@ -1,0 +1,141 @@
+package io.github.opcuamcp.core.internal.platform.subscription;
+
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
+import com.google.common.graph.MutableGraph;
+import io.github.opcuamcp.core.session.Browsed;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.UaSession;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.BrowseDirection;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.BrowseResultMask;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
+import org.eclipse.milo.opcua.stack.core.types.structured.BrowseDescription;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReferenceDescription;
+
+/**
+ * The objects below a node that have events. The Server object should pass them all on, but many
+ * machines report an alarm only on their own notifier, and an empty list would read as "all clear".
+ *
+ * @param unreached those that no HasNotifier reference leads to from the asked node, upper ones
+ *     first
+ * @param reached the others. Some stacks have the reference and forward nothing
+ * @param objects every object that was seen below the node
+ * @param complete false if the search stopped early
+ */
+public record Notifiers(
+    List<NodeId> unreached, List<NodeId> reached, Set<NodeId> objects, boolean complete) {
+  private static final int MAX_OBJECTS = 50_000;
+  private static final int BATCH = 1000;
+  private static final Duration MAX_TIME = Duration.ofSeconds(10);
+  private static final Duration WORTH_KEEPING = Duration.ofSeconds(1);
+
+  private record Recent(Cache<NodeId, Notifiers> byNode) {}
+
+  /** A search that took long is kept for a minute. */
+  public static Notifiers below(UaSession session, NodeId node) {
+    Cache<NodeId, Notifiers> recent =
+        session
+            .cached(
+                Recent.class,
+                () ->
+                    new Recent(
+                        CacheBuilder.newBuilder()
+                            .maximumSize(8)
+                            .expireAfterWrite(Duration.ofMinutes(1))
+                            .build()))
+            .byNode();
+    Notifiers found = recent.getIfPresent(node);
+    if (found == null) {
+      Stopwatch time = Stopwatch.createStarted();
+      found = search(session, node, time);
+      if (time.elapsed().compareTo(WORTH_KEEPING) > 0) {
+        recent.put(node, found);
+      }
+    }
+    return found;
+  }
+
+  private static Notifiers search(UaSession session, NodeId start, Stopwatch time) {
+    Set<NodeId> seen =
+        new LinkedHashSet<>(
+            start.equals(NodeIds.Server) ? List.of(start, NodeIds.ObjectsFolder) : List.of(start));
+    Deque<NodeId> open = new ArrayDeque<>(seen);
+    MutableGraph<NodeId> forwards = GraphBuilder.directed().allowsSelfLoops(true).build();
+    forwards.addNode(start);
+    List<NodeId> notifiers = new ArrayList<>();
+    boolean complete = true;
+    while (!open.isEmpty() && seen.size() < MAX_OBJECTS && time.elapsed().compareTo(MAX_TIME) < 0) {
+      List<NodeId> level =
+          Stream.generate(open::remove).limit(Math.min(BATCH, open.size())).toList();
+      List<Browsed> results =
+          session.browse(level.stream().map(Notifiers::objectsBelow).toList(), MAX_OBJECTS);
+      List<NodeId> added = new ArrayList<>();
+      for (int i = 0; i < level.size(); i++) {
+        NodeId parent = level.get(i);
+        complete &=
+            results.get(i).complete()
+                || results.get(i).status().value() == StatusCodes.Bad_NodeIdUnknown;
+        for (ReferenceDescription reference : results.get(i).references()) {
+          Optional<NodeId> child =
+              session
+                  .namespaces()
+                  .resolve(reference.getNodeId())
+                  .filter(unused -> reference.getNodeClass() == NodeClass.Object);
+          if (child.isPresent()
+              && Set.of(NodeIds.HasNotifier, NodeIds.HasEventSource)
+                  .contains(reference.getReferenceTypeId())) {
+            forwards.putEdge(parent, child.get());
+          }
+          // The Server object's own parts are many, and none of them is a machine.
+          child
+              .filter(id -> id.getNamespaceIndex().intValue() != 0 && seen.add(id))
+              .ifPresent(added::add);
+        }
+      }
+      List<DataValue> bits =
+          session.read(
+              added.stream().map(id -> Requests.attribute(id, AttributeId.EventNotifier)).toList());
+      IntStream.range(0, added.size())
+          .filter(
+              i -> bits.get(i).value().value() instanceof Number set && (set.intValue() & 1) != 0)
+          .forEach(i -> notifiers.add(added.get(i)));
+      open.addAll(added);
+    }
+    Set<NodeId> reached = Graphs.reachableNodes(forwards, start);
+    return new Notifiers(
+        notifiers.stream().filter(id -> !reached.contains(id)).toList(),
+        notifiers.stream().filter(reached::contains).toList(),
+        seen,
+        complete && open.isEmpty());
+  }
+
+  private static BrowseDescription objectsBelow(NodeId node) {
+    return new BrowseDescription(
+        node,
+        BrowseDirection.Forward,
+        NodeIds.HierarchicalReferences,
+        true,
+        uint(NodeClass.Object.getValue()),
+        uint(BrowseResultMask.All.getValue()));
+  }
+}

@@ -1,0 +1,248 @@
+package io.github.opcuamcp.core.internal.platform.subscription;
+
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
+
+import com.google.common.collect.Queues;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.SessionExtras;
+import io.github.opcuamcp.core.value.Statuses;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.BiConsumer;
+import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
+import org.eclipse.milo.opcua.sdk.client.subscriptions.MonitoredItemServiceOperationResult;
+import org.eclipse.milo.opcua.sdk.client.subscriptions.OpcUaMonitoredItem;
+import org.eclipse.milo.opcua.sdk.client.subscriptions.OpcUaSubscription;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
+import org.eclipse.milo.opcua.stack.core.UaException;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One subscription on a server. It goes through Milo's publishing, since the Publish queue belongs
+ * to the session and a host may have subscriptions of its own. Milo's methods block, and an
+ * interrupt would lose the id that deletion needs, so only a thread that nobody interrupts may use
+ * this.
+ */
+final class ServerSubscription {
+  private static final double PUBLISHING_MILLIS = 100;
+  private static final int KEEP_ALIVE_COUNT = 3;
+  private static final long LEAST_PATIENCE_MILLIS = 5500;
+
+  private final SessionExtras session;
+  private final Listener listener;
+  private final Receipts receipts;
+  private final OpcUaSubscription subscription;
+  private final BlockingQueue<Runnable> deliveries = new LinkedBlockingQueue<>();
+  private volatile long heardAt;
+  private volatile @Nullable String failure;
+
+  ServerSubscription(SessionExtras session, OpcUaClient client, Listener listener, Clock clock) {
+    this.session = session;
+    this.listener = listener;
+    receipts = new Receipts(client, clock);
+    subscription = new OpcUaSubscription(client, PUBLISHING_MILLIS);
+    subscription.setLifetimeAndKeepAliveCalculated(false);
+    subscription.setMaxKeepAliveCount(uint(KEEP_ALIVE_COUNT));
+    subscription.setLifetimeCount(uint(600));
+    subscription.setSubscriptionListener(new Deliveries(clock));
+  }
+
+  /** Creates the subscription and its items, and gives the status of those that were refused. */
+  Map<Item, StatusCode> create(Map<Item, NodeId> nodes) throws UaException {
+    subscription.create();
+    List<OpcUaMonitoredItem> items = new ArrayList<>();
+    nodes.forEach((item, node) -> items.add(monitored(item, node)));
+    subscription.addMonitoredItems(items);
+    Map<Item, StatusCode> refused = new LinkedHashMap<>();
+    for (MonitoredItemServiceOperationResult result : subscription.createMonitoredItems()) {
+      OpcUaMonitoredItem item = result.monitoredItem();
+      StatusCode status =
+          result.operationResult().orElseThrow(() -> new UaException(result.serviceResult()));
+      if (status.isGood()) {
+        EventFilters.repaired(item).ifPresent(item::setFilter);
+        listener.granted(
+            itemOf(item),
+            new Grant(
+                item.getRevisedSamplingInterval().filter(Double::isFinite).orElse(0.0),
+                item.getRevisedQueueSize().map(UInteger::longValue).orElse(1L),
+                publishingMillis(),
+                false));
+      } else {
+        refused.put(itemOf(item), status);
+      }
+    }
+    // A server that refuses the repair keeps the filter that it accepted.
+    subscription.modifyMonitoredItems();
+    heardAt = System.nanoTime();
+    return refused;
+  }
+
+  private OpcUaMonitoredItem monitored(Item item, NodeId node) {
+    OpcUaMonitoredItem monitored;
+    if (item instanceof Item.Events events) {
+      monitored = OpcUaMonitoredItem.newEventItem(node, events.filter().apply(session));
+      monitored.setQueueSize(uint(events.queueSize()));
+    } else {
+      var value = (Item.Value) item;
+      monitored = OpcUaMonitoredItem.newDataItem(node);
+      monitored.setSamplingInterval((double) value.sampling().toMillis());
+      monitored.setQueueSize(uint(value.queueSize()));
+    }
+    monitored.setDiscardOldest(false);
+    monitored.setUserObject(item);
+    return monitored;
+  }
+
+  private static Item itemOf(OpcUaMonitoredItem monitored) {
+    return (Item) monitored.getUserObject().orElseThrow();
+  }
+
+  private double publishingMillis() {
+    return subscription
+        .getRevisedPublishingInterval()
+        .filter(Double::isFinite)
+        .orElse(PUBLISHING_MILLIS);
+  }
+
+  Optional<UInteger> id() {
+    return subscription.getSubscriptionId();
+  }
+
+  /** Hands the listener what has come, after a short wait for it. */
+  void deliver(Duration wait) {
+    List<Runnable> due = new ArrayList<>();
+    Queues.drainUninterruptibly(deliveries, due, 1, wait);
+    deliveries.drainTo(due);
+    due.forEach(Runnable::run);
+  }
+
+  /**
+   * Why it no longer works, if so. One late keep-alive is a busy server; several are a dead one.
+   */
+  Optional<String> failure() {
+    long keepAlives =
+        subscription
+            .getRevisedMaxKeepAliveCount()
+            .map(UInteger::longValue)
+            .orElse((long) KEEP_ALIVE_COUNT);
+    double patience = Math.max(LEAST_PATIENCE_MILLIS, 3 * publishingMillis() * (keepAlives + 1));
+    if (session.awaitsSlowAnswer()) {
+      heardAt = System.nanoTime();
+    }
+    return Optional.ofNullable(failure)
+        .or(
+            () ->
+                Optional.of("the server stopped publishing")
+                    .filter(unused -> (System.nanoTime() - heardAt) / 1e6 > patience));
+  }
+
+  void delete() throws UaException {
+    receipts.close();
+    try {
+      subscription.delete();
+    } finally {
+      subscription.reset();
+    }
+  }
+
+  /** Lets go without a request, where the session is gone and has taken the subscription along. */
+  void abandon() {
+    receipts.close();
+    // A lent client may get its session back, and would then keep the subscription alive.
+    var unused = subscription.deleteAsync().whenComplete((done, failed) -> subscription.reset());
+  }
+
+  private final class Deliveries implements OpcUaSubscription.SubscriptionListener {
+    private final Clock clock;
+
+    Deliveries(Clock clock) {
+      this.clock = clock;
+    }
+
+    private void message(List<?> contents, BiConsumer<Integer, Receipt> each) {
+      Receipt receipt = receipts.of(contents.stream().filter(Objects::nonNull).findFirst());
+      heardAt = System.nanoTime();
+      deliveries.add(
+          () -> {
+            for (int i = 0; i < contents.size(); i++) {
+              each.accept(i, receipt);
+            }
+            listener.heard(receipt.time(), false);
+          });
+    }
+
+    @Override
+    public void onDataReceived(
+        OpcUaSubscription source, List<OpcUaMonitoredItem> items, List<DataValue> values) {
+      message(
+          values,
+          (i, receipt) -> {
+            if (itemOf(items.get(i)) instanceof Item.Value item) {
+              if (values.get(i).statusCode().isOverflowSet()) {
+                listener.gap(Listener.Gap.QUEUE_OVERFLOW, Optional.of(item));
+              }
+              listener.value(item, values.get(i), receipt);
+            }
+          });
+    }
+
+    @Override
+    public void onEventReceived(
+        OpcUaSubscription source, List<OpcUaMonitoredItem> items, List<Variant[]> events) {
+      message(
+          events,
+          (i, receipt) -> {
+            List<Variant> fields = Requests.listOf(events.get(i));
+            if (!(itemOf(items.get(i)) instanceof Item.Events item)) {
+              return;
+            } else if (fields.contains(new Variant(NodeIds.EventQueueOverflowEventType))) {
+              listener.gap(Listener.Gap.QUEUE_OVERFLOW, Optional.of(item));
+            } else {
+              listener.event(item, fields, receipt);
+            }
+          });
+    }
+
+    @Override
+    public void onKeepAliveReceived(OpcUaSubscription source) {
+      Instant now = clock.instant();
+      heardAt = System.nanoTime();
+      deliveries.add(() -> listener.heard(now, true));
+    }
+
+    @Override
+    public void onNotificationDataLost(OpcUaSubscription source) {
+      deliveries.add(() -> listener.gap(Listener.Gap.LOST_MESSAGE, Optional.empty()));
+    }
+
+    @Override
+    public void onStatusChanged(OpcUaSubscription source, StatusCode status) {
+      if (status.value() == StatusCodes.Bad_DecodingError) {
+        // Our transport's word for a notification that cannot be decoded.
+        onNotificationDataLost(source);
+      } else {
+        failure = "the server ended it with " + Statuses.name(status);
+      }
+    }
+
+    @Override
+    public void onTransferFailed(OpcUaSubscription source, StatusCode status) {
+      failure = "it did not survive a reconnect";
+    }
+  }
+}
