@@ -19,6 +19,7 @@ public final class Bench {
     Map<String, Group> groups = new LinkedHashMap<>();
     groups.put("start", StartBench::run);
     groups.put("read", ReadBench::run);
+    groups.put("requests", RequestBench::run);
     groups.put("walk", WalkBench::run);
     groups.put("history", HistoryBench::run);
     groups.put("schema", SchemaBench::run);

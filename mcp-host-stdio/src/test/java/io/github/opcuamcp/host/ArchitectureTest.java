@@ -3,6 +3,7 @@ package io.github.opcuamcp.host;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -43,16 +44,15 @@ class ArchitectureTest {
   }
 
   @Test
-  void packsUseOnlyWhatAThirdPartyCould() {
+  void packsUseOnlyThePlatformOfCoresInternals() {
     noClasses()
         .that()
         .resideInAnyPackage(packages(PACKS.stream()))
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage(BASE + "core.internal..")
-        .orShould()
-        .dependOnClassesThat()
-        .areAnnotatedWith(BASE + "core.internal.Internal")
+        .dependOnClassesThat(
+            JavaClass.Predicates.resideInAPackage(BASE + "core.internal..")
+                .and(
+                    JavaClass.Predicates.resideOutsideOfPackage(BASE + "core.internal.platform..")))
         .check(CLASSES);
   }
 

@@ -29,12 +29,14 @@ class CommandsIT {
   @Test
   void theDemoAnswersItsQuestionsInAFolderWithASpace() {
     Path out = folder.resolve("my tour");
-    HostProcess.Exit demo = HostProcess.run("demo", "--out", out.toString());
+    HostProcess.Exit demo =
+        HostProcess.run(
+            "demo", "--out", out.toString(), "--state-dir", folder.resolve("kept").toString());
     assertThat(demo.code()).as(demo.out() + demo.err()).isZero();
     assertThat(demo.out())
         .contains("Line2/Oven/Temperature is 2", "Housing T6", "It was 180.0 and now reads 190.0");
     assertThat(
-            HostProcess.run("audit", "verify", out.resolve("state/audit.jsonl").toString()).out())
+            HostProcess.run("audit", "verify", folder.resolve("kept/audit.jsonl").toString()).out())
         .startsWith("OK");
   }
 
@@ -141,5 +143,60 @@ class CommandsIT {
         .anyMatch(line -> line.contains("ReadValue "))
         .noneMatch(
             line -> line.matches(".*(NodeIds0|SessionFsm|NioEventLoop|java.awt.Graphics2D) .*"));
+  }
+
+  @Test
+  void aPathOutsideAsciiWorksWithoutALocale() throws IOException {
+    // Through a shell, since this JVM may itself be unable to name the folder.
+    String script =
+        "cd \"$0\" && d=$(printf 'Pr\\303\\274fung') && mkdir -p $d && echo 'profile: [history]' >$d/c.yaml && exec env -u LANG -u LC_ALL -u LC_CTYPE \"$@\" --config $d/c.yaml --state-dir $d";
+    try (HostProcess host =
+        new HostProcess(
+                Stream.concat(
+                        Stream.of("sh", "-c", script, folder.toString()),
+                        HostProcess.jar().stream())
+                    .toList(),
+                Map.of())
+            .initialize()) {
+      assertThat(host.result("tools/list", Json.object()).findValuesAsText("name"))
+          .contains("plot_history")
+          .doesNotContain("BrowseAll");
+    }
+  }
+
+  @Test
+  void doctorFailsAStateFolderOrATransferRootThatCannotBeUsed() throws IOException {
+    Path file = Files.createFile(folder.resolve("file"));
+    HostProcess.Exit doctor =
+        HostProcess.run(
+            "doctor",
+            "--state-dir",
+            file.resolve("state").toString(),
+            "--transfer-root",
+            folder.resolve("missing").toString());
+    assertThat(doctor.code()).isOne();
+    assertThat(doctor.out()).contains("FAIL state", "FAIL transfer root");
+  }
+
+  @Test
+  void callPrintsNothingThatSteersATerminal() {
+    HostProcess.Exit exit =
+        HostProcess.run(
+            "call",
+            "ReadValue",
+            "{\"nodeId\":\"x\\u009b\\u202e\"}",
+            "--state-dir",
+            folder.toString());
+    assertThat(exit.out()).doesNotContain("\u009b", "\u202e").containsIgnoringCase("u009b");
+  }
+
+  @Test
+  void badXmlGetsOurMessageAlone() throws IOException {
+    HostProcess.Exit exit =
+        HostProcess.run(
+            "simaticml",
+            "show",
+            Files.writeString(folder.resolve("a.xml"), "<Document><").toString());
+    assertThat(exit.err().lines()).first().asString().startsWith("opcua-mcp: ");
   }
 }

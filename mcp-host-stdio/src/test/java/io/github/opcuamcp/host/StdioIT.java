@@ -227,7 +227,6 @@ class StdioIT {
     for (String no :
         List.of(
             "{'action':'decline'}",
-            "{'action':'cancel'}",
             "{'action':'accept'}",
             "{'action':'accept','content':{'approve':false}}",
             "{'action':'accept','content':{'approve':'true'}}",
@@ -236,6 +235,11 @@ class StdioIT {
       answer = json(no);
       host.fails("denied", "WriteValue", "nodeId", TARGET, "value", "11");
     }
+    answer = json("{'action':'cancel'}");
+    assertThat(
+            host.fails("approval_required", "WriteValue", "nodeId", TARGET, "value", "12")
+                .toString())
+        .contains("approve --state-dir");
     assertThat(held()).isEqualTo(before);
     answer = HostProcess.yes();
     assertThat(host.ok("WriteValue", "nodeId", TARGET, "value", "11").get("readBack").asInt())
@@ -297,5 +301,24 @@ class StdioIT {
             .contains("MARK");
       }
     }
+  }
+
+  @Test
+  void theRevisionThatHasBatchesGetsOneReplyForOne(@TempDir Path folder) {
+    String input =
+        """
+        {"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-03-26","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
+        [{"jsonrpc":"2.0","id":1,"method":"ping"},{"jsonrpc":"2.0","method":"notifications/initialized"},{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"GetConfiguration"}}]
+        """;
+    List<String> lines =
+        HostProcess.run(HostProcess.jar("--state-dir", folder.toString()), input)
+            .out()
+            .lines()
+            .toList();
+    assertThat(lines).hasSize(2);
+    assertThat(Json.parse(lines.get(1)))
+        .allMatch(reply -> reply.has("result"))
+        .map(reply -> reply.get("id").asInt())
+        .containsExactlyInAnyOrder(1, 2);
   }
 }

@@ -24,10 +24,11 @@ public final class About {
 
         Commands
           serve                    MCP over stdio (the default)
-          demo [--out DIR]         A tour of a simulated plant
+          demo [--out DIR]         A tour of a simulated plant [--state-dir DIR]
           init URL                 Set up a server: trust, settings file, client snippet
                [--name NAME] [--security-mode MODE] [--thumbprint HEX]
                [--username USER] [--password-env VARIABLE] [--config FILE]
+               [--tolerate expiredCertificate,certificateUri,clearPassword]
           doctor                   Check every server and the bridge, and say what to do next
           trust SERVER             Show a server's certificate and store it [--thumbprint HEX]
           tools [--json]           List the tools
@@ -46,6 +47,7 @@ public final class About {
           --exclude GLOB           Not these tools; repeatable
           --allow LIST             project, plant, deploy, trust (default: none)
           --approval MODE          required (default), when-possible or off
+          --ask WAY                client (default), or terminal: never ask through the client
           --transfer-root DIR      The one folder that tools may read and write
           --max-transfer-bytes N   Default 67108864
           --max-reply-bytes N      Default 1048576; chat clients want 50000

@@ -1,12 +1,16 @@
 package io.github.opcuamcp.host.command;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.approval.ApprovalRequest;
 import io.github.opcuamcp.core.audit.AuditVerification;
+import io.github.opcuamcp.core.audit.OpenIntents;
 import io.github.opcuamcp.host.settings.CommandLine;
 import io.github.opcuamcp.host.settings.UsageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** {@code audit verify FILE}. */
 public final class AuditCommand {
@@ -30,6 +34,17 @@ public final class AuditCommand {
                         "Line "
                             + number
                             + " is torn: the process ended while it was being written."));
+    for (JsonNode intent : OpenIntents.in(file)) {
+      shell
+          .out()
+          .println(
+              ApprovalRequest.visible(
+                  "Record %s has no outcome, so its change may or may not have been made: %s of %s on %s at %s."
+                      .formatted(
+                          Stream.of("seq", "tool", "target", "server", "time")
+                              .map(key -> intent.path(key).asText())
+                              .toArray())));
+    }
     shell
         .out()
         .println(

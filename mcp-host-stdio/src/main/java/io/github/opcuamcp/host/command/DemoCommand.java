@@ -15,13 +15,15 @@ public final class DemoCommand {
   private DemoCommand() {}
 
   public static int run(CommandLine line, Shell shell) throws IOException {
-    line.operands(0, 0, "demo [--out DIR]");
+    line.operands(0, 0, "demo [--out DIR] [--state-dir DIR]");
     Optional<Path> out = line.flag("out").map(Path::of);
     Path folder =
         (out.isPresent()
                 ? Files.createDirectories(out.get())
                 : Files.createTempDirectory("opcua-mcp-demo"))
             .toRealPath();
+    Path state =
+        line.flag("state-dir").map(Path::of).orElse(folder.resolve("state")).toAbsolutePath();
     List<String> command = new ArrayList<>(OwnCommand.java());
     command.add(1, "-XX:TieredStopAtLevel=1");
     command.addAll(
@@ -34,13 +36,13 @@ public final class DemoCommand {
             "--transfer-root",
             folder.toString(),
             "--state-dir",
-            folder.resolve("state").toString()));
+            state.toString()));
     Tour.run(command, folder, shell.out());
     shell
         .out()
         .printf(
-            "%nThe tour's files and its audit log are in %s%nNext: opcua-mcp init opc.tcp://YOUR-SERVER:4840%n",
-            folder);
+            "%nThe tour's files are in %s, and its audit log in %s%nNext: opcua-mcp init opc.tcp://YOUR-SERVER:4840%n",
+            folder, state);
     return 0;
   }
 }

@@ -9,12 +9,20 @@ import io.github.opcuamcp.core.session.SessionInfo;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.Target;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.UaTimes;
 import io.github.opcuamcp.host.packs.Host;
 import io.github.opcuamcp.host.settings.CommandLine;
 import io.github.opcuamcp.host.settings.HostSettings;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -25,10 +33,13 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
+import org.eclipse.milo.opcua.stack.core.types.structured.EndpointDescription;
 
 /** {@code doctor}: checks each server step by step, and says what to do about the first failure. */
 public final class DoctorCommand {
   private static final Duration TOLERATED_SKEW = Duration.ofSeconds(5);
+
+  private static final String LINE = "  %-4s %-13s %s%n";
 
   private final Host host;
   private final ServerSettings server;
@@ -66,20 +77,71 @@ public final class DoctorCommand {
         healthy &= results.get(i).join();
         shell.out().print(checks.get(i).report);
       }
+      healthy &= folders(host.settings(), shell.out());
       return host.tia().doctor(host, shell.out()) && healthy ? 0 : 1;
     }
   }
 
+  private static boolean folders(CoreSettings settings, PrintStream out) {
+    out.println("Folders");
+    boolean healthy = true;
+    try {
+      Files.delete(
+          Files.createTempFile(Files.createDirectories(settings.stateDir()), "doctor", ".tmp"));
+      out.printf(LINE, "ok", "state", settings.stateDir());
+    } catch (IOException e) {
+      healthy = false;
+      out.printf(
+          LINE,
+          "FAIL",
+          "state",
+          settings.stateDir()
+              + " cannot be written ("
+              + e
+              + "), so no change could be audited or made.\n       Next: Give --state-dir a folder that this user may write.");
+    }
+    Optional<Path> root = settings.transferRoot();
+    if (root.isPresent()) {
+      try {
+        if (!Files.isDirectory(root.get())
+            || !root.get().toRealPath().equals(root.get().toRealPath(LinkOption.NOFOLLOW_LINKS))) {
+          throw new NotDirectoryException(root.get().toString());
+        }
+        out.printf(
+            LINE,
+            Files.isWritable(root.get()) ? "ok" : "WARN",
+            "transfer root",
+            root.get() + (Files.isWritable(root.get()) ? "" : " can only be read"));
+      } catch (IOException e) {
+        healthy = false;
+        out.printf(
+            LINE,
+            "FAIL",
+            "transfer root",
+            root.get()
+                + " is no folder, or its path passes through a link.\n       Next: Create it, and give its real path with --transfer-root.");
+      }
+    }
+    return healthy;
+  }
+
   private boolean examine() {
     report.append(server.name()).append(" (").append(server.url()).append(")\n");
+    ServerOptions options = host.settings().options(server.name());
     try {
       Connector connector = host.get(Connector.class);
-      passed(connector.endpoints(server.url(), Shell.call()).size() + " endpoints", "endpoint");
+      List<EndpointDescription> endpoints = connector.endpoints(server.url(), Shell.call());
+      passed(endpoints.size() + " endpoints", "endpoint");
+      if (Connector.isDiscoveryServer(endpoints)) {
+        // Fails with the servers that it knows, unless it has sessions too.
+        host.get(Sessions.class).borrow(Optional.of(server.name()), Shell.call());
+      }
       Optional<ServerCertificate> certificate =
-          connector.certificate(Target.of(server), Shell.call());
+          connector.certificate(Target.of(server, options), Shell.call());
       step = "we trust it";
       certificate.ifPresent(
-          found -> host.get(TrustStore.class).require(found, server.url(), Optional.empty()));
+          found ->
+              host.get(TrustStore.class).require(found, server.url(), Optional.empty(), options));
       passed(
           certificate
               .map(
@@ -90,6 +152,7 @@ public final class DoctorCommand {
                           + found.leaf().getNotAfter().toInstant())
               .orElse("not checked without security"),
           "logged in");
+      Foresight.security(certificate, options).forEach(this::print);
       UaSession session = host.get(Sessions.class).borrow(Optional.of(server.name()), Shell.call());
       SessionInfo info = session.info();
       step = "it trusts us";
@@ -103,6 +166,8 @@ public final class DoctorCommand {
               + info.securityPolicyUri().replaceFirst(".*#", ""),
           "capabilities");
       capabilities(session);
+      step = "habits";
+      new Foresight(session, Shell.call(), options).examine().forEach(this::print);
       return true;
     } catch (ToolException e) {
       line(
@@ -114,16 +179,18 @@ public final class DoctorCommand {
   }
 
   private void capabilities(UaSession session) {
-    int aggregates =
+    long aggregates =
         session
             .browse(
-                List.of(
-                    Requests.forward(
+                Stream.of(
                         NodeIds.Server_ServerCapabilities_AggregateFunctions,
-                        NodeIds.HierarchicalReferences)))
-            .get(0)
-            .references()
-            .size();
+                        NodeIds.HistoryServerCapabilities_AggregateFunctions)
+                    .map(folder -> Requests.forward(folder, NodeIds.HierarchicalReferences))
+                    .toList())
+            .stream()
+            .flatMap(folder -> folder.targets(session.namespaces()).stream())
+            .distinct()
+            .count();
     Instant before = Instant.now();
     List<Optional<Object>> values =
         session
@@ -178,7 +245,14 @@ public final class DoctorCommand {
     step = next;
   }
 
+  private void print(Foresight.Finding finding) {
+    line(
+        finding.warning() ? "WARN" : "ok",
+        finding.subject(),
+        ApprovalRequest.visible(finding.text()));
+  }
+
   private void line(String verdict, String what, String detail) {
-    report.append("  %-4s %-13s %s%n".formatted(verdict, what, detail));
+    report.append(LINE.formatted(verdict, what, detail));
   }
 }

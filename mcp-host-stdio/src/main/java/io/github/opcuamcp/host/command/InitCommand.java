@@ -4,14 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.approval.ApprovalRequest;
 import io.github.opcuamcp.core.internal.pki.ClientCertificate;
 import io.github.opcuamcp.core.internal.pki.ServerCertificate;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.session.Connector;
 import io.github.opcuamcp.core.session.Target;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.SecurityMode;
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.host.packs.Host;
 import io.github.opcuamcp.host.settings.CommandLine;
@@ -52,6 +56,7 @@ public final class InitCommand {
     String name = line.flag("name").orElse("plant");
     Optional<String> passwordVariable =
         line.flag("username").map(unused -> line.flag("password-env").orElse("OPCUA_PASSWORD"));
+    ServerOptions options = tolerances(line);
     try (var host =
         new Host(
             HostSettings.of(
@@ -65,10 +70,17 @@ public final class InitCommand {
       Optional<ServerCertificate> certificate =
           host.get(Connector.class)
               .certificate(
-                  new Target(url, Optional.of(mode), Optional.empty(), identity, Optional.empty()),
+                  new Target(
+                      url,
+                      Optional.of(mode),
+                      Optional.empty(),
+                      identity,
+                      Optional.empty(),
+                      options),
                   Shell.call());
       if (certificate.isPresent()
-          && !TrustCommand.settle(host, url, certificate.get(), line.flag("thumbprint"), shell)) {
+          && !TrustCommand.settle(
+              host, url, certificate.get(), options, line.flag("thumbprint"), shell)) {
         return 1;
       }
       ClientCertificate ours = host.get(ClientCertificate.class);
@@ -91,7 +103,12 @@ public final class InitCommand {
                               + "\n    password: {env: "
                               + quoted(passwordVariable.orElseThrow())
                               + "}\n")
-                  .orElse("");
+                  .orElse("")
+              + (options.tolerances().isEmpty()
+                  ? ""
+                  : "    tolerate: "
+                      + options.tolerances().stream().map(ServerOptions.Tolerance::key).toList()
+                      + "\n");
       if (!exists) {
         Files.createDirectories(requireNonNull(file.getParent()));
         Files.writeString(
@@ -113,6 +130,25 @@ public final class InitCommand {
     return 0;
   }
 
+  private static ServerOptions tolerances(CommandLine line) {
+    Map<String, ServerOptions.Tolerance> known =
+        Maps.uniqueIndex(List.of(ServerOptions.Tolerance.values()), ServerOptions.Tolerance::key);
+    ServerOptions.Builder options = ServerOptions.builder();
+    for (String key :
+        Splitter.on(',').trimResults().omitEmptyStrings().split(line.flag("tolerate").orElse(""))) {
+      options.tolerate(
+          Optional.ofNullable(known.get(key))
+              .orElseThrow(
+                  () ->
+                      new UsageException(
+                          "--tolerate cannot be "
+                              + Json.excerpt(key)
+                              + ". "
+                              + Spelling.hint(key, known.keySet()))));
+    }
+    return options.build();
+  }
+
   private static SecurityMode chooseMode(
       Host host, EndpointUrl url, Optional<String> asked, Shell shell) {
     Optional<SecurityMode> chosen =
@@ -126,6 +162,9 @@ public final class InitCommand {
                             new UsageException(
                                 "--security-mode must be None, Sign or SignAndEncrypt.")));
     List<EndpointDescription> endpoints = host.get(Connector.class).endpoints(url, Shell.call());
+    if (Connector.isDiscoveryServer(endpoints)) {
+      throw host.get(Connector.class).onlyDiscovery(url, Shell.call());
+    }
     shell.out().println(url + " offers:");
     endpoints.stream()
         .map(Connector::describe)

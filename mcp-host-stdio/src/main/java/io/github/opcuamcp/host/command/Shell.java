@@ -1,6 +1,7 @@
 package io.github.opcuamcp.host.command;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.github.opcuamcp.core.approval.ApprovalRequest;
 import io.github.opcuamcp.core.call.RunningCall;
@@ -13,6 +14,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /** The process's streams and environment, and the person at its terminal. */
 public record Shell(
@@ -44,6 +46,17 @@ public record Shell(
             .filter(hint -> !hint.isEmpty())
             .map(hint -> "\n  Next: " + ApprovalRequest.visible(hint))
             .orElse("");
+  }
+
+  /**
+   * Text of several lines in which nothing can move the cursor or turn the reading direction. The
+   * escapes are JSON's, so JSON stays the same JSON.
+   */
+  static String harmless(String text) {
+    return Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\n\\t]]")
+        .matcher(text)
+        .replaceAll(
+            found -> found.group().chars().mapToObj("\\\\u%04x"::formatted).collect(joining()));
   }
 
   static ToolCall call() {

@@ -23,7 +23,7 @@ public final class SimaticMlCommand {
   public static int run(List<String> operands, Shell shell) {
     try {
       if (operands.size() == 2 && operands.get(0).equals("show")) {
-        shell.out().print(read(operands.get(1)).text());
+        shell.out().print(Shell.harmless(read(operands.get(1)).text()));
         return 0;
       } else if (operands.size() == 3 && operands.get(0).equals("diff")) {
         return print(read(operands.get(1)).diff(read(operands.get(2))), shell.out());
@@ -45,9 +45,9 @@ public final class SimaticMlCommand {
           "["
               + change.kind().name().toLowerCase(Locale.ROOT)
               + "] "
-              + change.describe().replace("\n", "\n    "));
+              + Shell.harmless(change.describe()).replace("\n", "\n    "));
     }
-    comparison.notes().forEach(note -> out.println("Note: " + note));
+    comparison.notes().forEach(note -> out.println("Note: " + Shell.harmless(note)));
     return comparison.isEqual() ? 0 : DIFFERENT;
   }
 

@@ -74,7 +74,12 @@ public final class ToolCommands {
                 + ". Example: call ReadValue '{\"nodeId\":\"i=2258\"}'");
       }
     }
-    try (var host = new Host(HostSettings.of(line, shell.environment()))) {
+    HostSettings settings = HostSettings.of(line, shell.environment());
+    if (shell.hasTerminal()) {
+      // Here the one who asks is the terminal.
+      settings.core().askAtTerminal(false);
+    }
+    try (var host = new Host(settings)) {
       List<String> names = host.tools().tools().stream().map(known -> known.spec().name()).toList();
       if (!names.contains(tool)) {
         throw new UsageException(
@@ -100,7 +105,9 @@ public final class ToolCommands {
       while (names.contains(JOB_STATUS)
           && reply.json().path("status").asText().equals("running")
           && reply.json().has("jobId")) {
-        shell.err().println("Waiting for job " + reply.json().get("jobId").asText());
+        shell
+            .err()
+            .println("Waiting for job " + Shell.harmless(reply.json().get("jobId").asText()));
         Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(1));
         reply =
             host.tools()
@@ -109,7 +116,7 @@ public final class ToolCommands {
                     Json.object().<ObjectNode>set("jobId", reply.json().get("jobId")),
                     context);
       }
-      shell.out().println(reply.text());
+      shell.out().println(Shell.harmless(reply.text()));
       for (Reply.Image image : reply.images()) {
         shell
             .err()

@@ -6,12 +6,14 @@ import io.github.opcuamcp.core.internal.pki.TrustStore;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.session.Connector;
 import io.github.opcuamcp.core.settings.EndpointUrl;
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.host.packs.Host;
 import io.github.opcuamcp.host.settings.CommandLine;
 import io.github.opcuamcp.host.settings.HostSettings;
 import io.github.opcuamcp.host.settings.UsageException;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,7 +43,13 @@ public final class TrustCommand {
         shell.out().println(url + " presents no certificate, so there is nothing to trust.");
         return 1;
       }
-      return settle(host, url, certificate.get(), line.flag("thumbprint"), shell) ? 0 : 1;
+      ServerOptions options =
+          servers.stream()
+              .filter(known -> known.url().equals(url))
+              .map(known -> host.settings().options(known.name()))
+              .max(Comparator.comparingInt(known -> known.tolerances().size()))
+              .orElse(ServerOptions.NONE);
+      return settle(host, url, certificate.get(), options, line.flag("thumbprint"), shell) ? 0 : 1;
     }
   }
 
@@ -58,6 +66,7 @@ public final class TrustCommand {
       Host host,
       EndpointUrl url,
       ServerCertificate certificate,
+      ServerOptions options,
       Optional<String> thumbprint,
       Shell shell)
       throws IOException {
@@ -75,8 +84,10 @@ public final class TrustCommand {
               "That is not the thumbprint that you gave, so nothing was stored. Another machine may be answering at this address.");
       return false;
     }
-    store.require(certificate, url, Optional.of(certificate.sha256()));
-    if (store.isTrusted(certificate, url)) {
+    store.requireWorthPinning(certificate, url, options);
+    if (certificate.faults().isEmpty()
+        ? store.isTrusted(certificate, url)
+        : store.isPinned(certificate, url)) {
       shell.out().println("It is trusted already.");
       return true;
     } else if (thumbprint.isEmpty() && !shell.hasTerminal()) {

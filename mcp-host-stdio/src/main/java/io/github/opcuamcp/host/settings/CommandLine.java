@@ -43,6 +43,7 @@ public record CommandLine(String command, List<String> operands, Map<String, Lis
           "exclude",
           "allow",
           "approval",
+          "ask",
           "transfer-root",
           "max-transfer-bytes",
           "max-reply-bytes",
@@ -53,13 +54,13 @@ public record CommandLine(String command, List<String> operands, Map<String, Lis
   private static final Map<String, List<String>> OWN_FLAGS =
       Map.of(
           "demo",
-          List.of("out"),
+          List.of("out", "state-dir"),
           "tools",
           List.of("json"),
           "trust",
           List.of("thumbprint"),
           "init",
-          List.of("name", "username", "password-env", "security-mode", "thumbprint"));
+          List.of("name", "username", "password-env", "security-mode", "thumbprint", "tolerate"));
   private static final Set<String> SWITCHES = Set.of("demo", "no-env", "audit-reads", "json");
   private static final Set<String> REPEATABLE =
       Set.of("server", "include", "exclude", "nodeset", "allow", "profile");

@@ -59,6 +59,13 @@ public record HostSettings(
                         "approval",
                         () -> oneOf(name, List.of(ApprovalMode.values()), ApprovalMode::key)));
     approval.ifPresent(core::approval);
+    keys.ask()
+        .ifPresent(
+            way ->
+                core.askAtTerminal(
+                    layers
+                        .at("ask", () -> oneOf(way, List.of("client", "terminal"), known -> known))
+                        .equals("terminal")));
     keys.transferRoot()
         .ifPresent(
             folder ->
@@ -76,7 +83,10 @@ public record HostSettings(
     keys.servers()
         .forEach(
             (name, server) ->
-                layers.at("servers." + name, () -> core.server(servers.server(name, server))));
+                layers.at(
+                    "servers." + name,
+                    () ->
+                        core.server(servers.server(name, server), servers.options(name, server))));
     boolean open = keys.servers().isEmpty() && !keys.demo();
     keys.allowEndpoints()
         .orElse(open ? List.of("*") : List.of())
@@ -119,7 +129,7 @@ public record HostSettings(
         .toList();
   }
 
-  private static <T> T oneOf(String name, List<T> choices, Function<T, String> key) {
+  static <T> T oneOf(String name, List<T> choices, Function<T, String> key) {
     return choices.stream()
         .filter(choice -> key.apply(choice).equalsIgnoreCase(name.strip()))
         .findFirst()

@@ -19,6 +19,7 @@ record Keys(
     @Default("[]") List<String> exclude,
     @Default("[]") List<String> allow,
     Optional<String> approval,
+    Optional<String> ask,
     Optional<String> transferRoot,
     Optional<Long> maxTransferBytes,
     Optional<Integer> maxReplyBytes,
@@ -39,7 +40,11 @@ record Keys(
       Optional<SecretPlace> password,
       Optional<String> certificate,
       Optional<List<Write>> write,
-      Optional<List<Call>> call) {}
+      Optional<List<Call>> call,
+      @Default("[]") List<String> tolerate,
+      @Default("[]") List<String> locales,
+      Optional<String> charset,
+      Optional<String> timeout) {}
 
   record SecretPlace(Optional<String> env, Optional<String> file) {}
 

@@ -49,6 +49,7 @@ final class Layers {
           "exclude",
           "allow",
           "approval",
+          "ask",
           "transfer-root",
           "max-transfer-bytes",
           "max-reply-bytes",
@@ -119,6 +120,12 @@ final class Layers {
     for (Map.Entry<String, JsonNode> server : tree.path("servers").properties()) {
       requireReference(
           "servers." + server.getKey() + ".password", server.getValue().path("password"));
+      Stream.of("tolerate", "locales")
+          .filter(key -> server.getValue().path(key).isTextual())
+          .forEach(
+              key ->
+                  ((ObjectNode) server.getValue())
+                      .set(key, Json.array().add(server.getValue().get(key))));
       // Rules that are all commented out must not open the server.
       Stream.of("write", "call")
           .filter(rules -> server.getValue().path(rules).isNull())
@@ -155,8 +162,11 @@ final class Layers {
     ObjectNode server =
         servers.path(name) instanceof ObjectNode known ? known : servers.putObject(name);
     if (!server.path("url").asText().equals(parts[1])) {
-      // The rules stay, but credentials go only to the address that they were written down for.
-      server.put("url", parts[1]).remove(List.of("username", "password", "certificate"));
+      // The rules stay, but credentials and tolerances hold only for the address that they were
+      // written down for.
+      server
+          .put("url", parts[1])
+          .remove(List.of("username", "password", "certificate", "tolerate"));
     }
     origins.put("servers." + name + ".url", "--server");
   }

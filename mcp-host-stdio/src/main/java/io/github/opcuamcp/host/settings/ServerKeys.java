@@ -2,9 +2,11 @@ package io.github.opcuamcp.host.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.Glob;
 import io.github.opcuamcp.core.settings.Rule;
 import io.github.opcuamcp.core.settings.SecurityPolicies;
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.core.settings.ValueLimits;
@@ -13,16 +15,22 @@ import io.github.opcuamcp.core.tool.ToolException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -94,6 +102,57 @@ record ServerKeys(Layers layers, Map<String, String> environment) {
                 keys.write().isPresent() || keys.call().isPresent(),
                 write,
                 call));
+  }
+
+  ServerOptions options(String name, Keys.Server keys) {
+    String path = "servers." + name;
+    ServerOptions.Builder options = ServerOptions.builder();
+    each(
+        path + ".tolerate",
+        keys.tolerate(),
+        key ->
+            options.tolerate(
+                HostSettings.oneOf(
+                    key, List.of(ServerOptions.Tolerance.values()), ServerOptions.Tolerance::key)));
+    each(path + ".locales", keys.locales(), options::locale);
+    keys.charset()
+        .ifPresent(text -> layers.at(path + ".charset", () -> options.charset(charset(text))));
+    keys.timeout()
+        .ifPresent(text -> layers.at(path + ".timeout", () -> options.timeout(duration(text))));
+    return options.build();
+  }
+
+  private void each(String path, List<String> items, Function<String, ?> take) {
+    IntStream.range(0, items.size())
+        .forEach(i -> layers.at(path + "[" + i + "]", () -> take.apply(items.get(i).strip())));
+  }
+
+  private static Charset charset(String name) {
+    try {
+      return Charset.forName(name.strip());
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "cannot be "
+              + Json.excerpt(name)
+              + ", which is no known character set. Common ones: windows-1252, windows-1250, windows-1251, Shift_JIS, GBK.",
+          e);
+    }
+  }
+
+  private static Duration duration(String text) {
+    Matcher parts = Pattern.compile("(?i)(\\d{1,9})\\h*(ms|s|m|min)").matcher(text.strip());
+    if (!parts.matches()) {
+      throw new IllegalArgumentException(
+          "must be a whole number with its unit, such as 45s or 2m; "
+              + Json.excerpt(text)
+              + " is not");
+    }
+    String unit = parts.group(2).toLowerCase(Locale.ROOT);
+    return Duration.of(
+        Long.parseLong(parts.group(1)),
+        unit.equals("ms")
+            ? ChronoUnit.MILLIS
+            : unit.equals("s") ? ChronoUnit.SECONDS : ChronoUnit.MINUTES);
   }
 
   private <K> List<Rule> rules(String path, Optional<List<K>> keys, Function<K, Rule> convert) {

@@ -12,6 +12,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -105,6 +106,36 @@ final class SettingsFile {
     return path.startsWith("tia.") || path.matches(".*\\.values(\\[|$).*");
   }
 
+  /**
+   * To YAML, {@code [0,5, 1,5]} is four numbers. Its writer, who used two kinds of comma, meant
+   * two.
+   */
+  private void refuseDecimalCommas(SequenceNode list) {
+    List<Node> items = list.getValue();
+    String tight = null;
+    boolean spaced = false;
+    for (int i = 1; i < items.size(); i++) {
+      if (items.get(i).getStartMark().getIndex() - items.get(i - 1).getEndMark().getIndex() > 1) {
+        spaced = true;
+      } else if (items.get(i - 1) instanceof ScalarNode whole
+          && whole.isPlain()
+          && items.get(i) instanceof ScalarNode fraction
+          && fraction.isPlain()
+          && (whole.getValue() + "," + fraction.getValue()).matches("-?\\d+,\\d+")) {
+        tight = whole.getValue() + "," + fraction.getValue();
+      }
+    }
+    if (spaced && tight != null) {
+      throw new UsageException(
+          place(list)
+              + ": "
+              + tight
+              + " may be one number or two. Write "
+              + tight.replace(',', '.')
+              + " with a decimal point, or put a space after every comma.");
+    }
+  }
+
   private JsonNode convert(Node node, String path, int depth) {
     if (depth > MAX_DEPTH || ++nodes > MAX_NODES) {
       throw new UsageException(
@@ -127,6 +158,7 @@ final class SettingsFile {
           ? NullNode.instance
           : typed ? Json.parse(scalar.getValue()) : TextNode.valueOf(scalar.getValue());
     } else if (node instanceof SequenceNode sequence) {
+      refuseDecimalCommas(sequence);
       ArrayNode array = Json.array();
       sequence
           .getValue()

@@ -3,6 +3,7 @@ package io.github.opcuamcp.host.stdio;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.approval.SlowAnswers;
 import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.json.Json;
@@ -29,23 +30,33 @@ final class ClassicEra {
 
   private final ToolSet tools;
   private final String version;
-  private final LineWriter out;
+  private final LineWriter client;
   private final Elicitations elicitations;
-  private volatile CallContext client = CallContext.of(Caller.LOCAL);
+  private final SlowAnswers slowAnswers = new SlowAnswers();
+  private volatile boolean asks;
+  private volatile String negotiated = "";
 
-  ClassicEra(ToolSet tools, String version, LineWriter out, Elicitations elicitations) {
+  ClassicEra(ToolSet tools, String version, LineWriter client, Elicitations elicitations) {
     this.tools = tools;
     this.version = version;
-    this.out = out;
+    this.client = client;
     this.elicitations = elicitations;
   }
 
-  void request(Object id, Message message, BooleanSupplier cancelled) {
+  /** Only this one version has JSON-RPC batches. */
+  boolean takesBatches() {
+    return negotiated.equals("2025-03-26");
+  }
+
+  /** The response goes to {@code out}, and whatever comes before it straight to the client. */
+  void request(Object id, Message message, LineWriter out, BooleanSupplier cancelled) {
     JsonNode params = message.json().path("params");
-    CallContext context = client.withCancellation(cancelled);
+    CallContext plain = CallContext.of(Caller.LOCAL).withCancellation(cancelled);
+    CallContext context =
+        asks ? plain.withAsker(slowAnswers.asking(this, elicitations::ask, cancelled)) : plain;
     try {
       switch (message.method()) {
-        case "tools/call" -> callTool(id, params, message.arguments(), context);
+        case "tools/call" -> callTool(id, params, message.arguments(), context, out);
         case "initialize" -> out.result(id, initialize(params));
         case "ping" -> out.result(id, Json.object());
         case "tools/list" ->
@@ -53,7 +64,7 @@ final class ClassicEra {
         case "resources/list" -> out.result(id, list("resources", resources(false)));
         case "resources/templates/list" ->
             out.result(id, list("resourceTemplates", resources(true)));
-        case "resources/read" -> read(id, params.path("uri").asText(), context);
+        case "resources/read" -> read(id, params.path("uri").asText(), context, out);
         case "prompts/list" ->
             out.result(id, list("prompts", tools.prompts().stream().map(ClassicEra::describe)));
         case "prompts/get" -> out.result(id, prompt(params));
@@ -71,15 +82,12 @@ final class ClassicEra {
   private JsonNode initialize(JsonNode params) {
     JsonNode modes = params.path("capabilities").path("elicitation");
     // An empty capability means forms; one that names only URLs does not.
-    boolean asks = modes.isObject() && (modes.has("form") || !modes.has("url"));
-    client =
-        asks
-            ? CallContext.of(Caller.LOCAL).withAsker(elicitations::ask)
-            : CallContext.of(Caller.LOCAL);
+    asks = modes.isObject() && (modes.has("form") || !modes.has("url"));
     String asked = params.path("protocolVersion").asText();
+    negotiated = VERSIONS.contains(asked) ? asked : VERSIONS.get(0);
     ObjectNode result =
         Json.object()
-            .put("protocolVersion", VERSIONS.contains(asked) ? asked : VERSIONS.get(0))
+            .put("protocolVersion", negotiated)
             .put("instructions", StdioServer.INSTRUCTIONS);
     result.putObject("serverInfo").put("name", StdioServer.NAME).put("version", version);
     ObjectNode capabilities = result.putObject("capabilities");
@@ -89,7 +97,8 @@ final class ClassicEra {
     return result;
   }
 
-  private void callTool(Object id, JsonNode params, Optional<String> arguments, CallContext given) {
+  private void callTool(
+      Object id, JsonNode params, Optional<String> arguments, CallContext given, LineWriter out) {
     String name = params.path("name").asText();
     if (tools.tool(name).isEmpty()) {
       throw ToolException.invalidArgument(
@@ -106,7 +115,7 @@ final class ClassicEra {
                           .put("progress", done)
                           .put("message", text)
                           .set("progressToken", token);
-                  out.notification(
+                  client.notification(
                       "notifications/progress",
                       total == null ? progress : progress.put("total", total));
                 });
@@ -130,7 +139,7 @@ final class ClassicEra {
                     .put("mimeType", spec.mimeType()));
   }
 
-  private void read(Object id, String uri, CallContext context) {
+  private void read(Object id, String uri, CallContext context, LineWriter out) {
     Optional<Resource> resource = tools.resource(uri);
     if (resource.isEmpty()) {
       out.error(id, RESOURCE_NOT_FOUND, "There is no resource " + Json.excerpt(uri) + ".");

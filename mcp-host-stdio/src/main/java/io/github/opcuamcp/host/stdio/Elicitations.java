@@ -3,6 +3,7 @@ package io.github.opcuamcp.host.stdio;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.github.opcuamcp.core.approval.ApprovalRequest;
+import io.github.opcuamcp.core.approval.Unanswered;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.mcp.ApprovalForm;
 import java.util.Map;
@@ -24,14 +25,18 @@ final class Elicitations {
     this.out = out;
   }
 
-  /** Blocks until the person answers. Silence, an error and the end of the input are all a no. */
+  /**
+   * Blocks until the person answers.
+   *
+   * @throws Unanswered after silence, an error, a dismissal or the end of the input
+   */
   boolean ask(ApprovalRequest request) {
     String id = UUID.randomUUID().toString();
     var answer = new CompletableFuture<JsonNode>();
     open.put(id, answer);
     try {
       if (inputEnded) {
-        return false;
+        throw new Unanswered("has gone");
       }
       out.request(
           id,
@@ -40,12 +45,14 @@ final class Elicitations {
               .put("message", request.question())
               .set("requestedSchema", Json.of(ApprovalForm.schema())));
       JsonNode result = answer.get(ApprovalRequest.LIFETIME.toSeconds(), TimeUnit.SECONDS);
-      return result.path("action").asText().equals("accept")
-          && ApprovalForm.isYes(Json.toMap(result.path("content")));
+      if (result.isNull()) {
+        throw new Unanswered("has gone");
+      }
+      return ApprovalForm.isYes(result.path("action").asText(), Json.toMap(result.path("content")));
     } catch (InterruptedException | ExecutionException | TimeoutException e) {
       // Lets the client take its dialog down.
       out.notification("notifications/cancelled", Json.object().put("requestId", id));
-      return false;
+      throw new Unanswered("did not answer");
     } finally {
       open.remove(id);
     }

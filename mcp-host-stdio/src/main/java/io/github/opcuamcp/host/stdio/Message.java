@@ -31,7 +31,7 @@ record Message(@Nullable Object id, JsonNode json, Optional<String> arguments, l
   /** An item of a list becomes a request to the server, its answer and a part of the reply. */
   private static final long HEAP_PER_TOKEN = 1000;
 
-  private static final JsonFactory SCANNER =
+  static final JsonFactory SCANNER =
       JsonFactory.builder()
           .streamReadConstraints(
               StreamReadConstraints.builder()
@@ -75,7 +75,7 @@ record Message(@Nullable Object id, JsonNode json, Optional<String> arguments, l
         throw new Malformed(
             INVALID_REQUEST,
             null,
-            "A line must be one JSON-RPC object; batches are not supported.");
+            "A message must be one JSON-RPC object. Only the protocol version 2025-03-26 has batches.");
       }
       scan.members(parser, true);
       if (!line.whole()) {

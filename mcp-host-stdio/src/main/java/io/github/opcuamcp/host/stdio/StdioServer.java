@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -48,7 +49,14 @@ public final class StdioServer {
     try {
       for (Optional<LineReader.Line> line = lines.next(); line.isPresent(); line = lines.next()) {
         try {
-          Message.parse(line.get()).ifPresent(this::dispatch);
+          Optional<List<LineReader.Line>> parts =
+              classic.takesBatches() ? Batch.split(line.get()) : Optional.empty();
+          if (parts.isPresent()) {
+            var batch = new Batch(out, parts.get().size());
+            parts.get().forEach(part -> take(part, batch.responses(), batch::finishOne));
+          } else {
+            take(line.get(), out, () -> {});
+          }
         } catch (Message.Malformed e) {
           out.error(e.id, e.code, String.valueOf(e.getMessage()));
         } catch (RuntimeException | OutOfMemoryError e) {
@@ -61,7 +69,21 @@ public final class StdioServer {
     }
   }
 
-  private void dispatch(Message message) {
+  private void take(LineReader.Line line, LineWriter out, Runnable finished) {
+    boolean running = false;
+    try {
+      running = Message.parse(line).filter(message -> dispatch(message, out, finished)).isPresent();
+    } catch (Message.Malformed e) {
+      out.error(e.id, e.code, String.valueOf(e.getMessage()));
+    } finally {
+      if (!running) {
+        finished.run();
+      }
+    }
+  }
+
+  /** True if the message goes on on another thread, which will run {@code finished}. */
+  private boolean dispatch(Message message, LineWriter out, Runnable finished) {
     Object id = message.id();
     String method = message.method();
     if (!message.json().has("method")) {
@@ -72,15 +94,26 @@ public final class StdioServer {
       }
     } else if (IMMEDIATE.contains(method) && !message.isModern()) {
       // On this thread, so that a request right behind initialize knows what the client can do.
-      respond(id, message, () -> false);
+      respond(id, message, out, () -> false);
     } else if (inFlight.isFull(message)) {
-      refuseAsBusy(id, message);
+      refuseAsBusy(id, message, out);
     } else {
-      inFlight.start(id, message, request -> respond(id, message, request::isCancelled));
+      inFlight.start(
+          id,
+          message,
+          request -> {
+            try {
+              respond(id, message, out, request::isCancelled);
+            } finally {
+              finished.run();
+            }
+          });
+      return true;
     }
+    return false;
   }
 
-  private void refuseAsBusy(Object id, Message message) {
+  private static void refuseAsBusy(Object id, Message message, LineWriter out) {
     var busy =
         new ToolException(
                 ErrorKind.BUSY,
@@ -95,7 +128,7 @@ public final class StdioServer {
     }
   }
 
-  private void respond(Object id, Message message, BooleanSupplier cancelled) {
+  private void respond(Object id, Message message, LineWriter out, BooleanSupplier cancelled) {
     try {
       if (message.arguments().isPresent() && !message.method().equals("tools/call")) {
         ((ObjectNode) message.json().get("params"))
@@ -104,7 +137,7 @@ public final class StdioServer {
       if (message.isModern()) {
         modern.get().request(id, message, cancelled);
       } else {
-        classic.request(id, message, cancelled);
+        classic.request(id, message, out, cancelled);
       }
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       if (!cancelled.getAsBoolean()) {

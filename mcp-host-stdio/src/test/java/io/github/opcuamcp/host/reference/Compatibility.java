@@ -1,6 +1,7 @@
 package io.github.opcuamcp.host.reference;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -54,7 +55,50 @@ final class Compatibility {
         || (narrow.has(keyword) && set(wide.get(keyword)).containsAll(set(narrow.get(keyword))));
   }
 
+  /** A schema's alternatives, whether it lists them as {@code anyOf} or as types. */
+  private static List<JsonNode> forms(JsonNode schema) {
+    if (schema.has("anyOf")) {
+      return schema
+          .get("anyOf")
+          .valueStream()
+          .map(
+              form ->
+                  (JsonNode)
+                      schema
+                          .<ObjectNode>deepCopy()
+                          .<ObjectNode>without("anyOf")
+                          .setAll((ObjectNode) form))
+          .toList();
+    }
+    return schema.path("type").isArray()
+        ? schema
+            .get("type")
+            .valueStream()
+            .map(type -> (JsonNode) schema.<ObjectNode>deepCopy().set("type", type))
+            .toList()
+        : List.of(schema);
+  }
+
   private void argument(String path, JsonNode old, JsonNode now) {
+    if (forms(old).size() == 1 && forms(now).size() == 1) {
+      form(path, old, now);
+      return;
+    }
+    for (JsonNode released : forms(old)) {
+      require(
+          forms(now).stream()
+              .anyMatch(
+                  candidate -> {
+                    var check = new Compatibility();
+                    check.form(path, released, candidate);
+                    return check.breaks.isEmpty();
+                  }),
+          path,
+          "no longer takes every " + released.path("type").asText());
+    }
+  }
+
+  private void form(String path, JsonNode old, JsonNode now) {
     Stream.of("type", "enum", "pattern")
         .forEach(keyword -> require(covers(now, old, keyword), path, "has a narrower " + keyword));
     Stream.of("minimum", "minItems", "minLength")

@@ -79,7 +79,13 @@ final class ReferencePage {
 
   private static String type(JsonNode schema) {
     JsonNode type = schema.path("type");
-    if (schema.has("enum")) {
+    if (schema.has("anyOf")) {
+      return schema
+          .get("anyOf")
+          .valueStream()
+          .map(form -> form.path("type").asText())
+          .collect(joining(" or "));
+    } else if (schema.has("enum")) {
       return schema.get("enum").valueStream().map(JsonNode::asText).collect(joining(", "));
     } else if (type.asText().equals("array")) {
       return "list of "

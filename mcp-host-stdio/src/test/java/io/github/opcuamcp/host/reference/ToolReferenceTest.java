@@ -101,6 +101,10 @@ class ToolReferenceTest implements ToolRules {
         (from, to) -> Compatibility.breaks(json(tool), json(tool.replace(from, to)));
     assertThat(after.apply("9", "10")).isEmpty();
     assertThat(after.apply("'k':{", "'new':{},'k':{")).isEmpty();
+    assertThat(after.apply("'type':'integer'", "'anyOf':[{'type':'integer'},{'type':'string'}]"))
+        .isEmpty();
+    assertThat(after.apply("'type':'integer'", "'anyOf':[{'type':'boolean'},{'type':'string'}]"))
+        .containsExactly("t.n no longer takes every integer");
     assertThat(after.apply("9", "8")).containsExactly("t.n has a lower maximum");
     assertThat(after.apply("'n':", "'o':")).containsExactly("t.n is gone");
     assertThat(after.apply(",'b'", "")).containsExactly("t.m has a narrower enum");

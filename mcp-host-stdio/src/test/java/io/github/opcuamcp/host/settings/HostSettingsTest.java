@@ -9,6 +9,7 @@ import io.github.opcuamcp.core.settings.ApprovalMode;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.Glob;
 import io.github.opcuamcp.core.settings.Permission;
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import java.io.IOException;
@@ -192,5 +193,55 @@ class HostSettingsTest {
     Files.writeString(folder.resolve("secret.txt"), "\nhunter2");
     assertThatThrownBy(password::get).hasMessageContaining("its first line is empty");
     assertThatThrownBy(() -> settings.secrets().secret("master")).hasMessageContaining("empty");
+  }
+
+  @Test
+  void aServersOptionsAreRead() throws IOException {
+    String file =
+        "ask: terminal\nservers:\n  a:\n    url: opc.tcp://a.invalid\n    tolerate: clearPassword\n    locales: [de-de, fr]\n    charset: cp1252\n    timeout: 2m\n";
+    ServerOptions options = core(file).options("A");
+    assertThat(
+            List.of(
+                options.tolerances(),
+                options.locales(),
+                options.charset().orElseThrow(),
+                options.timeout().orElseThrow()))
+        .hasToString("[[CLEAR_PASSWORD], [de-DE, fr], windows-1252, PT2M]");
+    assertThat(core(file).askAtTerminal()).isTrue();
+    assertThat(core(file, "--ask", "client").askAtTerminal()).isFalse();
+    assertThat(core(file, "--server", "a=opc.tcp://other.invalid").options("a").tolerances())
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "tolerate: [expiredCertifcate]|Did you mean expiredCertificate?",
+        "charset: ansi-german|windows-1252",
+        "charset: UTF-16|extends ASCII",
+        "locales: [de_DE]|de-DE",
+        "locales: [german]|de-DE",
+        "timeout: 30|such as 45s",
+        "timeout: 0s|from 1s",
+        "write: [{node: i=1, values: [0,5, 1,5]}]|1.5 with a decimal point"
+      })
+  void aBadOptionStopsStartUpWithItsLine(String line, String advice) {
+    assertThatThrownBy(
+            () -> core("servers:\n  a:\n    url: opc.tcp://a.invalid\n    " + line + "\n"))
+        .hasMessageContainingAll("line 4", advice);
+  }
+
+  @Test
+  void aListWithOneKindOfCommaStaysAList() throws IOException {
+    assertThat(
+            core("servers:\n  a:\n    url: opc.tcp://a.invalid\n    write: [{node: i=1, values: [0,1,2]}]\n")
+                .servers()
+                .get(0)
+                .write()
+                .get(0)
+                .limits()
+                .values())
+        .hasSize(3);
   }
 }
