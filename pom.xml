@@ -20,7 +20,6 @@
     <module>mcp-schema</module>
     <module>mcp-tia</module>
     <module>mcp-host-stdio</module>
-    <module>docs/examples</module>
   </modules>
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -36,6 +35,8 @@
     <excludedGroups>interop</excludedGroups>
     <shared.dir>${maven.multiModuleProjectDirectory}/../shared</shared.dir>
     <lab.dir>${maven.multiModuleProjectDirectory}/target/lab</lab.dir>
+    <!-- Test JVMs for each module. Most tests wait for a server more than they compute. -->
+    <forkCount>2</forkCount>
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
   <dependencyManagement>
@@ -234,13 +235,38 @@
   </build>
   <profiles>
     <profile>
-      <!-- The linter and the type checker. -Dquick leaves them out. -->
+      <id>examples</id>
+      <modules>
+        <module>docs/examples</module>
+      </modules>
+    </profile>
+    <profile>
+      <!-- Each module's report is in target/site/jacoco. It counts that module's own tests. -->
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.14</version>
+            <configuration>
+              <includes>io/github/opcuamcp/**</includes>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>prepare-agent</goal>
+                  <goal>report</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- The linter and the type checker, which take five sixths of the time to compile. -->
       <id>lint</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
       <build>
         <plugins>
           <plugin>

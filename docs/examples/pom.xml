@@ -33,6 +33,12 @@
       <artifactId>mcp-tia</artifactId>
     </dependency>
     <dependency>
+      <!-- So that its jar is built first, for the example that runs in it. -->
+      <groupId>io.github.opcuamcp</groupId>
+      <artifactId>mcp-host-stdio</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>io.github.opcuamcp</groupId>
       <artifactId>mcp-demo</artifactId>
     </dependency>
@@ -71,6 +77,9 @@
           <!-- Error Prone needs these options. Relative, as Maven's script splits a path at a space. -->
           <mavenOpts>@../../../../../.mvn/jvm.config</mavenOpts>
           <goals>test</goals>
+          <properties>
+            <project.root>${maven.multiModuleProjectDirectory}</project.root>
+          </properties>
           <parallelThreads>2</parallelThreads>
           <skipInstallation>${skipTests}</skipInstallation>
           <skipInvocation>${skipTests}</skipInvocation>
@@ -89,7 +98,7 @@
   </build>
   <profiles>
     <profile>
-      <id>interop</id>
+      <id>lint</id>
       <build>
         <plugins>
           <plugin>

@@ -1,7 +1,9 @@
 package io.github.opcuamcp.core;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.inject.Binder;
 import com.google.inject.Module;
+import com.google.inject.Provider;
 import com.google.inject.Scopes;
 import com.google.inject.multibindings.Multibinder;
 import com.google.inject.multibindings.OptionalBinder;
@@ -11,9 +13,18 @@ import io.github.opcuamcp.core.audit.AuditFile;
 import io.github.opcuamcp.core.audit.AuditSink;
 import io.github.opcuamcp.core.call.CallRunner;
 import io.github.opcuamcp.core.call.ToolFilter;
+import io.github.opcuamcp.core.internal.pki.ClientCertificate;
+import io.github.opcuamcp.core.internal.pki.TrustStore;
+import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
+import io.github.opcuamcp.core.internal.platform.subscription.Subscriptions;
+import io.github.opcuamcp.core.internal.tools.configuration.GetConfiguration;
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.policy.Policy;
 import io.github.opcuamcp.core.policy.SettingsPolicy;
+import io.github.opcuamcp.core.session.ConnectRules;
+import io.github.opcuamcp.core.session.Connector;
 import io.github.opcuamcp.core.session.LentSession;
+import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.transfer.TransferRoot;
 import java.time.Clock;
@@ -36,13 +47,32 @@ record CoreModule() implements Module {
     Multibinder.newSetBinder(binder, Contribution.class);
     Multibinder.newSetBinder(binder, ToolFilter.class);
     Multibinder.newSetBinder(binder, LentSession.class);
+    Provider<ToolSet> tools = binder.getProvider(ToolSet.class);
+    binder
+        .bind(GetConfiguration.PackSettings.class)
+        .toInstance(
+            () -> {
+              ObjectNode packs = Json.object();
+              tools
+                  .get()
+                  .configuration()
+                  .forEach(section -> packs.set(section.name(), section.describe()));
+              return packs;
+            });
     CallRunner.bind(binder);
     for (Class<?> type :
         List.of(
             SettingsPolicy.class,
             AuditFile.class,
             TransferRoot.class,
+            Owned.class,
             Lifetime.class,
+            Sessions.class,
+            Connector.class,
+            ConnectRules.class,
+            TrustStore.class,
+            ClientCertificate.class,
+            Subscriptions.class,
             ToolSet.class)) {
       binder.bind(type).in(Scopes.SINGLETON);
     }

@@ -1,20 +1,34 @@
 package io.github.opcuamcp.core;
 
 import com.google.inject.Binder;
-import io.github.opcuamcp.core.internal.browse.BrowseTools;
-import io.github.opcuamcp.core.internal.change.ChangeTools;
-import io.github.opcuamcp.core.observe.ObserveTools;
-import io.github.opcuamcp.core.read.ReadTools;
+import io.github.opcuamcp.core.internal.tools.browse.BrowseAll;
+import io.github.opcuamcp.core.internal.tools.browse.FindNodes;
+import io.github.opcuamcp.core.internal.tools.change.CallMethod;
+import io.github.opcuamcp.core.internal.tools.change.KeptOutputs;
+import io.github.opcuamcp.core.internal.tools.change.WriteValue;
+import io.github.opcuamcp.core.internal.tools.configuration.GetConfiguration;
+import io.github.opcuamcp.core.internal.tools.observe.ListAlarms;
+import io.github.opcuamcp.core.internal.tools.observe.WatchValues;
+import io.github.opcuamcp.core.internal.tools.read.ReadNode;
+import io.github.opcuamcp.core.internal.tools.read.ReadValue;
+import io.github.opcuamcp.core.internal.tools.read.ReadValues;
 
 /** The profile {@code core}: connect, find, read, watch, write and call. */
 public record CorePack() implements Pack {
   @Override
   public void configure(Binder binder) {
-    ToolBinder tools = ToolBinder.in(binder, "core").withSessions();
-    BrowseTools.bind(tools);
-    ReadTools.bind(tools);
-    ObserveTools.bind(tools);
-    ChangeTools.bind(binder, tools);
-    tools.tool(GetConfiguration.class);
+    binder.bind(KeptOutputs.class);
+    ToolBinder.in(binder, "core")
+        .withSessions()
+        .tool(FindNodes.class)
+        .tool(BrowseAll.class)
+        .tool(ReadValue.class)
+        .tool(ReadValues.class)
+        .tool(ReadNode.class)
+        .tool(WatchValues.class)
+        .tool(ListAlarms.class)
+        .tool(WriteValue.class)
+        .tool(CallMethod.class)
+        .tool(GetConfiguration.class);
   }
 }

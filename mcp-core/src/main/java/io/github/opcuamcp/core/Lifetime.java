@@ -1,50 +1,21 @@
 package io.github.opcuamcp.core;
 
-import io.github.opcuamcp.core.tool.ErrorKind;
-import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import jakarta.inject.Inject;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
-import org.slf4j.LoggerFactory;
 
 /** Closes what packs opened, newest first, when the tool set closes. */
 public final class Lifetime {
-  private final Deque<AutoCloseable> open = new ArrayDeque<>();
-  private boolean closed;
+  private final Owned owned;
 
   @Inject
-  Lifetime() {}
+  Lifetime(Owned owned) {
+    this.owned = owned;
+  }
 
   /**
    * Returns the resource. If the tool set has closed already, so is the resource, and this throws.
    */
   public <T extends AutoCloseable> T own(T resource) {
-    synchronized (this) {
-      if (!closed) {
-        open.push(resource);
-        return resource;
-      }
-    }
-    closeQuietly(resource);
-    throw new ToolException(ErrorKind.CANCELLED, "The tool set is closed.");
-  }
-
-  void close() {
-    List<AutoCloseable> resources;
-    synchronized (this) {
-      closed = true;
-      resources = List.copyOf(open);
-      open.clear();
-    }
-    resources.forEach(Lifetime::closeQuietly);
-  }
-
-  private static void closeQuietly(AutoCloseable resource) {
-    try {
-      resource.close();
-    } catch (Exception e) {
-      LoggerFactory.getLogger(Lifetime.class).warn("Could not close {}", resource, e);
-    }
+    return owned.own(resource);
   }
 }

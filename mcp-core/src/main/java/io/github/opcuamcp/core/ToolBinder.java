@@ -10,7 +10,11 @@ import io.github.opcuamcp.core.approval.ApprovalInbox;
 import io.github.opcuamcp.core.approval.Approver;
 import io.github.opcuamcp.core.audit.AuditSink;
 import io.github.opcuamcp.core.call.ToolFilter;
-import io.github.opcuamcp.core.internal.connection.ConnectionTools;
+import io.github.opcuamcp.core.internal.tools.connection.Connect;
+import io.github.opcuamcp.core.internal.tools.connection.Disconnect;
+import io.github.opcuamcp.core.internal.tools.connection.GetConnectionStatus;
+import io.github.opcuamcp.core.internal.tools.connection.GetEndpoints;
+import io.github.opcuamcp.core.internal.tools.connection.SessionResources;
 import io.github.opcuamcp.core.policy.Policy;
 import io.github.opcuamcp.core.session.LentSession;
 import io.github.opcuamcp.core.session.Sessions;
@@ -82,10 +86,15 @@ public final class ToolBinder {
     return add(type, List::of);
   }
 
-  /** Makes {@link Sessions} injectable, and brings the connection tools with this profile. */
+  /** Brings the connection tools with this profile, for a pack that uses {@link Sessions}. */
   public ToolBinder withSessions() {
-    ConnectionTools.bind(binder, this);
-    return this;
+    return tool(GetEndpoints.class)
+        .tool(Connect.class)
+        .tool(Disconnect.class)
+        .tool(GetConnectionStatus.class)
+        .resource(SessionResources.All.class)
+        .resource(SessionResources.One.class)
+        .resource(SessionResources.Namespaces.class);
   }
 
   private <T> ToolBinder add(Class<T> type, Function<T, List<?>> items) {

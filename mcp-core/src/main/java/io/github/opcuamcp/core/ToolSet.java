@@ -14,6 +14,7 @@ import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.call.CallRunner;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.call.ToolFilter;
+import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.policy.Policy;
@@ -44,14 +45,11 @@ public final class ToolSet implements AutoCloseable {
   private final Map<String, BoundTool<?, ?>> tools = new LinkedHashMap<>();
   private final List<Object> contributed = new ArrayList<>();
   private final CallRunner runner;
-  private final Lifetime lifetime;
+  private final Owned lifetime;
 
   @Inject
   ToolSet(
-      Set<Contribution> contributions,
-      CoreSettings settings,
-      CallRunner runner,
-      Lifetime lifetime) {
+      Set<Contribution> contributions, CoreSettings settings, CallRunner runner, Owned lifetime) {
     this.runner = runner;
     this.lifetime = lifetime;
     Set<String> known = new LinkedHashSet<>();

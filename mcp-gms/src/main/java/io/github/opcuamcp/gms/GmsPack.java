@@ -1,11 +1,14 @@
 package io.github.opcuamcp.gms;
 
 import com.google.inject.Binder;
+import com.google.inject.Provider;
 import com.google.inject.Scopes;
 import com.google.inject.multibindings.OptionalBinder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
+import io.github.opcuamcp.core.internal.platform.CoreVersion;
 import io.github.opcuamcp.gms.internal.GmsCalls;
+import io.github.opcuamcp.gms.internal.HostLimits;
 import io.github.opcuamcp.gms.internal.analysis.AnalysisTools;
 import io.github.opcuamcp.gms.internal.observe.ObservationTools;
 import io.github.opcuamcp.gms.internal.results.ResultTools;
@@ -19,10 +22,20 @@ import java.time.Clock;
 public record GmsPack() implements Pack {
   @Override
   public void configure(Binder binder) {
+    CoreVersion.requireSame(GmsPack.class);
     ToolBinder tools = ToolBinder.in(binder, "gms").withSessions();
     OptionalBinder.newOptionalBinder(binder, GmsOptions.class)
         .setDefault()
         .toInstance(GmsOptions.DEFAULT);
+    Provider<GmsOptions> options = binder.getProvider(GmsOptions.class);
+    binder
+        .bind(HostLimits.class)
+        .toProvider(
+            () ->
+                new HostLimits(
+                    options.get().maximumElements(),
+                    options.get().maximumReferences(),
+                    options.get().maximumSampleBytes()));
     binder.bind(GmsCalls.class).in(Scopes.SINGLETON);
     SystemTools.bind(tools);
     ResultTools.bind(binder, tools);

@@ -145,6 +145,9 @@ final class FakeMachine {
             .getOrDefault(
                 request.getMethodId(), inputs -> new StatusCode(StatusCodes.Bad_MethodInvalid))
             .apply(Stream.of(request.getInputArguments()).map(Variant::value).toList());
+    if (outcome instanceof CallMethodResult whole) {
+      return whole;
+    }
     return outcome instanceof StatusCode status
         ? new CallMethodResult(status, null, null, null)
         : new CallMethodResult(

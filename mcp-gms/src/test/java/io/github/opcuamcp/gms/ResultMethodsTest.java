@@ -34,7 +34,9 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
+import org.eclipse.milo.opcua.stack.core.types.structured.CallMethodResult;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -183,6 +185,25 @@ class ResultMethodsTest {
                   .fails("result_domain", "gms_read_results", "systemNodeId", SYSTEM)
                   .get("details"))
           .isEqualTo(json("{'operation':'GetLatestResult','domainError':-42}"));
+    }
+  }
+
+  @Test
+  void anUncertainAnswerIsNoSuccess() {
+    for (int error : new int[] {-42, 0}) {
+      machine.method(
+          management,
+          "R:GetLatestResult",
+          inputs ->
+              new CallMethodResult(
+                  StatusCode.UNCERTAIN,
+                  null,
+                  null,
+                  Stream.of(outputs(handle(), FakeMachine.result("R-1", Map.of()), error))
+                      .map(Variant::new)
+                      .toArray(Variant[]::new)));
+      tools.fails(
+          error == 0 ? "service" : "result_domain", "gms_read_results", "systemNodeId", SYSTEM);
     }
   }
 

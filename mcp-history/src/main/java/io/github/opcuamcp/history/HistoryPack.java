@@ -2,9 +2,13 @@ package io.github.opcuamcp.history;
 
 import com.google.inject.Binder;
 import com.google.inject.Scopes;
+import com.google.inject.multibindings.Multibinder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
+import io.github.opcuamcp.core.internal.platform.CoreVersion;
+import io.github.opcuamcp.core.internal.platform.history.HistorySource;
 import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.archive.Histories;
 import io.github.opcuamcp.history.internal.export.ExportHistory;
 import io.github.opcuamcp.history.internal.plot.PlotHistory;
 import io.github.opcuamcp.history.internal.read.ReadEventHistory;
@@ -19,7 +23,10 @@ import io.github.opcuamcp.history.internal.summary.SummarizeHistory;
 public record HistoryPack() implements Pack {
   @Override
   public void configure(Binder binder) {
+    CoreVersion.requireSame(HistoryPack.class);
     binder.bind(Archives.class).in(Scopes.SINGLETON);
+    binder.bind(Histories.class).in(Scopes.SINGLETON);
+    Multibinder.newSetBinder(binder, HistorySource.class).addBinding().to(Archives.class);
     ToolBinder.in(binder, "history")
         .withSessions()
         .tool(ReadHistory.class)

@@ -3,7 +3,8 @@ package io.github.opcuamcp.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.github.opcuamcp.demo.plant.DemoPlant;
-import io.github.opcuamcp.host.command.Shell;
+import io.github.opcuamcp.host.internal.app.Commands;
+import io.github.opcuamcp.host.internal.app.Shell;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,7 +22,7 @@ public final class Training {
   private Training() {}
 
   public static void main(String[] arguments) throws IOException {
-    Main.setDefaults();
+    Commands.setDefaults();
     Path folder = Files.createTempDirectory("opcua-mcp");
     Path settings = folder.resolve("settings.yaml");
     try (DemoPlant plant = DemoPlant.start()) {
@@ -47,7 +48,7 @@ public final class Training {
               call.formatted(7, "GetConnectionStatus", "{}"),
               call.formatted(8, "read_opcua_history", "{'node_id':'" + node + "'}"));
       var silent = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
-      Main.run(
+      Commands.run(
           List.of("--config", settings.toString(), "--state-dir", folder.toString()),
           new Shell(
               new ByteArrayInputStream(requests.replace('\'', '"').getBytes(UTF_8)),

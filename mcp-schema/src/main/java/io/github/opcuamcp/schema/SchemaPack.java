@@ -4,6 +4,7 @@ import com.google.inject.Binder;
 import com.google.inject.multibindings.OptionalBinder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
+import io.github.opcuamcp.core.internal.platform.CoreVersion;
 import io.github.opcuamcp.schema.format.SchemaFormat;
 import io.github.opcuamcp.schema.format.SchemaGenerator;
 import io.github.opcuamcp.schema.format.SchemaGenerators;
@@ -42,6 +43,7 @@ public record SchemaPack(SchemaLimits limits, TypeResolver resolver, SchemaGener
 
   @Override
   public void configure(Binder binder) {
+    CoreVersion.requireSame(SchemaPack.class);
     OptionalBinder.newOptionalBinder(binder, SchemaLimits.class).setDefault().toInstance(limits);
     OptionalBinder.newOptionalBinder(binder, TypeResolver.class).setDefault().toInstance(resolver);
     OptionalBinder.newOptionalBinder(binder, SchemaGenerators.class)

@@ -63,7 +63,7 @@ public final class BridgeDoctor {
    * has no licence.
    */
   public static List<Finding> examine(TiaSettings settings) {
-    try (var bridge = new Bridge(settings)) {
+    try (var bridge = new Bridge(settings.internal())) {
       var doctor = new BridgeDoctor(bridge);
       List<Finding> findings = new ArrayList<>();
       for (Route route : Route.values()) {

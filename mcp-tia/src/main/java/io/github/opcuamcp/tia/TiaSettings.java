@@ -1,5 +1,7 @@
 package io.github.opcuamcp.tia;
 
+import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
 import io.github.opcuamcp.tia.internal.bridge.Route;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -16,26 +18,26 @@ import java.util.function.Consumer;
  */
 public final class TiaSettings {
   /** The longest that a call waits for a job. Most MCP clients give up after 30 seconds. */
-  public static final Duration MAX_SOFT_DEADLINE = Duration.ofSeconds(25);
+  public static final Duration MAX_SOFT_DEADLINE = BridgeSettings.MAX_SOFT_DEADLINE;
 
-  private final String bridge;
-  private final Duration timeout;
-  private final Duration slowTimeout;
-  private final Duration connectTimeout;
-  private final Duration softDeadline;
-  private final Duration planTtl;
-  private final boolean readOnly;
-  private final Map<String, String> routes;
+  private final BridgeSettings values;
 
   private TiaSettings(Builder from) {
-    bridge = from.bridge;
-    timeout = from.timeout;
-    slowTimeout = from.slowTimeout;
-    connectTimeout = from.connectTimeout;
-    softDeadline = from.softDeadline;
-    planTtl = from.planTtl;
-    readOnly = from.readOnly;
-    routes = Map.copyOf(from.routes);
+    values =
+        new BridgeSettings(
+            from.bridge,
+            from.timeout,
+            from.slowTimeout,
+            from.connectTimeout,
+            from.softDeadline,
+            from.planTtl,
+            from.readOnly,
+            Map.copyOf(from.routes));
+  }
+
+  @Internal
+  public BridgeSettings internal() {
+    return values;
   }
 
   public static Builder builder() {
@@ -44,42 +46,42 @@ public final class TiaSettings {
 
   /** The bridge's URL as it was given, which is how policy and audit name it. */
   public String bridge() {
-    return bridge;
+    return values.bridge();
   }
 
   /** The limit of an ordinary request. */
   public Duration timeout() {
-    return timeout;
+    return values.timeout();
   }
 
   /** The limit of a slow request, such as a catalog search or an import. */
   public Duration slowTimeout() {
-    return slowTimeout;
+    return values.slowTimeout();
   }
 
   /** The limit of a request that may start TIA Portal. */
   public Duration connectTimeout() {
-    return connectTimeout;
+    return values.connectTimeout();
   }
 
   /** How long a call waits for its job before it answers {@code running}. */
   public Duration softDeadline() {
-    return softDeadline;
+    return values.softDeadline();
   }
 
   /** How long a {@code planHash} is valid. */
   public Duration planTtl() {
-    return planTtl;
+    return values.planTtl();
   }
 
   /** True if only the tools that read are offered. */
   public boolean readOnly() {
-    return readOnly;
+    return values.readOnly();
   }
 
   /** The overridden routes, by name. */
   public Map<String, String> routes() {
-    return routes;
+    return values.routes();
   }
 
   /**

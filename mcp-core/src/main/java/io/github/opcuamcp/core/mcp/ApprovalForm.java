@@ -28,14 +28,15 @@ public final class ApprovalForm {
   /**
    * The person's answer.
    *
-   * @throws Unanswered unless the action is accept or decline, in any case
+   * @throws Unanswered if there is no action, or it is cancel in any case
    */
   public static boolean isYes(@Nullable Object action, @Nullable Map<String, Object> content) {
     return switch (String.valueOf(action).toLowerCase(Locale.ROOT)) {
       case "accept" -> content != null && Boolean.TRUE.equals(content.get(FIELD));
       case "decline" -> false;
       case "cancel" -> throw new Unanswered("dismissed the question (cancel)");
-      default -> throw new Unanswered("answered the question with an error");
+      case "null", "" -> throw new Unanswered("answered the question with an error");
+      default -> false;
     };
   }
 }

@@ -65,12 +65,18 @@ public final class SettingsPolicy implements Policy {
   }
 
   private static Decision byRules(ServerSettings server, Change change) {
-    List<Rule> rules =
-        switch (change.kind()) {
-          case WRITE -> server.write();
-          case CALL -> server.call();
-          case OTHER -> List.of();
-        };
+    if (change.kind() == Change.Kind.OTHER) {
+      return Decision.deny(
+          "Server "
+              + server.name()
+              + " permits only the writes and method calls of its rules, and this change is neither.",
+          "No rule can permit it. The operator would have to remove the rules of servers."
+              + server.name()
+              + ", and allow "
+              + change.effect().key()
+              + ".");
+    }
+    List<Rule> rules = change.kind() == Change.Kind.WRITE ? server.write() : server.call();
     String setting = "servers." + server.name() + "." + section(change);
     String hint = "Only the operator can change " + setting + " in the settings file.";
     List<Rule> matching =

@@ -5,11 +5,11 @@ import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
 import com.google.common.base.Suppliers;
-import io.github.opcuamcp.core.Lifetime;
 import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.pki.ClientCertificate;
 import io.github.opcuamcp.core.internal.pki.ServerCertificate;
 import io.github.opcuamcp.core.internal.pki.TrustStore;
+import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.internal.platform.wire.ServerText;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.SecurityPolicies;
@@ -75,7 +75,7 @@ public final class Connector {
   private final Supplier<StackThreads> threads;
 
   @Inject
-  Connector(TrustStore trust, ClientCertificate ours, Lifetime lifetime) {
+  Connector(TrustStore trust, ClientCertificate ours, Owned lifetime) {
     this.trust = trust;
     this.ours = ours;
     this.threads = Suppliers.memoize(() -> lifetime.own(new StackThreads()));

@@ -1,8 +1,8 @@
 package io.github.opcuamcp.core.session;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.github.opcuamcp.core.Lifetime;
 import io.github.opcuamcp.core.call.RunningCall;
+import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.settings.CoreSettings;
@@ -56,7 +56,7 @@ public final class Sessions {
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("opcua-mcp-connect-%d").build());
 
   @Inject
-  Sessions(CoreSettings settings, Set<LentSession> lent, Connector connector, Lifetime lifetime) {
+  Sessions(CoreSettings settings, Set<LentSession> lent, Connector connector, Owned lifetime) {
     this.connector = connector;
     this.identities = new ServerIdentities(settings.servers(), connector);
     lifetime.<AutoCloseable>own(opener::shutdownNow);

@@ -3,9 +3,9 @@ package io.github.opcuamcp.core.tool;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.github.opcuamcp.core.json.Json;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ public final class ToolException extends RuntimeException {
 
   /** See {@link ErrorKind} for the common kinds. */
   public ToolException(String kind, String message) {
-    this(kind, message, null, null, Json.object(), null);
+    this(kind, message, null, null, JsonNodeFactory.instance.objectNode(), null);
   }
 
   private ToolException(
@@ -102,7 +102,11 @@ public final class ToolException extends RuntimeException {
   /** The error as a reply carries it. */
   public ObjectNode toJson() {
     ObjectNode json =
-        Json.object().put("error", true).put("kind", kind).put("message", getMessage());
+        JsonNodeFactory.instance
+            .objectNode()
+            .put("error", true)
+            .put("kind", kind)
+            .put("message", getMessage());
     hint().ifPresent(text -> json.put("hint", text));
     statusCode().ifPresent(symbol -> json.put("statusCode", symbol));
     if (!details.isEmpty()) {

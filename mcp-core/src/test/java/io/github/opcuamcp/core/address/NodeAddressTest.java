@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.opcuamcp.core.Mutations;
-import io.github.opcuamcp.core.internal.browse.Cursor;
+import io.github.opcuamcp.core.internal.tools.browse.Cursor;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ubyte;
 
 import com.google.inject.Guice;
+import com.google.inject.Injector;
 import io.github.opcuamcp.core.Fixtures;
+import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.call.RunningCall;
 import io.github.opcuamcp.core.internal.pki.ClientCertificate;
 import io.github.opcuamcp.core.internal.pki.ServerCertificate;
@@ -31,6 +33,7 @@ import java.security.KeyPair;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Date;
 import java.util.List;
@@ -44,6 +47,7 @@ import org.eclipse.milo.opcua.stack.core.types.structured.EndpointDescription;
 import org.eclipse.milo.opcua.stack.core.types.structured.UserTokenPolicy;
 import org.eclipse.milo.opcua.stack.core.util.SelfSignedCertificateBuilder;
 import org.eclipse.milo.opcua.stack.core.util.SelfSignedCertificateGenerator;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -57,6 +61,7 @@ class TolerancesTest {
   static final String URI = "urn:plc";
   static KeyPair keys;
   @TempDir Path state;
+  final List<ToolSet> opened = new ArrayList<>();
 
   @BeforeAll
   static void makeKeys() throws Exception {
@@ -82,7 +87,14 @@ class TolerancesTest {
   }
 
   private <T> T get(Class<T> type) {
-    return Guice.createInjector(Fixtures.core(Fixtures.settings(state)).module()).getInstance(type);
+    Injector injector = Guice.createInjector(Fixtures.core(Fixtures.settings(state)).module());
+    opened.add(injector.getInstance(ToolSet.class));
+    return injector.getInstance(type);
+  }
+
+  @AfterEach
+  void close() {
+    opened.forEach(ToolSet::close);
   }
 
   private static ServerOptions tolerating(ServerOptions.Tolerance tolerance) {

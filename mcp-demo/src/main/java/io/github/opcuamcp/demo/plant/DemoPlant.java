@@ -2,8 +2,6 @@ package io.github.opcuamcp.demo.plant;
 
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
-import io.github.opcuamcp.demo.gms.MeasuringCell;
-import io.github.opcuamcp.demo.history.PlantHistory;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -11,6 +9,7 @@ import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -55,8 +54,10 @@ public final class DemoPlant implements AutoCloseable {
     ProductionLines.build(plant);
     TestBench.build(plant, options.extraTags());
     server.startup().get();
-    PlantHistory.build(plant);
-    MeasuringCell.build(plant);
+    for (PlantParts parts :
+        ServiceLoader.load(PlantParts.class, DemoPlant.class.getClassLoader())) {
+      parts.addTo(plant);
+    }
   }
 
   public static DemoPlant start() {

@@ -1,9 +1,10 @@
 package io.github.opcuamcp.gms.internal;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
+import io.github.opcuamcp.core.internal.platform.model.Model;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.gms.internal.model.Model;
 import java.util.List;
 import java.util.Map;
 
@@ -70,6 +71,6 @@ public final class Gms {
 
   /** The error for an answer that contradicts itself or the standard. */
   public static ToolException inconsistent(String message) {
-    return new ToolException(ErrorKind.SERVICE, message).withStatusCode("BadUnexpectedError");
+    return MethodCalls.inconsistent(message);
   }
 }

@@ -2,23 +2,22 @@ package io.github.opcuamcp.gms.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.opcuamcp.core.internal.platform.model.ReadLimits;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.gms.GmsOptions;
-import io.github.opcuamcp.gms.internal.model.ReadLimits;
 import jakarta.inject.Inject;
 import java.util.function.Supplier;
 
 /** The start and the end of every GMS call: its session, its limits and its reply's size. */
 public final class GmsCalls {
   private final Sessions sessions;
-  private final GmsOptions options;
+  private final HostLimits options;
 
   @Inject
-  GmsCalls(Sessions sessions, GmsOptions options) {
+  GmsCalls(Sessions sessions, HostLimits options) {
     this.sessions = sessions;
     this.options = options;
   }

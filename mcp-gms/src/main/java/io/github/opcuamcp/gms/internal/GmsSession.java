@@ -2,21 +2,20 @@ package io.github.opcuamcp.gms.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.model.Member;
+import io.github.opcuamcp.core.internal.platform.model.NativeJson;
+import io.github.opcuamcp.core.internal.platform.model.ReadLimits;
+import io.github.opcuamcp.core.internal.platform.model.Reading;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.ValueCodec;
-import io.github.opcuamcp.gms.GmsOptions;
-import io.github.opcuamcp.gms.internal.model.Member;
-import io.github.opcuamcp.gms.internal.model.NativeJson;
-import io.github.opcuamcp.gms.internal.model.ReadLimits;
-import io.github.opcuamcp.gms.internal.model.Reading;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 
 /** A borrowed session, under the host's limits. */
-public record GmsSession(UaSession ua, GmsOptions options, NativeJson json) {
-  GmsSession(UaSession ua, GmsOptions options) {
+public record GmsSession(UaSession ua, HostLimits options, NativeJson json) {
+  GmsSession(UaSession ua, HostLimits options) {
     this(
         ua,
         options,

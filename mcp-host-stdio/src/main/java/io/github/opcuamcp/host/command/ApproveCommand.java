@@ -1,41 +1,18 @@
 package io.github.opcuamcp.host.command;
 
-import io.github.opcuamcp.core.approval.ApprovalInbox;
-import io.github.opcuamcp.core.settings.CoreSettings;
-import io.github.opcuamcp.host.packs.Host;
 import io.github.opcuamcp.host.settings.CommandLine;
-import io.github.opcuamcp.host.settings.HostSettings;
-import io.github.opcuamcp.host.settings.UsageException;
 import java.io.IOException;
-import java.util.List;
 
-/** {@code approve}: a person answers the changes that a client could not ask about. */
+/**
+ * {@code approve}.
+ *
+ * @deprecated Run the command through {@link io.github.opcuamcp.host.Main}.
+ */
+@Deprecated
 public final class ApproveCommand {
   private ApproveCommand() {}
 
   public static int run(CommandLine line, Shell shell) throws IOException {
-    line.operands(0, 0, "approve [--state-dir DIR | --config FILE]");
-    if (!shell.hasTerminal()) {
-      throw new UsageException(
-          "approve needs a terminal, since the answer must come from a person.");
-    }
-    CoreSettings settings = HostSettings.of(line, shell.environment()).core().build();
-    ApprovalInbox inbox = Host.inbox(settings);
-    List<ApprovalInbox.Waiting> questions = inbox.waiting();
-    if (questions.isEmpty()) {
-      shell.out().println("No change is waiting in " + settings.stateDir() + ".");
-    }
-    for (ApprovalInbox.Waiting question : questions) {
-      boolean yes = shell.confirm("\n" + question.question(), "Make this change?");
-      shell
-          .out()
-          .println(
-              !inbox.answer(question, yes)
-                  ? "That question has expired."
-                  : yes
-                      ? "Approved once. Tell the assistant to repeat its call within 5 minutes."
-                      : "Declined.");
-    }
-    return 0;
+    return shell.run("approve", line.operands(), line.flags());
   }
 }

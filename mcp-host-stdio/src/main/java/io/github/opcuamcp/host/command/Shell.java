@@ -1,65 +1,47 @@
 package io.github.opcuamcp.host.command;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import io.github.opcuamcp.core.approval.ApprovalRequest;
-import io.github.opcuamcp.core.call.RunningCall;
-import io.github.opcuamcp.core.tool.Caller;
-import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.internal.platform.command.Printable;
 import io.github.opcuamcp.core.tool.ToolException;
-import java.io.Console;
+import io.github.opcuamcp.host.internal.app.Commands;
+import io.github.opcuamcp.host.internal.settings.CommandLine;
+import io.github.opcuamcp.host.internal.settings.Misuse;
+import io.github.opcuamcp.host.settings.UsageException;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.time.Duration;
+import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.regex.Pattern;
 
-/** The process's streams and environment, and the person at its terminal. */
+/**
+ * The process's streams and environment.
+ *
+ * @deprecated Run the command through {@link io.github.opcuamcp.host.Main}.
+ */
+@Deprecated
 public record Shell(
     InputStream in, PrintStream out, PrintStream err, Map<String, String> environment) {
-  /** True if a person can be asked. An assistant's pipe is no terminal. */
-  boolean hasTerminal() {
-    Console console = System.console();
+  /** An error for a terminal. A server's text in it cannot move the cursor. */
+  public static String explain(ToolException failure) {
+    return Printable.of(failure);
+  }
+
+  int run(String command, List<String> operands, Map<String, List<String>> flags)
+      throws IOException {
     try {
-      // JDK 22 to 24 give a console even for a pipe.
-      return Objects.nonNull(console)
-          && (Runtime.version().feature() < 22
-              || Boolean.TRUE.equals(Console.class.getMethod("isTerminal").invoke(console)));
-    } catch (ReflectiveOperationException e) {
-      return false;
+      return Commands.run(
+          new CommandLine(command, operands, flags),
+          new io.github.opcuamcp.host.internal.app.Shell(in, out, err, environment));
+    } catch (Misuse e) {
+      throw UsageException.of(e);
     }
   }
 
-  /** Shows a text at the terminal, and takes a yes or a no. Anything but yes is no. */
-  boolean confirm(String text, String question) {
-    String answer = requireNonNull(System.console()).readLine("%s%n%s [yes/no] ", text, question);
-    return answer != null && answer.strip().matches("(?i)y|yes");
-  }
-
-  /** An error for a terminal. A server's text in it cannot move the cursor. */
-  public static String explain(ToolException failure) {
-    return ApprovalRequest.visible(failure.getMessage())
-        + failure
-            .hint()
-            .filter(hint -> !hint.isEmpty())
-            .map(hint -> "\n  Next: " + ApprovalRequest.visible(hint))
-            .orElse("");
-  }
-
-  /**
-   * Text of several lines in which nothing can move the cursor or turn the reading direction. The
-   * escapes are JSON's, so JSON stays the same JSON.
-   */
-  static String harmless(String text) {
-    return Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\n\\t]]")
-        .matcher(text)
-        .replaceAll(
-            found -> found.group().chars().mapToObj("\\\\u%04x"::formatted).collect(joining()));
-  }
-
-  static ToolCall call() {
-    return RunningCall.of(Caller.LOCAL, Duration.ofSeconds(30));
+  int runUnchecked(String command, List<String> operands, Map<String, List<String>> flags) {
+    try {
+      return run(command, operands, flags);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -1,4 +1,4 @@
-/** One class for each command. */
+/** Deprecated fronts of the commands. Run {@link io.github.opcuamcp.host.Main} instead. */
 @NullMarked
 package io.github.opcuamcp.host.command;
 

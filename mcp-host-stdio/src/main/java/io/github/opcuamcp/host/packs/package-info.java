@@ -1,4 +1,4 @@
-/** Composes the packs from the operator's settings. */
+/** Deprecated fronts. Compose packs with {@link io.github.opcuamcp.core.ToolSet#builder}. */
 @NullMarked
 package io.github.opcuamcp.host.packs;
 

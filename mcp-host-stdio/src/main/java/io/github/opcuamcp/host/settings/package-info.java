@@ -1,4 +1,4 @@
-/** Flags, the settings file and the environment, in that order of precedence. */
+/** Deprecated fronts of the command line and the settings. */
 @NullMarked
 package io.github.opcuamcp.host.settings;
 

@@ -1,7 +1,4 @@
-/**
- * MCP over stdio for both protocol eras. The SDK's own transport exits on a malformed line, ignores
- * cancellation, and loses replies when calls overlap.
- */
+/** Serves any tool set over stdio. */
 @NullMarked
 package io.github.opcuamcp.host.stdio;
 

@@ -3,6 +3,7 @@ package io.github.opcuamcp.tia.simaticml;
 import com.google.inject.Binder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
+import io.github.opcuamcp.core.internal.platform.CoreVersion;
 import io.github.opcuamcp.core.tool.Prompt;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +44,7 @@ public record SimaticMlPack() implements Pack {
 
   @Override
   public void configure(Binder binder) {
+    CoreVersion.requireSame(SimaticMlPack.class);
     binder.bind(Exports.class);
     ToolBinder.in(binder, "tia")
         .tool(ShowXml.class)

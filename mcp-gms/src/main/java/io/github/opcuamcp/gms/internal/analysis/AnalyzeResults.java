@@ -2,6 +2,7 @@ package io.github.opcuamcp.gms.internal.analysis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.chart.Fonts;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.tool.Bounds;
@@ -213,25 +214,13 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
               + series.size()
               + " characteristics, those with signals or bad parts first. Choose others with characteristics.");
     }
-    try {
-      call.attachImage(
-          ControlChart.png(
-              series.stream()
-                  .sorted(Comparator.comparing(each -> !each.needsAttention()))
-                  .limit(MAX_PANELS)
-                  .toList()),
-          "image/png");
-    } catch (LinkageError e) {
-      throw cannotDraw(e);
-    }
-  }
-
-  static ToolException cannotDraw(Throwable cause) {
-    return new ToolException(
-            ErrorKind.CAPABILITY_NOT_SUPPORTED,
-            "This host cannot draw charts: Java finds no system font or no graphics support.")
-        .withHint(
-            "Repeat the call without chart. The operator can install fontconfig and a font such as fonts-dejavu-core, and run Java with -Djava.awt.headless=true.")
-        .withCause(cause);
+    Fonts.require(ErrorKind.CAPABILITY_NOT_SUPPORTED, "Repeat the call without chart.");
+    call.attachImage(
+        ControlChart.png(
+            series.stream()
+                .sorted(Comparator.comparing(each -> !each.needsAttention()))
+                .limit(MAX_PANELS)
+                .toList()),
+        "image/png");
   }
 }

@@ -2,9 +2,9 @@ package io.github.opcuamcp.gms.internal.analysis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.github.opcuamcp.core.internal.platform.model.NativeJson;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.gms.internal.Gms;
-import io.github.opcuamcp.gms.internal.model.NativeJson;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

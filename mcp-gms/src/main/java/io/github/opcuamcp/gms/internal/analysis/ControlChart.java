@@ -3,10 +3,8 @@ package io.github.opcuamcp.gms.internal.analysis;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
-import java.awt.AWTError;
 import java.awt.BasicStroke;
 import java.awt.Color;
-import java.awt.Font;
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
@@ -42,7 +40,7 @@ final class ControlChart {
     try {
       var image =
           new BufferedImage(WIDTH, PANEL_HEIGHT * panels.size(), BufferedImage.TYPE_INT_RGB);
-      requireFonts(image);
+
       for (int i = 0; i < panels.size(); i++) {
         Graphics2D graphics =
             image.getSubimage(0, i * PANEL_HEIGHT, WIDTH, PANEL_HEIGHT).createGraphics();
@@ -59,17 +57,6 @@ final class ControlChart {
       return bytes.toByteArray();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  /** Java2D fails in many ways without fonts, so one line of text is measured first. */
-  private static void requireFonts(BufferedImage image) {
-    try {
-      Graphics2D graphics = image.createGraphics();
-      graphics.getFontMetrics(new Font(Font.SANS_SERIF, Font.PLAIN, 12)).stringWidth("0");
-      graphics.dispose();
-    } catch (RuntimeException | LinkageError | InternalError | AWTError e) {
-      throw AnalyzeResults.cannotDraw(e);
     }
   }
 

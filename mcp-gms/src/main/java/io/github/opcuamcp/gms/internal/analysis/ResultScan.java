@@ -1,11 +1,11 @@
 package io.github.opcuamcp.gms.internal.analysis;
 
 import com.google.common.collect.Lists;
+import io.github.opcuamcp.core.internal.platform.model.ReadLimits;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.gms.internal.model.ReadLimits;
 import io.github.opcuamcp.gms.internal.results.ResultFilter;
 import io.github.opcuamcp.gms.internal.results.ResultStore;
 import io.github.opcuamcp.gms.internal.results.StoredResult;

@@ -2,6 +2,8 @@ package io.github.opcuamcp.gms.internal.observe;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.model.NativeJson;
+import io.github.opcuamcp.core.internal.platform.model.TypeLineage;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.observe.EventField;
 import io.github.opcuamcp.core.observe.Observation;
@@ -11,8 +13,6 @@ import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.value.UaTimes;
 import io.github.opcuamcp.gms.internal.Gms;
 import io.github.opcuamcp.gms.internal.GmsSession;
-import io.github.opcuamcp.gms.internal.model.NativeJson;
-import io.github.opcuamcp.gms.internal.model.TypeLineage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

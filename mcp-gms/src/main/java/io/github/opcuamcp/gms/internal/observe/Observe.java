@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.model.ReadLimits;
+import io.github.opcuamcp.core.internal.platform.model.Reading;
 import io.github.opcuamcp.core.internal.platform.subscription.Grant;
 import io.github.opcuamcp.core.internal.platform.subscription.Granted;
 import io.github.opcuamcp.core.observe.Observation;
@@ -21,8 +23,6 @@ import io.github.opcuamcp.gms.internal.CommonArguments;
 import io.github.opcuamcp.gms.internal.Gms;
 import io.github.opcuamcp.gms.internal.GmsCalls;
 import io.github.opcuamcp.gms.internal.GmsSession;
-import io.github.opcuamcp.gms.internal.model.ReadLimits;
-import io.github.opcuamcp.gms.internal.model.Reading;
 import io.github.opcuamcp.gms.internal.results.ResultNodes;
 import io.github.opcuamcp.gms.internal.system.SystemTables;
 import jakarta.inject.Inject;

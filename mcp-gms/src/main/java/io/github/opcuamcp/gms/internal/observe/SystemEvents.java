@@ -1,8 +1,11 @@
 package io.github.opcuamcp.gms.internal.observe;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.event.StandardField;
+import io.github.opcuamcp.core.internal.platform.model.TypeLineage;
 import io.github.opcuamcp.core.observe.EventField;
 import io.github.opcuamcp.core.observe.Observation;
 import io.github.opcuamcp.core.observe.ObservationWindow;
@@ -10,8 +13,8 @@ import io.github.opcuamcp.core.observe.ObservedEvent;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.gms.internal.Gms;
 import io.github.opcuamcp.gms.internal.GmsSession;
-import io.github.opcuamcp.gms.internal.model.TypeLineage;
 import java.util.Base64;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -31,17 +34,6 @@ final class SystemEvents {
 
   private static final List<Fields> SELECTED =
       List.of(
-          new Fields(
-              "02041",
-              "0:EventId 0:EventType 0:SourceNode 0:SourceName 0:Time 0:ReceiveTime 0:LocalTime 0:Message 0:Severity"),
-          new Fields(
-              "02782",
-              "0:ConditionName 0:ConditionClassId 0:ConditionClassName 0:BranchId 0:Retain 0:EnabledState 0:EnabledState/Id 0:Quality 0:LastSeverity 0:Comment 0:ClientUserId"),
-          new Fields("02881", "0:AckedState 0:AckedState/Id 0:ConfirmedState 0:ConfirmedState/Id"),
-          new Fields(
-              "02915",
-              "0:ActiveState 0:ActiveState/Id 0:InputNode 0:SuppressedOrShelved 0:SuppressedState/Id 0:OutOfServiceState/Id 0:ShelvingState/CurrentState 0:LatchedState/Id"),
-          new Fields("02955", "0:HighHighLimit 0:HighLimit 0:LowLimit 0:LowLowLimit"),
           new Fields("T39", "T:ErrorCode"),
           new Fields("T35", "T:Identifier"),
           new Fields("T19", "T:IsAutomated"),
@@ -59,7 +51,9 @@ final class SystemEvents {
     this.session = session;
     this.system = system;
     this.fields =
-        Stream.concat(
+        Streams.concat(
+                EnumSet.range(StandardField.EVENT_ID, StandardField.LOW_LOW_LIMIT).stream()
+                    .map(StandardField::field),
                 SELECTED.stream()
                     .flatMap(
                         row ->

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.gms.internal.results;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Bounds;
@@ -120,7 +121,7 @@ final class AcknowledgeResults
    * a full list with 0 too.
    */
   private static Result outcome(List<String> ids, CallMethodResult answer) {
-    if (!MethodCalls.explainsFailure(answer, 2)) {
+    if (!ResultErrors.explainsFailure(answer, 2)) {
       MethodCalls.requireGood(METHOD, answer);
     }
     Optional<Integer> error = MethodCalls.output(answer, 1, Integer.class);
@@ -128,7 +129,7 @@ final class AcknowledgeResults
         && MethodCalls.output(answer, 0, Object.class).orElse(new Integer[0])
             instanceof Integer[] each) {
       if (each.length == 0 && error.get() != 0) {
-        throw MethodCalls.domainError(METHOD, error.get());
+        throw ResultErrors.domainError(METHOD, error.get());
       }
       List<Integer> codes = each.length == 0 ? Collections.nCopies(ids.size(), 0) : List.of(each);
       if (codes.size() == ids.size()

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.gms.internal.results;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.model.ReadLimits;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
@@ -11,7 +12,6 @@ import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.gms.internal.CommonArguments;
 import io.github.opcuamcp.gms.internal.GmsCalls;
 import io.github.opcuamcp.gms.internal.GmsSession;
-import io.github.opcuamcp.gms.internal.model.ReadLimits;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.Base64;

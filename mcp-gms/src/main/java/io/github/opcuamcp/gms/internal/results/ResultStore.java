@@ -3,6 +3,7 @@ package io.github.opcuamcp.gms.internal.results;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -170,7 +171,7 @@ public final class ResultStore {
                     NO_HOLD)),
         answers -> {
           CallMethodResult answer = answers.get(0);
-          MethodCalls.requireNoError(LIST, answer, 3);
+          ResultErrors.requireNoError(LIST, answer, 3);
           Object list = MethodCalls.output(answer, 1, Object.class).orElse(new String[0]);
           if (!(list instanceof String[] ids)
               || Stream.of(ids).anyMatch(id -> id == null || id.isBlank())) {
@@ -182,7 +183,7 @@ public final class ResultStore {
   }
 
   private StoredResult result(String method, CallMethodResult answer, Optional<String> expected) {
-    MethodCalls.requireNoError(method, answer, 3);
+    ResultErrors.requireNoError(method, answer, 3);
     var value = new Variant(MethodCalls.output(answer, 1, Object.class).orElse(null));
     var result = new StoredResult(value, session.json().codec().plain(value));
     if (result.id().isBlank()) {
@@ -242,7 +243,7 @@ public final class ResultStore {
           .ua()
           .forCleanup()
           .call(requests, abandoned -> {})
-          .forEach(answer -> MethodCalls.requireNoError(RELEASE, answer, 1));
+          .forEach(answer -> ResultErrors.requireNoError(RELEASE, answer, 1));
     }
   }
 }

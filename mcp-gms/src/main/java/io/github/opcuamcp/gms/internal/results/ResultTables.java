@@ -2,8 +2,8 @@ package io.github.opcuamcp.gms.internal.results;
 
 import static io.github.opcuamcp.gms.internal.Gms.MODEL;
 
+import io.github.opcuamcp.core.internal.platform.model.Member;
 import io.github.opcuamcp.gms.internal.Gms;
-import io.github.opcuamcp.gms.internal.model.Member;
 import java.util.stream.Stream;
 
 /** What lies under a system's ResultManagement. */

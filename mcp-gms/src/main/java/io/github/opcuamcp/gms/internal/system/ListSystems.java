@@ -2,6 +2,8 @@ package io.github.opcuamcp.gms.internal.system;
 
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.model.InstanceSearch;
+import io.github.opcuamcp.core.internal.platform.model.ReadLimits;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
@@ -13,8 +15,6 @@ import io.github.opcuamcp.gms.internal.CommonArguments;
 import io.github.opcuamcp.gms.internal.Gms;
 import io.github.opcuamcp.gms.internal.GmsCalls;
 import io.github.opcuamcp.gms.internal.GmsSession;
-import io.github.opcuamcp.gms.internal.model.InstanceSearch;
-import io.github.opcuamcp.gms.internal.model.ReadLimits;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,8 @@
 package io.github.opcuamcp.gms.internal.system;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.model.Member;
+import io.github.opcuamcp.core.internal.platform.model.Reading;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
@@ -12,8 +14,6 @@ import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.gms.internal.CommonArguments;
 import io.github.opcuamcp.gms.internal.GmsCalls;
 import io.github.opcuamcp.gms.internal.GmsSession;
-import io.github.opcuamcp.gms.internal.model.Member;
-import io.github.opcuamcp.gms.internal.model.Reading;
 import jakarta.inject.Inject;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;

@@ -2,9 +2,9 @@ package io.github.opcuamcp.gms.internal.system;
 
 import static io.github.opcuamcp.gms.internal.Gms.MODEL;
 
+import io.github.opcuamcp.core.internal.platform.model.Member;
+import io.github.opcuamcp.core.internal.platform.model.Member.Aspect;
 import io.github.opcuamcp.gms.internal.Gms;
-import io.github.opcuamcp.gms.internal.model.Member;
-import io.github.opcuamcp.gms.internal.model.Member.Aspect;
 import java.util.stream.Stream;
 
 /** The sections System, Calibration and Capabilities, and the variables that are worth watching. */

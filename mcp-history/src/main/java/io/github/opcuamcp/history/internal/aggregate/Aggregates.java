@@ -1,6 +1,10 @@
 package io.github.opcuamcp.history.internal.aggregate;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Position;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.SnakeCase;
@@ -9,14 +13,11 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.history.internal.archive.Archive;
 import io.github.opcuamcp.history.internal.archive.Capabilities;
-import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.history.internal.archive.ServerSignal;
 import io.github.opcuamcp.history.internal.reply.Budget;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Completeness.Reason;
 import io.github.opcuamcp.history.internal.reply.ValueRecord;
-import io.github.opcuamcp.history.internal.scan.Outcome;
-import io.github.opcuamcp.history.internal.scan.Position;
-import io.github.opcuamcp.history.internal.scan.Ticks;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -60,7 +61,7 @@ public final class Aggregates {
       if (function == null && !mayCompute) {
         throw notOffered(archive, capabilities, request, own.isPresent());
       } else if (function != null) {
-        Signal signal = archive.signal(request.node(), "node_id");
+        ServerSignal signal = archive.signal(request.node(), "node_id");
         try {
           return answer(
               new ServerAggregates(signal, function, request.intervals(), call).read(),
@@ -110,7 +111,7 @@ public final class Aggregates {
     String name = request.function();
     String hint;
     if (capabilities.raw() == Capabilities.Support.NOT_SUPPORTED
-        && Signal.of(archive.session(), request.node(), "node_id").history()
+        && ServerSignal.of(archive.session(), request.node(), "node_id").history()
             != Capabilities.Support.SUPPORTED) {
       hint =
           "It keeps no raw history either, so setting compute to client cannot help. Record from now on with WatchValues, or connect to a historian that logs this server.";

@@ -1,9 +1,9 @@
 package io.github.opcuamcp.history.internal.aggregate;
 
-import io.github.opcuamcp.history.internal.archive.Configuration;
+import io.github.opcuamcp.core.internal.platform.history.Configuration;
+import io.github.opcuamcp.core.internal.platform.history.Sink;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.history.internal.archive.Numbers;
-import io.github.opcuamcp.history.internal.scan.Sink;
-import io.github.opcuamcp.history.internal.scan.Ticks;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;

@@ -1,18 +1,16 @@
 package io.github.opcuamcp.history.internal.aggregate;
 
 import com.google.common.collect.Lists;
+import io.github.opcuamcp.core.internal.platform.history.Meaning;
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Position;
+import io.github.opcuamcp.core.internal.platform.history.Samples;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.history.internal.archive.Configuration;
-import io.github.opcuamcp.history.internal.archive.Meaning;
-import io.github.opcuamcp.history.internal.archive.Samples;
-import io.github.opcuamcp.history.internal.archive.Signal;
-import io.github.opcuamcp.history.internal.scan.Outcome;
-import io.github.opcuamcp.history.internal.scan.Position;
 import io.github.opcuamcp.history.internal.scan.Progress;
-import io.github.opcuamcp.history.internal.scan.Scan;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import java.util.List;
 import java.util.function.Consumer;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
@@ -24,7 +22,7 @@ final class ClientAggregates {
   static Computed read(
       Signal signal, ClientFunction function, Intervals intervals, long now, ToolCall call) {
     TimeRange range = intervals.range().forward();
-    Meaning.Kind kind = Meaning.of(signal).kind();
+    Meaning.Kind kind = signal.meaning().kind();
     boolean numeric =
         kind == Meaning.Kind.NUMBER
             || (kind == Meaning.Kind.ENUMERATION && function.needsNumbers());
@@ -36,16 +34,13 @@ final class ClientAggregates {
           .withHint(
               "Count, Start, End, Interpolative and PercentGood work on any variable, and summarize_history gives the time in each state.");
     }
-    var aggregator = new Aggregator(function, intervals, Configuration.of(signal), numeric);
+    var aggregator = new Aggregator(function, intervals, signal.configuration(), numeric);
     Consumer<DataValue> feed = sample -> aggregator.accept(sample, Ticks.of(sample));
     Samples samples = signal.samples();
     // Two, since sloped extrapolation needs them where the range lies past the archive's end.
     Lists.reverse(samples.before(range.start(), aggregator::isUsable, 2)).forEach(feed);
     List<DataValue> following = samples.after(range.end(), now, aggregator::isUsable);
-    Outcome outcome =
-        new Scan<>(samples, range, 0, Scan.STREAMING, aggregator)
-            .watchedBy(Progress.of(call, range))
-            .run();
+    Outcome outcome = samples.stream(range, 0, aggregator, Progress.of(call, range));
     if (outcome.end() == Outcome.End.EXHAUSTED) {
       following.forEach(feed);
       aggregator.finish();

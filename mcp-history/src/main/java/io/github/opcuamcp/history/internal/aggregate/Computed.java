@@ -1,6 +1,6 @@
 package io.github.opcuamcp.history.internal.aggregate;
 
-import io.github.opcuamcp.history.internal.scan.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
 import java.util.List;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 

@@ -1,10 +1,10 @@
 package io.github.opcuamcp.history.internal.aggregate;
 
 import com.google.common.math.LongMath;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.history.internal.reply.Counts;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import java.math.RoundingMode;
 
 /**

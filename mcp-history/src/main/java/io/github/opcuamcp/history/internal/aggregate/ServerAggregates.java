@@ -2,19 +2,19 @@ package io.github.opcuamcp.history.internal.aggregate;
 
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ubyte;
 
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Position;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.internal.platform.history.Watch;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.history.internal.archive.Samples;
-import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.history.internal.archive.ServerSamples;
+import io.github.opcuamcp.history.internal.archive.ServerSignal;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.scan.Cursor;
-import io.github.opcuamcp.history.internal.scan.Outcome;
-import io.github.opcuamcp.history.internal.scan.Position;
 import io.github.opcuamcp.history.internal.scan.Progress;
-import io.github.opcuamcp.history.internal.scan.Scan;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
@@ -25,15 +25,15 @@ import org.eclipse.milo.opcua.stack.core.types.structured.ReadProcessedDetails;
 
 /** Reads an aggregate that the server computes, under its own default configuration. */
 final class ServerAggregates {
-  private final Samples samples;
+  private final ServerSamples samples;
   private final NodeId function;
   private final Intervals intervals;
-  private final Scan.Watch watch;
+  private final Watch watch;
   private final List<DataValue> values = new ArrayList<>();
   private long lastOffset = -1;
   private boolean sentAny;
 
-  ServerAggregates(Signal signal, NodeId function, Intervals intervals, ToolCall call) {
+  ServerAggregates(ServerSignal signal, NodeId function, Intervals intervals, ToolCall call) {
     this.samples = signal.samples();
     this.function = function;
     this.intervals = intervals;

@@ -62,8 +62,8 @@ public final class Archive {
    * A variable whose raw history can be asked for. Stock asyncua and node-opcua never set the
    * server's flag, so the variable's own word is enough.
    */
-  public Signal signal(NodeAddress address, String argument) {
-    Signal signal = Signal.of(session, address, argument);
+  public ServerSignal signal(NodeAddress address, String argument) {
+    ServerSignal signal = ServerSignal.of(session, address, argument);
     if (signal.history() != Support.SUPPORTED) {
       require(
           Capabilities::raw,
@@ -84,7 +84,7 @@ public final class Archive {
                     .value()
                     .value()
                 instanceof Number bits
-            && (bits.intValue() & Signal.HISTORY_READ) != 0)) {
+            && (bits.intValue() & ServerSignal.HISTORY_READ) != 0)) {
       return;
     }
     require(

@@ -1,5 +1,9 @@
 package io.github.opcuamcp.history.internal.archive;
 
+import io.github.opcuamcp.core.internal.platform.history.Events;
+import io.github.opcuamcp.core.internal.platform.history.HistorySource;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.SignalRef;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -9,9 +13,10 @@ import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 
-/** Opens the archive of a named session. */
-public final class Archives {
+/** The history that the servers themselves keep. */
+public final class Archives implements HistorySource {
   /** The description of every tool's {@code session_name}. */
   public static final String SESSION_DOC = "Omit if there is only one.";
 
@@ -25,6 +30,24 @@ public final class Archives {
   Archives(Sessions sessions, Clock clock) {
     this.sessions = sessions;
     this.clock = clock;
+  }
+
+  @Override
+  public String name() {
+    return SERVER;
+  }
+
+  @Override
+  public Signal describe(SignalRef variable, String argument, ToolCall call) {
+    return open(variable.server(), call).signal(variable.node(), argument);
+  }
+
+  @Override
+  public Events events(SignalRef notifier, ToolCall call) {
+    Archive archive = open(notifier.server(), call);
+    NodeId node = archive.session().resolve(notifier.node(), "node_id");
+    archive.requireEvents(node);
+    return new ServerEvents(archive.session(), notifier.node(), node);
   }
 
   public Archive open(Optional<String> name, ToolCall call) {

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.history.internal.archive;
 
-import io.github.opcuamcp.history.internal.scan.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.Samples;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

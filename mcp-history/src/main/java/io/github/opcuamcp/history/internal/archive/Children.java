@@ -1,5 +1,6 @@
 package io.github.opcuamcp.history.internal.archive;
 
+import io.github.opcuamcp.core.internal.platform.history.Configuration;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -15,10 +16,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads optional children of a variable, which the standard names. */
 final class Children {
+  private static final String ROOT = "HA Configuration";
+  private static final String AGGREGATES = "AggregateConfiguration";
+
   private Children() {}
 
+  /** What the variable publishes, and the defaults of OPC 10000-13 for the rest. */
+  static Configuration configuration(ServerSignal signal) {
+    List<@Nullable Object> values =
+        values(
+            signal,
+            List.of(
+                List.of(ROOT, "Stepped"),
+                List.of(ROOT, AGGREGATES, "TreatUncertainAsBad"),
+                List.of(ROOT, AGGREGATES, "PercentDataBad"),
+                List.of(ROOT, AGGREGATES, "PercentDataGood"),
+                List.of(ROOT, AGGREGATES, "UseSlopedExtrapolation")));
+    int bad = values.get(2) instanceof Number percent ? percent.intValue() : 100;
+    int good = values.get(3) instanceof Number percent ? percent.intValue() : 100;
+    // Servers that never fill these in leave zeros, which OPC 10000-13 does not allow together.
+    boolean valid = bad <= 100 && good <= 100 && bad + good >= 100;
+    return new Configuration(
+        Boolean.TRUE.equals(values.get(0)),
+        !Boolean.FALSE.equals(values.get(1)),
+        valid ? bad : 100,
+        valid ? good : 100,
+        Boolean.TRUE.equals(values.get(4)));
+  }
+
   /** The value at each path of names in namespace 0; null where there is none. */
-  static List<@Nullable Object> values(Signal signal, List<List<String>> paths) {
+  private static List<@Nullable Object> values(ServerSignal signal, List<List<String>> paths) {
     UaSession session = signal.session();
     List<@Nullable Object> values = new ArrayList<>(Collections.nCopies(paths.size(), null));
     List<Optional<NodeId>> nodes;

@@ -5,7 +5,7 @@ import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ulong;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ushort;
 
-import io.github.opcuamcp.history.internal.scan.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.AbstractList;
@@ -91,7 +91,7 @@ final class PackedSamples extends AbstractList<DataValue> implements RandomAcces
     if (end > body.limit()) {
       return -1;
     }
-    if ((mask & STATUS) == 0 || !Samples.isPlaceholder(body.getInt(status))) {
+    if ((mask & STATUS) == 0 || !ServerSamples.isPlaceholder(body.getInt(status))) {
       long time = (mask & SOURCE_TIME) == 0 ? Ticks.NONE : body.getLong(source);
       if (time <= Ticks.NONE && (mask & SERVER_TIME) != 0) {
         time = body.getLong(server);

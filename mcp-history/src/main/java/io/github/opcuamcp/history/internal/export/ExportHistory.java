@@ -4,6 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Position;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.SignalRef;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
@@ -15,15 +21,10 @@ import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.transfer.TransferRoot;
-import io.github.opcuamcp.history.internal.archive.Archive;
 import io.github.opcuamcp.history.internal.archive.Archives;
-import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.history.internal.archive.Histories;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
-import io.github.opcuamcp.history.internal.scan.Outcome;
-import io.github.opcuamcp.history.internal.scan.Position;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -69,13 +70,13 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
   @SnakeCase
   record Exported(NodeAddress nodeId, long rows, @Nullable String unit) {}
 
-  private final Archives archives;
+  private final Histories histories;
   private final TransferRoot files;
   private final Clock clock;
 
   @Inject
-  ExportHistory(Archives archives, TransferRoot files, Clock clock) {
-    this.archives = archives;
+  ExportHistory(Histories histories, TransferRoot files, Clock clock) {
+    this.histories = histories;
     this.files = files;
     this.clock = clock;
   }
@@ -102,9 +103,14 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
           "must lie from start_time to end_time; leave it out to export the whole range");
     }
     files.checkNew("output_path", arguments.outputPath(), call);
-    Archive archive = archives.open(arguments.sessionName(), call);
+
     List<Signal> signals =
-        arguments.nodeIds().stream().map(node -> archive.signal(node, "node_ids")).toList();
+        arguments.nodeIds().stream()
+            .map(
+                node ->
+                    histories.describe(
+                        new SignalRef(arguments.sessionName(), node), "node_ids", call))
+            .toList();
     var table =
         new Table(
             signals,

@@ -3,20 +3,19 @@ package io.github.opcuamcp.history.internal.export;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Position;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.Sink;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.transfer.Csv;
 import io.github.opcuamcp.core.transfer.TransferRoot;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.ValueCodec;
-import io.github.opcuamcp.history.internal.archive.Signal;
-import io.github.opcuamcp.history.internal.scan.Outcome;
-import io.github.opcuamcp.history.internal.scan.Position;
 import io.github.opcuamcp.history.internal.scan.Progress;
-import io.github.opcuamcp.history.internal.scan.Scan;
-import io.github.opcuamcp.history.internal.scan.Sink;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -73,14 +72,11 @@ final class Table implements TransferRoot.Content {
         Position from = resumed.orElse(new Position(range.start(), 0));
         var sink = new Rows(i, out, resumed.isEmpty() ? held.get(i) : Optional.empty());
         Outcome outcome =
-            new Scan<>(
-                    signals.get(i).samples(),
-                    range.from(from.time()),
-                    from.skip(),
-                    Scan.STREAMING,
-                    sink)
-                .watchedBy(Progress.of(call, range, i, signals.size(), Duration.ZERO))
-                .run();
+            signals.get(i).samples().stream(
+                range.from(from.time()),
+                from.skip(),
+                sink,
+                Progress.of(call, range, i, signals.size(), Duration.ZERO));
         sink.writeHeld();
         outcomes.add(i == 0 ? outcome.orTimeout() : outcome);
         if (outcome.end() == Outcome.End.DEADLINE) {
@@ -105,7 +101,7 @@ final class Table implements TransferRoot.Content {
       this.variable = variable;
       this.out = out;
       node = signals.get(variable).address().toString();
-      values = signals.get(variable).session().values();
+      values = signals.get(variable).values();
     }
 
     /** The value that held at the start, under its own time, unless that is written already. */

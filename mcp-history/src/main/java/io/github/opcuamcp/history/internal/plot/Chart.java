@@ -1,13 +1,12 @@
 package io.github.opcuamcp.history.internal.plot;
 
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
 import java.awt.Graphics2D;
-import java.awt.font.FontRenderContext;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -57,12 +56,6 @@ final class Chart {
   }
 
   /** Fails as AWT does if no text can be drawn. */
-  static void tryFonts() {
-    new Font(Font.SANS_SERIF, Font.PLAIN, 12)
-        .getStringBounds("0", new FontRenderContext(null, true, true));
-    new BufferedImage(1, 1, BufferedImage.TYPE_INT_RGB).createGraphics().dispose();
-  }
-
   byte[] png(List<Panel> panels) {
     ToIntFunction<Panel> height =
         panel ->

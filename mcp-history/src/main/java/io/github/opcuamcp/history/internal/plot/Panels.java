@@ -1,8 +1,8 @@
 package io.github.opcuamcp.history.internal.plot;
 
 import com.google.common.base.Ascii;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
 import io.github.opcuamcp.history.internal.archive.Limits;
-import io.github.opcuamcp.history.internal.archive.Signal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

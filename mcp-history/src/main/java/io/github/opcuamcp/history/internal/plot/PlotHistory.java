@@ -3,6 +3,13 @@ package io.github.opcuamcp.history.internal.plot;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.chart.Fonts;
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Position;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.SignalRef;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Size;
@@ -11,17 +18,11 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.history.internal.archive.Archive;
 import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.archive.Histories;
 import io.github.opcuamcp.history.internal.archive.Limits;
-import io.github.opcuamcp.history.internal.archive.Signal;
 import io.github.opcuamcp.history.internal.reply.Completeness;
-import io.github.opcuamcp.history.internal.scan.Outcome;
-import io.github.opcuamcp.history.internal.scan.Position;
 import io.github.opcuamcp.history.internal.scan.Progress;
-import io.github.opcuamcp.history.internal.scan.Scan;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Duration;
@@ -74,12 +75,12 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
 
   record Extreme(JsonNode value, String timestamp) {}
 
-  private final Archives archives;
+  private final Histories histories;
   private final Clock clock;
 
   @Inject
-  PlotHistory(Archives archives, Clock clock) {
-    this.archives = archives;
+  PlotHistory(Histories histories, Clock clock) {
+    this.histories = histories;
     this.clock = clock;
   }
 
@@ -97,11 +98,16 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
     var limits = new Limits(arguments.low(), arguments.high());
     TimeRange range =
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
-    Fonts.require();
-    Archive archive = archives.open(arguments.sessionName(), call);
+    Fonts.require("fonts_missing", "summarize_history and the other tools work without fonts.");
+
     List<Plotted> variables =
         arguments.nodeIds().stream()
-            .map(node -> Plotted.prepare(archive.signal(node, "node_ids"), range))
+            .map(
+                node ->
+                    Plotted.prepare(
+                        histories.describe(
+                            new SignalRef(arguments.sessionName(), node), "node_ids", call),
+                        range))
             .toList();
     if (limits.any() && variables.stream().noneMatch(Plotted::isMeasurement)) {
       throw ToolException.invalidArgument(
@@ -119,9 +125,8 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
       int left = variables.size() - i;
       Duration reserve = call.remaining().dividedBy(left).multipliedBy(left - 1L);
       Outcome outcome =
-          new Scan<>(variable.signal().samples(), range, 0, Scan.STREAMING, variable.trace())
-              .watchedBy(Progress.of(call, range, i, variables.size(), reserve))
-              .run();
+          variable.signal().samples().stream(
+              range, 0, variable.trace(), Progress.of(call, range, i, variables.size(), reserve));
       outcomes.add(i == 0 ? outcome.orTimeout() : outcome);
       long until =
           outcome.end() == Outcome.End.EXHAUSTED

@@ -1,13 +1,12 @@
 package io.github.opcuamcp.history.internal.plot;
 
 import com.google.common.collect.Maps;
+import io.github.opcuamcp.core.internal.platform.history.Meaning;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.history.internal.archive.Configuration;
-import io.github.opcuamcp.history.internal.archive.Meaning;
-import io.github.opcuamcp.history.internal.archive.Signal;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,7 @@ record Plotted(
     Trace trace) {
   /** Asks the server all that is needed besides the samples. */
   static Plotted prepare(Signal signal, TimeRange range) {
-    Meaning meaning = Meaning.of(signal);
+    Meaning meaning = signal.meaning();
     if (meaning.kind() == Meaning.Kind.TEXT || meaning.kind() == Meaning.Kind.OTHER) {
       throw ToolException.invalidArgument(
               "node_ids",
@@ -38,7 +37,7 @@ record Plotted(
           .withHint(
               "summarize_history lists the changes of a text, and read_opcua_history reads any value.");
     }
-    boolean stepped = meaning.kind() != Meaning.Kind.NUMBER || Configuration.of(signal).stepped();
+    boolean stepped = meaning.kind() != Meaning.Kind.NUMBER || signal.configuration().stepped();
     return new Plotted(
         signal, meaning, stepped, signal.samples().lastBefore(range.start()), new Trace());
   }

@@ -1,8 +1,8 @@
 package io.github.opcuamcp.history.internal.plot;
 
+import io.github.opcuamcp.core.internal.platform.history.Sink;
 import io.github.opcuamcp.history.internal.archive.Cadence;
 import io.github.opcuamcp.history.internal.archive.Numbers;
-import io.github.opcuamcp.history.internal.scan.Sink;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

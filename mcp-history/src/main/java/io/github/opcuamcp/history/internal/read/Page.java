@@ -1,17 +1,16 @@
 package io.github.opcuamcp.history.internal.read;
 
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Position;
+import io.github.opcuamcp.core.internal.platform.history.Records;
+import io.github.opcuamcp.core.internal.platform.history.Sink;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.history.internal.reply.Budget;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Completeness.Reason;
 import io.github.opcuamcp.history.internal.reply.Counts;
-import io.github.opcuamcp.history.internal.scan.Outcome;
-import io.github.opcuamcp.history.internal.scan.Position;
 import io.github.opcuamcp.history.internal.scan.Progress;
-import io.github.opcuamcp.history.internal.scan.Scan;
-import io.github.opcuamcp.history.internal.scan.Sink;
-import io.github.opcuamcp.history.internal.scan.Source;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -48,16 +47,20 @@ record Page<R>(List<R> records, Completeness completeness, Optional<String> note
 
   private record Entry<R>(long time, @Nullable R record) {}
 
-  static <T, R> Page<R> read(Source<T> source, Request request, Form<T, R> form, ToolCall call) {
+  static <T, R> Page<R> read(Records<T> source, Request request, Form<T, R> form, ToolCall call) {
     TimeRange range = request.range();
     int limit = request.limit();
     // The server is spared what could never fit the reply.
     int wanted = Math.min(limit, call.replyBudget() / Math.max(1, form.leastBytes()) + 1);
     var earliest = new Earliest<>(form, range, wanted);
     Outcome outcome =
-        new Scan<>(source, range, request.skip(), Math.max(SMALLEST_REQUEST, wanted + 1), earliest)
-            .watchedBy(Progress.of(call, range))
-            .run()
+        source
+            .scan(
+                range,
+                request.skip(),
+                Math.max(SMALLEST_REQUEST, wanted + 1),
+                earliest,
+                Progress.of(call, range))
             .orTimeout();
 
     List<Entry<R>> entries = outcome.ordered() ? earliest.entries : earliest.trimmed();

@@ -3,17 +3,20 @@ package io.github.opcuamcp.history.internal.read;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.history.Events;
+import io.github.opcuamcp.core.internal.platform.history.SignalRef;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.history.internal.archive.Archive;
+import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.archive.Histories;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -45,14 +48,14 @@ public final class ReadEventHistory
     }
   }
 
-  record Result(List<Events.Event> result, Completeness completeness, Optional<String> note) {}
+  record Result(List<EventRecord> result, Completeness completeness, Optional<String> note) {}
 
-  private final Archives archives;
+  private final Histories histories;
   private final Clock clock;
 
   @Inject
-  ReadEventHistory(Archives archives, Clock clock) {
-    this.archives = archives;
+  ReadEventHistory(Histories histories, Clock clock) {
+    this.histories = histories;
     this.clock = clock;
   }
 
@@ -68,26 +71,21 @@ public final class ReadEventHistory
   @Override
   public Result call(Arguments arguments, ToolCall call) {
     TimeRange range = TimeRange.of(arguments.startTime(), arguments.endTime(), clock);
-    Archive archive = archives.open(arguments.sessionName(), call);
-
-    var events =
-        new Events(
-            archive.session(),
-            arguments.nodeId(),
-            archive.session().resolve(arguments.nodeId(), "node_id"));
-    archive.requireEvents(events.node());
-    Page<Events.Event> page =
+    Events events =
+        histories.events(new SignalRef(arguments.sessionName(), arguments.nodeId()), call);
+    ValueCodec values = events.values();
+    Page<EventRecord> page =
         Page.read(
             events,
             new Page.Request(range, arguments.skip(), arguments.numValues()),
-            new Page.Form<List<Variant>, Events.Event>(
+            new Page.Form<List<Variant>, EventRecord>(
                 fields -> {
-                  Events.Event event = events.record(fields);
+                  EventRecord event = EventRecord.of(fields, values);
                   return requireNonNullElse(event.severity(), 0) >= arguments.severityMin()
                       ? event
                       : null;
                 },
-                arguments.severityMin() > 0 ? 0 : Events.Event.LEAST_BYTES,
+                arguments.severityMin() > 0 ? 0 : EventRecord.LEAST_BYTES,
                 () ->
                     "The range holds no events of this node. Try a wider one; get_server_status shows whether the server's clock differs.",
                 "The range is read from start_time on. For the latest events first, swap start_time and end_time; for fewer, raise severity_min."),

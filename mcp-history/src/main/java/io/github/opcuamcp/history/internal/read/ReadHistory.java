@@ -1,6 +1,10 @@
 package io.github.opcuamcp.history.internal.read;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.SignalRef;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.SnakeCase;
@@ -13,13 +17,11 @@ import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.history.internal.aggregate.Aggregates;
 import io.github.opcuamcp.history.internal.aggregate.Intervals;
 import io.github.opcuamcp.history.internal.archive.Archives;
-import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.history.internal.archive.Histories;
 import io.github.opcuamcp.history.internal.reply.Budget;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.ValueRecord;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -74,10 +76,12 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
       Optional<String> note) {}
 
   private final Archives archives;
+  private final Histories histories;
   private final Clock clock;
 
   @Inject
-  ReadHistory(Archives archives, Clock clock) {
+  ReadHistory(Archives archives, Histories histories, Clock clock) {
+    this.histories = histories;
     this.archives = archives;
     this.clock = clock;
   }
@@ -96,7 +100,8 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
     TimeRange range = TimeRange.of(arguments.startTime(), arguments.endTime(), clock);
     if (arguments.aggregateFunction().isEmpty()) {
       return raw(
-          archives.open(arguments.sessionName(), call).signal(arguments.nodeId(), "node_id"),
+          histories.describe(
+              new SignalRef(arguments.sessionName(), arguments.nodeId()), "node_id", call),
           new Page.Request(range, arguments.skip(), arguments.numValues()),
           call);
     }
@@ -118,7 +123,7 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
   }
 
   private static Result raw(Signal signal, Page.Request request, ToolCall call) {
-    ValueCodec values = signal.session().values();
+    ValueCodec values = signal.values();
     Page<ValueRecord> page =
         Page.read(
             signal.samples(),

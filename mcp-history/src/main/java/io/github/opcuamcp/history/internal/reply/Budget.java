@@ -1,5 +1,8 @@
 package io.github.opcuamcp.history.internal.reply;
 
+import static java.util.Objects.requireNonNull;
+
+import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.ValueSizes;
@@ -13,45 +16,21 @@ public final class Budget {
   /** Room for what surrounds the list: completeness, a continuation and a note. */
   private static final int ENVELOPE = 700;
 
-  /** Records that are measured together, which is much quicker than one by one. */
-  private static final int BATCH = 64;
-
   private Budget() {}
 
   /**
    * How many leading records fit. A null stands for one that was filtered out, and takes no room.
    */
   public static int fitting(List<? extends @Nullable Object> records, ToolCall call) {
-    int room = call.replyBudget() - ENVELOPE;
-    if (records.stream().mapToLong(Budget::mostBytes).sum() <= room) {
+    var room = new ReplyRoom(call, ENVELOPE);
+    if (records.stream().mapToLong(Budget::mostBytes).sum() <= room.left()) {
       return records.size();
     }
-    boolean any = false;
-    int measured = 0;
-    for (; measured + BATCH <= records.size(); measured += BATCH) {
-      List<?> batch =
-          records.subList(measured, measured + BATCH).stream().filter(Objects::nonNull).toList();
-      int size = batch.isEmpty() ? 0 : call.sizeOf(batch) - 1;
-      if (size > room) {
-        break;
-      }
-      room -= size;
-      any |= size > 0;
+    int count = room.count(records);
+    if (count < records.size() && records.subList(0, count).stream().allMatch(Objects::isNull)) {
+      throw tooLarge(Integer.toString(call.sizeOf(requireNonNull(records.get(count)))), call);
     }
-    for (int i = measured; i < records.size(); i++) {
-      Object record = records.get(i);
-      if (record != null) {
-        int size = call.sizeOf(record);
-        room -= size + 1;
-        if (room < 0 && !any) {
-          throw tooLarge(Integer.toString(size), call);
-        } else if (room < 0) {
-          return i;
-        }
-        any = true;
-      }
-    }
-    return records.size();
+    return count;
   }
 
   /** Refuses a value that no reply could hold, before it is converted. */

@@ -1,13 +1,13 @@
 package io.github.opcuamcp.history.internal.reply;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Position;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.JsonName;
-import io.github.opcuamcp.history.internal.scan.Outcome;
-import io.github.opcuamcp.history.internal.scan.Position;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,5 +1,8 @@
 package io.github.opcuamcp.history.internal.scan;
 
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.internal.platform.history.Watch;
 import io.github.opcuamcp.core.tool.ToolCall;
 import java.time.Duration;
 
@@ -7,7 +10,7 @@ import java.time.Duration;
 public final class Progress {
   private Progress() {}
 
-  public static Scan.Watch of(ToolCall call, TimeRange range) {
+  public static Watch of(ToolCall call, TimeRange range) {
     return of(call, range, 0, 1, Duration.ZERO);
   }
 
@@ -16,8 +19,7 @@ public final class Progress {
    *
    * @param reserve the scan ends when less than this is left of the call's time
    */
-  public static Scan.Watch of(
-      ToolCall call, TimeRange range, int index, int scans, Duration reserve) {
+  public static Watch of(ToolCall call, TimeRange range, int index, int scans, Duration reserve) {
     return (reached, entries) -> {
       double share = (double) range.offset(reached) / Math.max(1, range.length());
       call.progress(

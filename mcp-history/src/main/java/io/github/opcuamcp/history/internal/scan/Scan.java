@@ -1,8 +1,15 @@
 package io.github.opcuamcp.history.internal.scan;
 
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Outcome.End;
+import io.github.opcuamcp.core.internal.platform.history.Position;
+import io.github.opcuamcp.core.internal.platform.history.Records;
+import io.github.opcuamcp.core.internal.platform.history.Sink;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.internal.platform.history.Watch;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.history.internal.scan.Outcome.End;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -17,9 +24,7 @@ import org.jspecify.annotations.Nullable;
  * from the last time that it has seen and passes over the entries that it already has. It does the
  * same after the last page, since some servers cut a read off without a continuation point.
  */
-public final class Scan<T> {
-  /** The page size to ask for when a range is read whole. Such a scan reads a page ahead. */
-  public static final int STREAMING = 10_000;
+final class Scan<T> {
 
   private static final int LARGEST_REQUEST = 50_000;
   private static final int IDLE_PAGES = 100;
@@ -30,7 +35,7 @@ public final class Scan<T> {
   private final TimeRange range;
   private final Sink<T> sink;
   private final RecentPages<T> recent = new RecentPages<>();
-  private Watch watch = (time, count) -> true;
+  private final Watch watch;
   private int pageSize;
 
   private long last;
@@ -51,15 +56,9 @@ public final class Scan<T> {
   private boolean serverRepeats;
   private boolean more;
 
-  /** Follows a scan from page to page. */
-  @FunctionalInterface
-  public interface Watch {
-    /** False if the scan has used up its time. */
-    boolean goesOn(long reached, long entries);
-  }
-
   /** A scan that first passes over {@code skip} entries at the range's start. */
-  public Scan(Source<T> source, TimeRange range, long skip, int pageSize, Sink<T> sink) {
+  Scan(Source<T> source, TimeRange range, long skip, int pageSize, Sink<T> sink, Watch watch) {
+    this.watch = watch;
     this.source = source;
     this.range = range;
     this.sink = sink;
@@ -69,13 +68,8 @@ public final class Scan<T> {
     toSkipAtStart = skip;
   }
 
-  public Scan<T> watchedBy(Watch value) {
-    watch = value;
-    return this;
-  }
-
   /** Runs once. A deadline is an outcome; cancellation and failures are thrown. */
-  public Outcome run() {
+  Outcome run() {
     End end;
     try {
       end = readAll();
@@ -180,7 +174,7 @@ public final class Scan<T> {
       int count = (int) Math.min(LARGEST_REQUEST, atLast + pageSize);
       try (var cursor =
           new Cursor<>(source, source.details(range.from(from), count))
-              .readingAhead(pageSize == STREAMING)) {
+              .readingAhead(pageSize == Records.STREAMING)) {
         int idle = 0;
         for (boolean first = true; first || cursor.hasMore(); first = false) {
           lastPage = cursor.next();

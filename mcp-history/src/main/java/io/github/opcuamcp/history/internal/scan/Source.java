@@ -1,5 +1,10 @@
 package io.github.opcuamcp.history.internal.scan;
 
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Records;
+import io.github.opcuamcp.core.internal.platform.history.Sink;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.internal.platform.history.Watch;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.List;
@@ -10,11 +15,11 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadDetails;
 
 /**
- * One node's history of one kind.
+ * One node's history of one kind, as HistoryRead gives it.
  *
  * @param <T> an entry. Two entries are equal if the server could have sent one twice
  */
-public interface Source<T> {
+public interface Source<T> extends Records<T> {
   UaSession session();
 
   NodeId node();
@@ -34,4 +39,9 @@ public interface Source<T> {
 
   /** The error for a page with a Bad status. */
   ToolException failure(StatusCode status);
+
+  @Override
+  default Outcome scan(TimeRange range, long skip, int pageSize, Sink<T> sink, Watch watch) {
+    return new Scan<>(this, range, skip, pageSize, sink, watch).run();
+  }
 }

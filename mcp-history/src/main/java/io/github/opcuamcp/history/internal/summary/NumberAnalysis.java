@@ -3,12 +3,12 @@ package io.github.opcuamcp.history.internal.summary;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.StatsAccumulator;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.history.internal.archive.Limits;
 import io.github.opcuamcp.history.internal.archive.Numbers;
-import io.github.opcuamcp.history.internal.archive.Signal;
 import io.github.opcuamcp.history.internal.reply.Completeness;
-import io.github.opcuamcp.history.internal.scan.Ticks;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;

@@ -1,9 +1,9 @@
 package io.github.opcuamcp.history.internal.summary;
 
-import io.github.opcuamcp.history.internal.archive.Signal;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.history.internal.reply.Completeness;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,12 @@
 package io.github.opcuamcp.history.internal.summary;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.history.Meaning;
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.SignalRef;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
@@ -10,16 +16,11 @@ import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.archive.Histories;
 import io.github.opcuamcp.history.internal.archive.Limits;
-import io.github.opcuamcp.history.internal.archive.Meaning;
-import io.github.opcuamcp.history.internal.archive.Signal;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
-import io.github.opcuamcp.history.internal.scan.Outcome;
 import io.github.opcuamcp.history.internal.scan.Progress;
-import io.github.opcuamcp.history.internal.scan.Scan;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -44,12 +45,12 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
     }
   }
 
-  private final Archives archives;
+  private final Histories histories;
   private final Clock clock;
 
   @Inject
-  SummarizeHistory(Archives archives, Clock clock) {
-    this.archives = archives;
+  SummarizeHistory(Histories histories, Clock clock) {
+    this.histories = histories;
     this.clock = clock;
   }
 
@@ -68,14 +69,12 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
     TimeRange range =
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
     Signal signal =
-        archives.open(arguments.sessionName(), call).signal(arguments.nodeId(), "node_id");
-    Meaning meaning = Meaning.of(signal);
+        histories.describe(
+            new SignalRef(arguments.sessionName(), arguments.nodeId()), "node_id", call);
+    Meaning meaning = signal.meaning();
     Timeline.Analysis analysis = analysis(signal, meaning, range, limits);
     var timeline = new Timeline(signal, range, arguments.skip(), analysis);
-    Outcome outcome =
-        new Scan<>(signal.samples(), range, 0, Scan.STREAMING, timeline)
-            .watchedBy(Progress.of(call, range))
-            .run();
+    Outcome outcome = signal.samples().stream(range, 0, timeline, Progress.of(call, range));
     if (outcome.end() == Outcome.End.DEADLINE && timeline.count() == 0) {
       throw Outcome.timeout();
     }

@@ -1,12 +1,12 @@
 package io.github.opcuamcp.history.internal.summary;
 
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.Sink;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.history.internal.archive.Cadence;
-import io.github.opcuamcp.history.internal.archive.Signal;
 import io.github.opcuamcp.history.internal.reply.Completeness;
-import io.github.opcuamcp.history.internal.scan.Sink;
-import io.github.opcuamcp.history.internal.scan.Ticks;
-import io.github.opcuamcp.history.internal.scan.TimeRange;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -6,7 +6,7 @@ import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ulong;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ushort;
 
-import io.github.opcuamcp.history.internal.scan.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -74,7 +74,7 @@ class PackedSamplesTest {
   private static void assertAsMilo(PackedSamples packed, ExtensionObject page) {
     List<DataValue> expected =
         Stream.of(((HistoryData) page.decode(DefaultEncodingContext.INSTANCE)).getDataValues())
-            .filter(sample -> !Samples.isPlaceholder(sample.statusCode().value()))
+            .filter(sample -> !ServerSamples.isPlaceholder(sample.statusCode().value()))
             .toList();
     assertThat(packed).isEqualTo(expected);
     assertThat(IntStream.range(0, packed.size()).mapToObj(packed::time).toList())

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.schema.internal.xml;
 
 import com.google.common.base.Suppliers;
+import io.github.opcuamcp.core.internal.platform.xml.SafeXml;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.types.DataType;
 import io.github.opcuamcp.schema.internal.Refusals;
@@ -18,7 +19,7 @@ import org.w3c.dom.Document;
 final class XmlNames {
   private final TypeClosure closure;
   private final Map<String, String> foreignPrefixes = new LinkedHashMap<>();
-  private final Supplier<Document> judge = Suppliers.memoize(XmlNames::emptyDocument);
+  private final Supplier<Document> judge = Suppliers.memoize(SafeXml::emptyDocument);
 
   XmlNames(TypeClosure closure) {
     this.closure = closure;
@@ -98,14 +99,6 @@ final class XmlNames {
       return true;
     } catch (DOMException e) {
       return false;
-    }
-  }
-
-  private static Document emptyDocument() {
-    try {
-      return DocumentBuilderFactory.newDefaultInstance().newDocumentBuilder().newDocument();
-    } catch (ParserConfigurationException e) {
-      throw new IllegalStateException(e);
     }
   }
 

@@ -10,7 +10,6 @@ import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.tia.TiaSettings;
 import jakarta.inject.Inject;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Bridge implements AutoCloseable {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  private final TiaSettings settings;
+  private final BridgeSettings settings;
   private final String base;
   private final Map<Route, Template> templates = new ConcurrentHashMap<>();
   private final Set<Future<?>> inFlight =
@@ -46,7 +45,7 @@ public final class Bridge implements AutoCloseable {
   private boolean closed;
 
   @Inject
-  public Bridge(TiaSettings settings) {
+  public Bridge(BridgeSettings settings) {
     this.settings = settings;
     this.base = settings.bridge().replaceAll("/+$", "");
   }

@@ -8,9 +8,9 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.tia.TiaSettings;
 import io.github.opcuamcp.tia.internal.bridge.Bridge;
 import io.github.opcuamcp.tia.internal.bridge.BridgeFailures;
+import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
 import io.github.opcuamcp.tia.internal.bridge.Route;
 import io.github.opcuamcp.tia.internal.job.Changes;
 import io.github.opcuamcp.tia.internal.job.Worker;
@@ -38,10 +38,10 @@ public final class Ping implements Tool<Ping.Arguments, Ping.Result> {
   private final Bridge bridge;
   private final Worker worker;
   private final Changes changes;
-  private final TiaSettings settings;
+  private final BridgeSettings settings;
 
   @Inject
-  Ping(Bridge bridge, Worker worker, Changes changes, TiaSettings settings) {
+  Ping(Bridge bridge, Worker worker, Changes changes, BridgeSettings settings) {
     this.bridge = bridge;
     this.worker = worker;
     this.changes = changes;

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.tia.internal.paging;
 
+import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.List;
@@ -22,18 +23,11 @@ public record ReplyPage<T>(List<T> items, Optional<Integer> nextOffset) {
     if (offset > all.size()) {
       throw ToolException.invalidArgument("offset", "must be at most " + all.size());
     }
-    long room = (long) call.replyBudget() - reserved - ENVELOPE_BYTES;
-    int end = offset;
-    while (end < all.size()) {
-      room -= call.sizeOf(all.get(end)) + 1;
-      if (room < 0 && end > offset) {
-        break;
-      }
-      end++;
-    }
-    return new ReplyPage<>(
-        List.copyOf(all.subList(offset, end)),
-        end < all.size() ? Optional.of(end) : Optional.empty());
+    List<T> page =
+        new ReplyRoom(call, (long) reserved + ENVELOPE_BYTES)
+            .fitOneAtLeast(all.subList(offset, all.size()));
+    int end = offset + page.size();
+    return new ReplyPage<>(page, end < all.size() ? Optional.of(end) : Optional.empty());
   }
 
   /** The items of one type, where several lists were paged as one. */

@@ -176,7 +176,7 @@ class SpecTest {
     Plan plan = Validation.of(spec()).plan().orElseThrow();
     assertThat(
             plan.steps().stream()
-                .map(step -> step.shown(TiaSettings.builder().build()))
+                .map(step -> step.shown(TiaSettings.builder().build().internal()))
                 .map(
                     step ->
                         step.op()

@@ -1,9 +1,11 @@
 package io.github.opcuamcp.core.internal.platform.subscription;
 
 import io.github.opcuamcp.core.call.RunningCall;
+import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Caller;
+import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
@@ -14,7 +16,7 @@ import java.util.WeakHashMap;
 import java.util.function.Function;
 
 /** Opens subscriptions. Those of {@link #open} last until they, or the tool set, are closed. */
-public final class Subscriptions implements AutoCloseable {
+public final class Subscriptions {
   private static final Duration CONNECTING = Duration.ofSeconds(30);
 
   private final Sessions sessions;
@@ -23,9 +25,11 @@ public final class Subscriptions implements AutoCloseable {
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
   private volatile boolean closed;
 
-  public Subscriptions(Sessions sessions, Clock clock) {
+  @Inject
+  Subscriptions(Sessions sessions, Clock clock, Owned lifetime) {
     this.sessions = sessions;
     this.clock = clock;
+    lifetime.<AutoCloseable>own(this::close);
   }
 
   /** A subscription that ends with a borrowed session. */
@@ -65,8 +69,7 @@ public final class Subscriptions implements AutoCloseable {
     return open(server, owner, session -> items, listener);
   }
 
-  @Override
-  public void close() {
+  private void close() {
     closed = true;
     List<Subscription> all = List.copyOf(open);
     all.forEach(Subscription::stop);

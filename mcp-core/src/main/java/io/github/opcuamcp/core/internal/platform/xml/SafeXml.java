@@ -16,6 +16,7 @@ import javax.xml.stream.XMLStreamReader;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.XmlStreamReader;
+import org.w3c.dom.Document;
 import org.w3c.dom.Element;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
@@ -62,12 +63,20 @@ public final class SafeXml {
 
   /** A small document, whole. A DOCTYPE is an error. */
   public static Element document(InputStream bytes) throws IOException, SAXException {
+    return builder().parse(bytes).getDocumentElement();
+  }
+
+  public static Document emptyDocument() {
+    return builder().newDocument();
+  }
+
+  private static DocumentBuilder builder() {
     try {
       DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
       factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
       DocumentBuilder builder = factory.newDocumentBuilder();
       builder.setErrorHandler(new DefaultHandler());
-      return builder.parse(bytes).getDocumentElement();
+      return builder;
     } catch (ParserConfigurationException e) {
       throw new IllegalStateException("The JDK's own parser has this feature", e);
     }

@@ -1,0 +1,217 @@
+package io.github.opcuamcp.core.internal.tools.browse;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.opcuamcp.core.address.NamespaceMap;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.Browsed;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.value.Statuses;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReferenceDescription;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A breadth-first walk along forward hierarchical references that can stop and go on. A node is
+ * expanded once, however many references lead to it. Use it under {@link #locked}.
+ */
+final class Walk {
+  static final int MAX_STEPS = 200_000;
+  private static final int MAX_WARNINGS = 20;
+
+  /** One reference. Only the first step to a node has that node's children. */
+  static final class Step {
+    final String nodeId;
+    final QualifiedName browseName;
+    final String displayName;
+    final NodeClass nodeClass;
+    final NodeId referenceType;
+    final @Nullable String typeDefinition;
+    final @Nullable Step parent;
+    final int depth;
+
+    /** A hash of the walk up to here, which survives renumbered namespaces. */
+    final int history;
+
+    Step first = this;
+    List<Step> children = List.of();
+
+    Step(
+        String nodeId,
+        QualifiedName browseName,
+        String displayName,
+        NodeClass nodeClass,
+        NodeId referenceType,
+        @Nullable String typeDefinition,
+        @Nullable Step parent,
+        int history) {
+      this.nodeId = nodeId;
+      this.browseName = browseName;
+      this.displayName = displayName;
+      this.nodeClass = nodeClass;
+      this.referenceType = referenceType;
+      this.typeDefinition = typeDefinition;
+      this.parent = parent;
+      this.depth = parent == null ? 0 : parent.depth + 1;
+      this.history = history;
+    }
+
+    String name() {
+      return requireNonNullElse(browseName.name(), "");
+    }
+  }
+
+  private final Step root;
+  private final int maxDepth;
+  private final List<Step> steps = new ArrayList<>();
+  private final Map<String, Step> firstByNode = new HashMap<>();
+  private final Deque<Step> unexpanded = new ArrayDeque<>();
+  private final List<String> warnings = new ArrayList<>();
+  private final Interner<Object> shared = Interners.newStrongInterner();
+  private final ReentrantLock lock = new ReentrantLock();
+
+  Walk(NodeId start, int maxDepth) {
+    this.maxDepth = maxDepth;
+    root =
+        new Step(
+            NodeAddress.of(start).toString(),
+            QualifiedName.NULL_VALUE,
+            "",
+            NodeClass.Unspecified,
+            NodeId.NULL_VALUE,
+            null,
+            null,
+            0);
+    firstByNode.put(root.nodeId, root);
+    unexpanded.add(root);
+  }
+
+  <T> T locked(ToolCall call, Supplier<T> work) {
+    while (!Uninterruptibles.tryLockUninterruptibly(lock, Duration.ofMillis(100))) {
+      call.checkpoint();
+    }
+    try {
+      return work.get();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  Step root() {
+    return root;
+  }
+
+  List<Step> steps() {
+    return steps;
+  }
+
+  /** What the walk could not see. */
+  List<String> warnings() {
+    return Stream.concat(
+            warnings.stream(),
+            Stream.of(
+                    "The walk stopped at "
+                        + MAX_STEPS
+                        + " references; start lower down with nodeId.")
+                .filter(unused -> isFull()))
+        .toList();
+  }
+
+  private boolean isFull() {
+    return steps.size() >= MAX_STEPS && !unexpanded.isEmpty();
+  }
+
+  boolean canAdvance() {
+    return !unexpanded.isEmpty() && !isFull();
+  }
+
+  /** Expands the next nodes together. If the request fails, the walk is as it was. */
+  void advance(UaSession session, int nodes) {
+    NamespaceMap namespaces = session.namespaces();
+    List<Step> batch = unexpanded.stream().limit(nodes).toList();
+    List<Browsed> results =
+        session.browse(
+            batch.stream()
+                .map(
+                    step ->
+                        Requests.forward(
+                            namespaces.resolve(NodeAddress.parse(step.nodeId)).orElseThrow(),
+                            NodeIds.HierarchicalReferences))
+                .toList(),
+            MAX_STEPS);
+    if (steps.isEmpty() && results.get(0).status().isBad()) {
+      throw Statuses.failure("Browsing " + Json.excerpt(root.nodeId), results.get(0).status());
+    }
+    for (int i = 0; i < batch.size(); i++) {
+      Step parent = unexpanded.remove();
+      Browsed result = results.get(i);
+      if (!result.complete() && warnings.size() < MAX_WARNINGS) {
+        warnings.add(
+            Json.excerpt(parent.nodeId)
+                + (result.status().isBad()
+                    ? " could not be browsed: " + Statuses.name(result.status())
+                    : " has more references than could be read")
+                + ".");
+      }
+      List<Step> children = new ArrayList<>();
+      result.references().forEach(reference -> children.add(add(parent, reference, namespaces)));
+      parent.children = List.copyOf(children);
+    }
+  }
+
+  private Step add(Step parent, ReferenceDescription reference, NamespaceMap namespaces) {
+    Optional<NodeAddress> local = namespaces.resolve(reference.getNodeId()).map(NodeAddress::of);
+    String id =
+        local
+            .map(NodeAddress::toString)
+            .orElseGet(() -> namespaces.text(reference.getNodeId(), false));
+    String name = requireNonNullElse(reference.getBrowseName().name(), "");
+    String display = requireNonNullElse(reference.getDisplayName().text(), name);
+    String type =
+        namespaces
+            .resolve(reference.getTypeDefinition())
+            .map(found -> (String) shared.intern(NodeAddress.of(found).toString()))
+            .orElse(null);
+    int history =
+        31 * (steps.isEmpty() ? 0 : steps.get(steps.size() - 1).history)
+            + local.map(NodeAddress::identifier).orElse(id).hashCode();
+    var step =
+        new Step(
+            id,
+            reference.getBrowseName(),
+            display.equals(name) ? name : display,
+            requireNonNullElse(reference.getNodeClass(), NodeClass.Unspecified),
+            (NodeId) shared.intern(reference.getReferenceTypeId()),
+            type,
+            parent,
+            history);
+    steps.add(step);
+    Step earlier = firstByNode.putIfAbsent(id, step);
+    if (earlier != null) {
+      step.first = earlier;
+    } else if (local.isPresent() && step.depth < maxDepth && id.length() <= 4096) {
+      unexpanded.add(step);
+    }
+    return step;
+  }
+}

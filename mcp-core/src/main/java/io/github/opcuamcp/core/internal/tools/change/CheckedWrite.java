@@ -1,0 +1,161 @@
+package io.github.opcuamcp.core.internal.tools.change;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.github.opcuamcp.core.internal.platform.variable.IndexRange;
+import io.github.opcuamcp.core.internal.platform.variable.Labelled;
+import io.github.opcuamcp.core.internal.platform.variable.Labels;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.Change;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.value.Statuses;
+import io.github.opcuamcp.core.value.Untouched;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+
+/**
+ * A write that has passed its own checks: type, ranges and the expected value.
+ *
+ * @param oldValue empty if the node cannot be read
+ */
+record CheckedWrite(
+    WritableVariable variable, Variant value, Optional<JsonNode> oldValue, JsonNode newValue) {
+  /** What the node holds after the write, and what is remarkable about that. */
+  record ReadBack(Optional<JsonNode> value, Optional<String> note) {}
+
+  /** Completes the change as it goes, so that a refusal is recorded with what was known by then. */
+  static CheckedWrite of(
+      WritableVariable variable,
+      JsonNode given,
+      Optional<String> dataType,
+      Optional<JsonNode> expected,
+      Change.Builder change) {
+    UaSession session = variable.session();
+    Optional<Variant> current = variable.current();
+    Optional<JsonNode> oldValue = current.map(variable::plain);
+    variable.displayName().ifPresent(change::targetName);
+    oldValue.ifPresent(change::oldValue);
+    variable.range().ifPresent(range -> change.detail("Index range", range.text()));
+    JsonNode asked = variable.meant(given, dataType, "value");
+    Variant converted = variable.convert(asked, dataType, "value");
+    variable.requireNamedTypes(asked, dataType);
+    JsonNode newValue = variable.plain(converted);
+    change.newValue(newValue);
+    GivenValue.requireEncodable(
+        session, oldValue.orElse(MissingNode.getInstance()), newValue, "value");
+    Variant value =
+        current.map(old -> new Untouched(session.values()).keep(old, converted)).orElse(converted);
+    variable.requireInRange(value, newValue);
+    var write = new CheckedWrite(variable, value, oldValue, newValue);
+    expected.ifPresent(
+        json ->
+            write.requireExpected(
+                variable.plain(
+                    variable.convert(
+                        variable.meant(json, dataType, "expectedValue"),
+                        dataType,
+                        "expectedValue"))));
+    write.explain(change);
+    return write;
+  }
+
+  Optional<String> unit() {
+    return variable.info().unit(variable.session().values());
+  }
+
+  Optional<String> oldStatus() {
+    return Optional.of(variable.held().statusCode())
+        .filter(status -> !status.isGood())
+        .map(Statuses::name);
+  }
+
+  private void explain(Change.Builder change) {
+    Labels labels = variable.labels();
+    Function<Variant, Optional<String>> label =
+        each -> Labelled.of(variable.session(), labels, each).label();
+    unit().ifPresent(text -> change.detail("Unit", text));
+    oldStatus()
+        .ifPresent(
+            status ->
+                change.detail(
+                    "Old status", status + ", so what the node holds now is not known for sure"));
+    Statuses.limit(variable.held().statusCode())
+        .ifPresent(side -> change.detail("Old limit", side + "; the true value may lie beyond"));
+    variable.current().flatMap(label).ifPresent(text -> change.detail(Change.OLD_LABEL, text));
+    label.apply(value).ifPresent(text -> change.detail(Change.NEW_LABEL, text));
+    if (variable.ignoresRanges()) {
+      change.detail(
+          "Method",
+          "This server ignores index ranges, so the other items are read and written back with it");
+    }
+  }
+
+  private static boolean same(JsonNode one, JsonNode other) {
+    return Json.write(one).equals(Json.write(other));
+  }
+
+  private void requireExpected(JsonNode expected) {
+    if (oldValue.isEmpty()) {
+      throw ToolException.denied(
+          "The node's value cannot be read ("
+              + oldStatus().orElseThrow()
+              + "), so expectedValue cannot be checked. Nothing was sent.",
+          "Leave expectedValue out for a write-only node.");
+    } else if (oldStatus().isPresent()) {
+      throw ToolException.denied(
+              "The node's value is "
+                  + oldStatus().get()
+                  + ", so it cannot vouch for expectedValue. Nothing was sent.",
+              "Tell the person; the device may hold something else.")
+          .withStatusCode(oldStatus().get())
+          .withDetail("currentValue", oldValue.get());
+    } else if (!same(expected, oldValue.get())) {
+      throw ToolException.denied(
+              "The node holds "
+                  + Json.excerpt(oldValue.get())
+                  + ", not the expectedValue "
+                  + Json.excerpt(expected)
+                  + ". Nothing was sent.",
+              "Tell the person; someone else may have changed it.")
+          .withDetail("currentValue", oldValue.get());
+    }
+  }
+
+  /** The write has been made, so nothing here may turn it into an error. */
+  ReadBack readBack() {
+    var unread =
+        new ReadBack(
+            Optional.empty(),
+            Optional.of("The server accepted the write, but the value could not be read back."));
+    try {
+      UaSession session = variable.session().forCleanup();
+      DataValue read = session.read(List.of(Requests.value(variable.node()))).get(0);
+      if (read.statusCode().isBad()) {
+        return unread;
+      } else if (variable.range().isPresent()
+          && !IndexRange.shape(read.value()).equals(IndexRange.shape(variable.held().value()))) {
+        return new ReadBack(
+            Optional.empty(),
+            Optional.of(
+                "The array has another length now: the server may have taken the part for the whole. Read it, and tell the person."));
+      }
+      JsonNode now = session.values().plain(variable.part(read.value()), variable.type());
+      return new ReadBack(
+          Optional.of(now),
+          !same(now, newValue)
+              ? Optional.of(
+                  "The value read back differs from the one written. The device may lag, limit it or have overwritten it.")
+              : read.statusCode().isGood()
+                  ? Optional.empty()
+                  : Optional.of(
+                      "The value read back is " + Statuses.name(read.statusCode()) + "."));
+    } catch (ToolException e) {
+      return unread;
+    }
+  }
+}

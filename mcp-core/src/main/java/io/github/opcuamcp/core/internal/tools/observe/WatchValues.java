@@ -1,0 +1,247 @@
+package io.github.opcuamcp.core.internal.tools.observe;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.google.common.base.Stopwatch;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.platform.subscription.Grant;
+import io.github.opcuamcp.core.internal.platform.subscription.Granted;
+import io.github.opcuamcp.core.internal.platform.subscription.Item;
+import io.github.opcuamcp.core.internal.platform.subscription.Window;
+import io.github.opcuamcp.core.internal.platform.variable.Labelled;
+import io.github.opcuamcp.core.internal.platform.variable.Labels;
+import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
+import io.github.opcuamcp.core.internal.platform.variable.Variables;
+import io.github.opcuamcp.core.session.Sessions;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.Bounds;
+import io.github.opcuamcp.core.tool.Default;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.Size;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.core.value.Statuses;
+import io.github.opcuamcp.core.value.UaTimes;
+import io.github.opcuamcp.core.value.ValueSizes;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.jspecify.annotations.Nullable;
+
+/** The tool {@code WatchValues}. */
+public final class WatchValues implements Tool<WatchValues.Arguments, WatchValues.Result> {
+  /** Room for the keys, the grant and the note. */
+  private static final int FRAME_BYTES = 560;
+
+  record Arguments(
+      @Doc("The variables.") @Size(min = 1, max = 256) List<NodeAddress> nodeIds,
+      @Doc("How long to watch; at most 50 for a chat client.")
+          @Bounds(min = 1, max = 60)
+          @Default("5")
+          int durationSeconds,
+      @Doc("Most values to list. The variables share it fairly.")
+          @Bounds(min = 1, max = 1000)
+          @Default("100")
+          int maximumNotifications,
+      @Doc("Omit if there is only one.") Optional<String> sessionName) {}
+
+  record Value(
+      NodeAddress nodeId,
+      @Doc("Plain JSON; null if the status is Bad.") JsonNode value,
+      Optional<String> label,
+      @Doc("With the initial value only.") Optional<String> unit,
+      String statusCode,
+      @Doc("Low, High or Constant if the value is held at a limit.") Optional<String> limit,
+      @Nullable String sourceTimestamp,
+      @Nullable String serverTimestamp,
+      @Doc("True for the value at the start.") boolean initial) {}
+
+  record Refused(NodeAddress nodeId, String statusCode) {}
+
+  record Thinned(
+      NodeAddress nodeId,
+      @Doc("Its changes are listed only before this time.") String from,
+      int omitted) {}
+
+  record Result(
+      @Doc("Each variable's initial value, then the changes as they came.") List<Value> changes,
+      @Doc("The initial values, if they alone would have filled maximumNotifications.")
+          Optional<List<Value>> initialValues,
+      @Doc("Variables that the server would not watch.") List<Refused> refused,
+      @Doc("Variables that changed more often than their share of the reply holds.")
+          Optional<List<Thinned>> thinned,
+      @Doc("What the server granted, for the variable that got least.") Granted granted,
+      @Doc("Less than was asked if every variable had used its share.") double watchedSeconds,
+      @Doc("WindowElapsed, LimitReached or ReplyFull.") String completionReason,
+      boolean limitReached,
+      @Doc("At least this many values came but are not listed.") int droppedNotifications,
+      Optional<String> note) {}
+
+  private record Watched(NodeAddress address, VariableInfo info, Labels labels) {}
+
+  private final Sessions sessions;
+  private final Clock clock;
+
+  @Inject
+  WatchValues(Sessions sessions, Clock clock) {
+    this.sessions = sessions;
+    this.clock = clock;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.readOnly(
+            "WatchValues",
+            "Watch values",
+            "Watches variables for some seconds, and lists their initial values and every change. Use it instead of reading again and again.")
+        .withIdempotent(false)
+        .withTimeout(Duration.ofSeconds(90));
+  }
+
+  @Override
+  public Result call(Arguments arguments, ToolCall call) {
+    UaSession session = sessions.borrow(arguments.sessionName(), call);
+    Map<NodeId, NodeAddress> asked = new LinkedHashMap<>();
+    List<Refused> refused = new ArrayList<>();
+    for (NodeAddress address : arguments.nodeIds()) {
+      session
+          .find(address)
+          .ifPresentOrElse(
+              node -> asked.putIfAbsent(node, address),
+              () -> refused.add(new Refused(address, "BadNodeIdUnknown")));
+    }
+    if (asked.isEmpty()) {
+      // Fails, and names the namespace that the server lacks.
+      session.resolve(arguments.nodeIds().get(0), "nodeIds[0]");
+    }
+    var variables = new Variables(session);
+    List<VariableInfo> infos = variables.read(variables.locate(List.copyOf(asked.keySet())));
+    Labels.prefetch(session, infos);
+    Map<Item, Watched> watched = new LinkedHashMap<>();
+    infos.forEach(
+        info ->
+            watched.put(
+                Window.item(info.node()),
+                new Watched(
+                    requireNonNull(asked.get(info.node())), info, Labels.of(session, info))));
+    Stopwatch time = Stopwatch.createUnstarted();
+    return Window.use(
+        session,
+        call,
+        clock,
+        Duration.ofSeconds(arguments.durationSeconds()),
+        List.copyOf(watched.keySet()),
+        window -> {
+          watched.forEach(
+              (item, variable) ->
+                  Optional.ofNullable(window.refused().get(item))
+                      .ifPresent(
+                          status ->
+                              refused.add(new Refused(variable.address(), Statuses.name(status)))));
+          List<Item> granted =
+              watched.keySet().stream().filter(window.grants()::containsKey).toList();
+          if (granted.isEmpty()) {
+            Item first = watched.keySet().iterator().next();
+            throw Statuses.failure(
+                "Watching " + first.node(), requireNonNull(window.refused().get(first)));
+          }
+          int limit = arguments.maximumNotifications();
+          boolean apart = granted.size() > 1 && granted.size() >= limit;
+          var shares = new Shares(granted, apart ? limit : limit - granted.size());
+          time.reset().start();
+          window.collect(shares::isSettled, shares);
+          return new Report(session, call, watched)
+              .of(shares, apart, refused, window.grants().values(), time.elapsed());
+        });
+  }
+
+  private record Report(UaSession session, ToolCall call, Map<Item, Watched> watched) {
+    Result of(
+        Shares shares,
+        boolean apart,
+        List<Refused> refused,
+        Collection<Grant> grants,
+        Duration took) {
+      session
+          .values()
+          .prefetch(
+              Stream.concat(shares.initial().stream(), shares.changes().stream())
+                  .map(seen -> seen.value().value())
+                  .toList());
+      var room = new ReplyRoom(call, FRAME_BYTES);
+      List<Refused> listed = room.fit(refused);
+      List<Value> initial =
+          room.fit(shares.initial().stream().map(seen -> value(seen, true)).toList());
+      ToIntFunction<Shares.Seen> bytes = seen -> call.sizeOf(value(seen, false)) + 1;
+      // Thinning lengthens the list of what was thinned, which takes room too.
+      boolean full = room.omitted() > 0;
+      while (shares.fit(room.left() - call.sizeOf(thinned(shares)), bytes)) {
+        full = true;
+      }
+      List<Value> changes = shares.changes().stream().map(seen -> value(seen, false)).toList();
+      int unlisted = room.omitted();
+      return new Result(
+          apart ? changes : Stream.concat(initial.stream(), changes.stream()).toList(),
+          Optional.of(initial).filter(values -> apart && !values.isEmpty()),
+          listed,
+          Optional.of(room.fit(thinned(shares))).filter(list -> !list.isEmpty()),
+          Granted.worst(grants),
+          Math.round(took.toMillis() / 100.0) / 10.0,
+          full ? "ReplyFull" : shares.isFull() ? "LimitReached" : "WindowElapsed",
+          full || shares.isFull(),
+          shares.dropped() + unlisted,
+          Granted.note(grants));
+    }
+
+    private List<Thinned> thinned(Shares shares) {
+      return shares.thinned().stream()
+          .map(
+              share -> {
+                Shares.Seen first = requireNonNull(share.firstOmitted);
+                Instant from =
+                    UaTimes.instant(first.value().sourceTime())
+                        .or(() -> UaTimes.instant(first.value().serverTime()))
+                        .orElse(first.arrived());
+                return new Thinned(
+                    requireNonNull(watched.get(first.item())).address(),
+                    UaTimes.text(from),
+                    share.omitted);
+              })
+          .toList();
+    }
+
+    private Value value(Shares.Seen seen, boolean initial) {
+      Watched variable = requireNonNull(watched.get(seen.item()));
+      DataValue read = seen.value();
+      boolean tooLarge = ValueSizes.leastBytes(read.value()) > call.replyBudget();
+      boolean shown = !read.statusCode().isBad() && !tooLarge;
+      return new Value(
+          variable.address(),
+          shown
+              ? session.values().plain(read.value(), variable.info().typeOrAny())
+              : NullNode.instance,
+          shown ? Labelled.of(session, variable.labels(), read.value()).label() : Optional.empty(),
+          initial ? variable.info().unit(session.values()) : Optional.empty(),
+          tooLarge ? "BadResponseTooLarge" : Statuses.name(read.statusCode()),
+          Statuses.limit(read.statusCode()),
+          UaTimes.textOrNull(read.sourceTime()),
+          UaTimes.textOrNull(read.serverTime()),
+          initial);
+    }
+  }
+}

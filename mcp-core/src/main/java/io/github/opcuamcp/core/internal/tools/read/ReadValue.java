@@ -1,0 +1,157 @@
+package io.github.opcuamcp.core.internal.tools.read;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.variable.IndexRange;
+import io.github.opcuamcp.core.internal.platform.variable.Labelled;
+import io.github.opcuamcp.core.internal.platform.variable.Labels;
+import io.github.opcuamcp.core.internal.platform.variable.TypeNames;
+import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
+import io.github.opcuamcp.core.internal.platform.variable.Variables;
+import io.github.opcuamcp.core.read.VariableFacts;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.Sessions;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.core.types.TypeIds;
+import io.github.opcuamcp.core.value.Statuses;
+import io.github.opcuamcp.core.value.UaTimes;
+import io.github.opcuamcp.core.value.ValueCodec;
+import io.github.opcuamcp.core.value.ValueSizes;
+import jakarta.inject.Inject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadValueId;
+import org.jspecify.annotations.Nullable;
+
+/** The tool {@code ReadValue}. */
+public final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Result> {
+  record Arguments(
+      @Doc("A variable, such as ns=2;s=Oven.Temperature or nsu=urn:line1;s=Oven.Temperature.")
+          NodeAddress nodeId,
+      @Doc("Part of a long array, such as 0:99.") Optional<String> indexRange,
+      @Doc("Omit if there is only one.") Optional<String> sessionName) {
+    Arguments {
+      indexRange.ifPresent(IndexRange::parse);
+    }
+  }
+
+  record Result(
+      NodeAddress nodeId,
+      @Doc("Plain JSON. An integer beyond 2^53, NaN and the infinities are strings.")
+          JsonNode value,
+      @Doc("The value in words: a state's name, the set options, or a PLC's date or time.")
+          Optional<String> label,
+      @Doc("The same for items and members, by path.") Optional<Map<String, String>> labels,
+      Optional<String> unit,
+      @Doc("The EURange.") Optional<VariableFacts.Span> range,
+      @Doc("Good, or an Uncertain status.") String statusCode,
+      @Doc("Low, High or Constant if the value is held at a limit; the true one may lie beyond.")
+          Optional<String> limit,
+      @Nullable String sourceTimestamp,
+      @Nullable String serverTimestamp,
+      @Doc("The declared DataType's name.") Optional<String> dataType,
+      @Doc("The value's built-in type, where the declared one leaves it open or differs.")
+          Optional<String> valueType) {}
+
+  private final Sessions sessions;
+
+  @Inject
+  ReadValue(Sessions sessions) {
+    this.sessions = sessions;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.readOnly(
+        "ReadValue",
+        "Read a value",
+        "Reads one variable's current value with its status, time, unit and range; structures are decoded. Use FindNodes to get the NodeId, and ReadValues for many.");
+  }
+
+  @Override
+  public Result call(Arguments arguments, ToolCall call) {
+    UaSession session = sessions.borrow(arguments.sessionName(), call);
+    NodeId node = session.resolve(arguments.nodeId(), "nodeId");
+    var variables = new Variables(session);
+    VariableInfo located = variables.locate(List.of(node)).get(0);
+    Optional<IndexRange> range = arguments.indexRange().map(IndexRange::parse);
+    List<ReadValueId> items = new ArrayList<>(located.items());
+    int described = items.size();
+    items.add(range.map(part -> part.of(node)).orElseGet(() -> Requests.value(node)));
+    range.ifPresent(part -> items.add(part.probe(node)));
+    List<DataValue> results = session.read(items);
+    VariableInfo info = variables.update(located, results.subList(0, described));
+    DataValue read = results.get(described);
+    if (read.statusCode().isBad()) {
+      throw BadReads.failure(arguments.nodeId(), read.statusCode());
+    }
+    Variant value =
+        range
+            .filter(unused -> IndexRange.isIgnored(results.get(described + 1)))
+            .map(part -> part.cut(read.value()))
+            .orElse(read.value());
+    if (ValueSizes.leastBytes(value) > call.replyBudget()) {
+      throw tooLarge(value, call);
+    }
+    NodeAddress type = info.typeOrAny();
+    boolean open =
+        Set.of(TypeIds.BASE_DATA_TYPE, TypeIds.NUMBER, TypeIds.INTEGER, TypeIds.UINTEGER)
+            .contains(type);
+    ValueCodec codec = session.values();
+    Labelled words = Labelled.of(session, Labels.of(session, info), value);
+    var result =
+        new Result(
+            arguments.nodeId(),
+            codec.plain(value, type),
+            words.label(),
+            words.parts(),
+            info.unit(codec),
+            info.range(codec)
+                .map(span -> new VariableFacts.Span(span.getLow(), span.getHigh()))
+                .filter(span -> Double.isFinite(span.low()) && Double.isFinite(span.high())),
+            Statuses.name(read.statusCode()),
+            Statuses.limit(read.statusCode()),
+            UaTimes.textOrNull(read.sourceTime()),
+            UaTimes.textOrNull(read.serverTime()),
+            info.type().map(id -> TypeNames.of(session, id)),
+            value.getDataType().filter(held -> open || differs(type, held)).map(Enum::name));
+    if (result.value().isArray() && call.sizeOf(result) > call.replyBudget()) {
+      throw tooLarge(value, call);
+    }
+    return result;
+  }
+
+  /** Boolean to LocalizedText are the built-in types that stand for themselves alone. */
+  private static boolean differs(NodeAddress declared, OpcUaDataType held) {
+    long number = declared.standardNumber();
+    return number >= 1 && number <= 21 && number != held.getTypeId();
+  }
+
+  private static ToolException tooLarge(Variant value, ToolCall call) {
+    List<Integer> shape = IndexRange.shape(value);
+    return ToolException.limitExceeded(
+        (shape.isEmpty()
+                ? "The value is"
+                : "The array has "
+                    + shape.stream().map(String::valueOf).collect(joining(" by "))
+                    + " items, which is")
+            + " more than a reply of "
+            + call.replyBudget()
+            + " bytes holds.",
+        "Read it in parts with indexRange, such as 0:99.");
+  }
+}

@@ -1,0 +1,5 @@
+/** Puts the simulators together. */
+@NullMarked
+package io.github.opcuamcp.demo.internal;
+
+import org.jspecify.annotations.NullMarked;

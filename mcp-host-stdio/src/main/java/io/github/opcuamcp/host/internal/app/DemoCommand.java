@@ -1,0 +1,48 @@
+package io.github.opcuamcp.host.internal.app;
+
+import io.github.opcuamcp.demo.tour.Tour;
+import io.github.opcuamcp.host.internal.settings.CommandLine;
+import io.github.opcuamcp.host.internal.settings.OwnCommand;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code demo}: the tour, against a second copy of this program that knows only the simulators. */
+final class DemoCommand {
+  private DemoCommand() {}
+
+  static int run(CommandLine line, Shell shell) throws IOException {
+    line.operands(0, 0, "demo [--out DIR] [--state-dir DIR]");
+    Optional<Path> out = line.flag("out").map(Path::of);
+    Path folder =
+        (out.isPresent()
+                ? Files.createDirectories(out.get())
+                : Files.createTempDirectory("opcua-mcp-demo"))
+            .toRealPath();
+    Path state =
+        line.flag("state-dir").map(Path::of).orElse(folder.resolve("state")).toAbsolutePath();
+    List<String> command = new ArrayList<>(OwnCommand.java());
+    command.add(1, "-XX:TieredStopAtLevel=1");
+    command.addAll(
+        List.of(
+            "serve",
+            "--demo",
+            "--no-env",
+            "--max-reply-bytes",
+            "50000",
+            "--transfer-root",
+            folder.toString(),
+            "--state-dir",
+            state.toString()));
+    Tour.run(command, folder, shell.out());
+    shell
+        .out()
+        .printf(
+            "%nThe tour's files are in %s, and its audit log in %s%nNext: opcua-mcp init opc.tcp://YOUR-SERVER:4840%n",
+            folder, state);
+    return 0;
+  }
+}

@@ -1,0 +1,85 @@
+package io.github.opcuamcp.host.internal.settings;
+
+import io.github.opcuamcp.core.Pack;
+import io.github.opcuamcp.core.PackContext;
+import io.github.opcuamcp.core.PackFactory;
+import io.github.opcuamcp.core.internal.platform.command.Option;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A pack's factory, with its part of the settings. */
+public final class OfferedPack<S extends Record> implements PackContext {
+  private final PackFactory<S> factory;
+  private final Layers layers;
+  private final Map<String, String> environment;
+  private final Map<Option, String> simulated = new HashMap<>();
+
+  OfferedPack(PackFactory<S> factory, Layers layers, Map<String, String> environment) {
+    this.factory = factory;
+    this.layers = layers;
+    this.environment = environment;
+    // A mistake is reported even while the pack is not selected.
+    if (layers.has(factory.profile())) {
+      section();
+    }
+  }
+
+  public PackFactory<S> factory() {
+    return factory;
+  }
+
+  public boolean isDefault() {
+    return factory.isDefault(this);
+  }
+
+  /** Gives an option that the operator has not set the address of a simulator. */
+  public void simulate(Option option, String url) {
+    simulated.put(option, url);
+  }
+
+  public Pack create() {
+    S section = section();
+    try {
+      return factory.create(section, this);
+    } catch (IllegalArgumentException e) {
+      throw layers.packFault(factory.profile(), String.valueOf(e.getMessage()));
+    } catch (LinkageError e) {
+      throw new Misuse(
+          "The pack "
+              + factory.profile()
+              + " cannot be loaded: "
+              + e
+              + ". Its jar must hold its own libraries, and be built for this host.");
+    }
+  }
+
+  public void doctor(PackFactory.Checkup checkup) {
+    factory.doctor(section(), this, checkup);
+  }
+
+  private S section() {
+    return layers.section(factory.profile(), factory.settings());
+  }
+
+  @Override
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  @Override
+  public Path path(String text) {
+    return layers.path(factory.profile(), text);
+  }
+
+  @Override
+  public List<String> option(Option option) {
+    return isSimulated(option) ? List.of(simulated.get(option)) : layers.values(option);
+  }
+
+  @Override
+  public boolean isSimulated(Option option) {
+    return simulated.containsKey(option);
+  }
+}

@@ -1,0 +1,175 @@
+package io.github.opcuamcp.host.internal.settings;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.PackFactory;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Spelling;
+import io.github.opcuamcp.core.settings.ApprovalMode;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.Permission;
+import io.github.opcuamcp.core.settings.ProfileSet;
+import java.lang.reflect.RecordComponent;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Everything that the operator has set.
+ *
+ * @param core lacks only the profiles, and the simulators of {@code --demo}
+ * @param profiles empty for the default
+ * @param approval empty unless the operator chose a mode
+ * @param given a key's value as it was written, for the deprecated fronts
+ */
+public record Settings(
+    CoreSettings.Builder core,
+    boolean demo,
+    Optional<ProfileSet> profiles,
+    Optional<ApprovalMode> approval,
+    List<OfferedPack<?>> packs,
+    Function<String, JsonNode> given) {
+
+  /** The built-in packs, under keys that a program has set. */
+  public static List<OfferedPack<?>> builtInPacks(
+      ObjectNode keys, Map<String, String> environment) {
+    return offer(Factories.builtIn(), new Layers(keys), environment);
+  }
+
+  private static List<OfferedPack<?>> offer(
+      List<PackFactory<?>> factories, Layers layers, Map<String, String> environment) {
+    return factories.stream()
+        .<OfferedPack<?>>map(factory -> new OfferedPack<>(factory, layers, environment))
+        .toList();
+  }
+
+  /** The values of a built-in pack's option, by its key. */
+  public List<String> option(String key) {
+    return packs.stream()
+        .flatMap(
+            pack ->
+                pack.factory().options().stream()
+                    .filter(option -> option.key().equals(key))
+                    .flatMap(option -> pack.option(option).stream()))
+        .toList();
+  }
+
+  public static Settings of(CommandLine line, Map<String, String> processEnvironment) {
+    Map<String, String> environment = line.isOn("no-env") ? Map.of() : processEnvironment;
+    var layers = new Layers(line, environment);
+    Set<String> own =
+        Stream.of(Keys.class.getRecordComponents())
+            .map(RecordComponent::getName)
+            .collect(Collectors.toSet());
+    Set<String> known = new TreeSet<>(own);
+    List<PackFactory<?>> factories = new ArrayList<>(Factories.builtIn());
+    factories.forEach(factory -> factory.options().forEach(option -> known.add(option.key())));
+    for (String jar : new LinkedHashSet<>(layers.values(Syntax.PACK))) {
+      factories.addAll(layers.at("packs", () -> Factories.of(Path.of(jar), factories, known)));
+    }
+    List<String> profileNames =
+        Stream.concat(factories.stream().map(PackFactory::profile), Stream.of("full")).toList();
+    factories.forEach(factory -> known.add(factory.profile()));
+    Keys keys = layers.keys(own, known);
+    CoreSettings.Builder core = CoreSettings.builder().auditReads(keys.auditReads());
+    words(keys.include()).forEach(core::include);
+    words(keys.exclude()).forEach(core::exclude);
+    words(keys.allow())
+        .forEach(
+            name ->
+                core.allow(
+                    layers.at(
+                        "allow",
+                        () -> oneOf(name, List.of(Permission.values()), Permission::key))));
+    Optional<ApprovalMode> approval =
+        keys.approval()
+            .map(
+                name ->
+                    layers.at(
+                        "approval",
+                        () -> oneOf(name, List.of(ApprovalMode.values()), ApprovalMode::key)));
+    approval.ifPresent(core::approval);
+    keys.ask()
+        .ifPresent(
+            way ->
+                core.askAtTerminal(
+                    layers
+                        .at("ask", () -> oneOf(way, List.of("client", "terminal"), each -> each))
+                        .equals("terminal")));
+    keys.transferRoot()
+        .ifPresent(
+            folder ->
+                layers.at(
+                    "transferRoot", () -> core.transferRoot(layers.path("transferRoot", folder))));
+    keys.stateDir()
+        .ifPresent(
+            folder -> layers.at("stateDir", () -> core.stateDir(layers.path("stateDir", folder))));
+    keys.maxTransferBytes()
+        .ifPresent(bytes -> layers.at("maxTransferBytes", () -> core.maxTransferBytes(bytes)));
+    keys.maxReplyBytes()
+        .ifPresent(bytes -> layers.at("maxReplyBytes", () -> core.maxReplyBytes(bytes)));
+
+    var servers = new ServerKeys(layers, environment);
+    keys.servers()
+        .forEach(
+            (name, server) ->
+                layers.at(
+                    "servers." + name,
+                    () ->
+                        core.server(servers.server(name, server), servers.options(name, server))));
+    boolean open = keys.servers().isEmpty() && !keys.demo();
+    keys.allowEndpoints()
+        .orElse(open ? List.of("*") : List.of())
+        .forEach(glob -> layers.at("allowEndpoints", () -> core.allowEndpoint(glob)));
+    Map<String, Supplier<String>> secrets = new HashMap<>();
+    keys.secrets()
+        .forEach(
+            (name, place) ->
+                secrets.put(name, servers.secret("secrets." + name, "secrets", place)));
+    core.secrets(name -> Optional.ofNullable(secrets.get(name)).map(Supplier::get));
+
+    Optional<ProfileSet> profiles =
+        keys.profile()
+            .map(
+                names ->
+                    layers.at(
+                        "profile",
+                        () -> {
+                          ProfileSet parsed = ProfileSet.parse(String.join(",", names));
+                          parsed.names().forEach(name -> oneOf(name, profileNames, each -> each));
+                          return parsed;
+                        }));
+    return new Settings(
+        core, keys.demo(), profiles, approval, offer(factories, layers, environment), layers::get);
+  }
+
+  private static List<String> words(List<String> lists) {
+    return lists.stream()
+        .flatMap(list -> Stream.of(list.split("[,\\s]+")))
+        .filter(word -> !word.isEmpty())
+        .toList();
+  }
+
+  static <T> T oneOf(String name, List<T> choices, Function<T, String> key) {
+    return choices.stream()
+        .filter(choice -> key.apply(choice).equalsIgnoreCase(name.strip()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "cannot be "
+                        + Json.excerpt(name)
+                        + ". "
+                        + Spelling.hint(name, choices.stream().map(key).toList())));
+  }
+}

@@ -1,0 +1,5 @@
+/** Offers the pack to hosts that find packs by themselves. */
+@NullMarked
+package io.github.opcuamcp.schema.internal.factory;
+
+import org.jspecify.annotations.NullMarked;
