@@ -6,6 +6,7 @@ import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.platform.command.Option;
 import io.github.opcuamcp.core.internal.platform.command.PackCommand;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -59,6 +60,12 @@ public interface PackFactory<S extends Record> {
   @Internal
   default List<Option> options() {
     return List.of();
+  }
+
+  /** Its keys under each server. See {@link PackContext#serverSections}. */
+  @Internal
+  default Set<String> serverKeys() {
+    return Set.of();
   }
 
   @Internal

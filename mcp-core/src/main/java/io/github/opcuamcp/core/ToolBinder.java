@@ -10,6 +10,8 @@ import io.github.opcuamcp.core.approval.ApprovalInbox;
 import io.github.opcuamcp.core.approval.Approver;
 import io.github.opcuamcp.core.audit.AuditSink;
 import io.github.opcuamcp.core.call.ToolFilter;
+import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
 import io.github.opcuamcp.core.internal.tools.connection.Connect;
 import io.github.opcuamcp.core.internal.tools.connection.Disconnect;
 import io.github.opcuamcp.core.internal.tools.connection.GetConnectionStatus;
@@ -83,6 +85,11 @@ public final class ToolBinder {
   }
 
   public ToolBinder configuration(Class<? extends ConfigurationSection> type) {
+    return add(type, List::of);
+  }
+
+  @Internal
+  public ToolBinder service(Class<? extends BackgroundService> type) {
     return add(type, List::of);
   }
 

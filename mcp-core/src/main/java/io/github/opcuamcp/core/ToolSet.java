@@ -14,6 +14,8 @@ import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.call.CallRunner;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.call.ToolFilter;
+import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
 import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
@@ -36,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The selected tools behind their filters. Get one from {@link #builder}, or from an injector in
@@ -44,6 +47,7 @@ import java.util.Set;
 public final class ToolSet implements AutoCloseable {
   private final Map<String, BoundTool<?, ?>> tools = new LinkedHashMap<>();
   private final List<Object> contributed = new ArrayList<>();
+  private final AtomicBoolean started = new AtomicBoolean();
   private final CallRunner runner;
   private final Owned lifetime;
 
@@ -102,6 +106,21 @@ public final class ToolSet implements AutoCloseable {
 
   public List<ConfigurationSection> configuration() {
     return contributed(ConfigurationSection.class);
+  }
+
+  /**
+   * Begins the packs' background work, such as recording, which goes on until {@link #close}. The
+   * tools work without it. Only the first call counts.
+   */
+  public void start() {
+    if (!started.getAndSet(true)) {
+      services().forEach(service -> lifetime.own(service).start());
+    }
+  }
+
+  @Internal
+  public List<BackgroundService> services() {
+    return contributed(BackgroundService.class);
   }
 
   private <T> List<T> contributed(Class<T> type) {

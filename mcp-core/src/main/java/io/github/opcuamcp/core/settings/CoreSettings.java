@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.settings;
 
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -30,6 +31,8 @@ public final class CoreSettings {
   private final SecretSource secrets;
   private final Map<String, ServerOptions> options;
   private final boolean askAtTerminal;
+  private final Optional<ZoneId> timeZone;
+  private final CsvForm csv;
 
   private CoreSettings(Builder from) {
     profiles = from.profiles;
@@ -48,6 +51,8 @@ public final class CoreSettings {
     secrets = from.secrets;
     options = Map.copyOf(from.options);
     askAtTerminal = from.askAtTerminal;
+    timeZone = from.timeZone;
+    csv = from.csv;
   }
 
   public static Builder builder() {
@@ -76,6 +81,15 @@ public final class CoreSettings {
   /** True if the person is asked at a terminal even where the client could ask. */
   public boolean askAtTerminal() {
     return askAtTerminal;
+  }
+
+  /** The plant's zone. Without it, times are given in UTC and must be passed with a zone. */
+  public Optional<ZoneId> timeZone() {
+    return timeZone;
+  }
+
+  public CsvForm csv() {
+    return csv;
   }
 
   public List<Glob> allowEndpoints() {
@@ -151,6 +165,8 @@ public final class CoreSettings {
     private boolean auditReads;
     private final Map<String, ServerOptions> options = new HashMap<>();
     private boolean askAtTerminal;
+    private Optional<ZoneId> timeZone = Optional.empty();
+    private CsvForm csv = CsvForm.RFC4180;
     private SecretSource secrets = SecretSource.NONE;
 
     private Builder() {}
@@ -186,6 +202,16 @@ public final class CoreSettings {
     public Builder server(ServerSettings server, ServerOptions special) {
       server(server);
       options.put(server.name().toLowerCase(Locale.ROOT), special);
+      return this;
+    }
+
+    public Builder timeZone(ZoneId zone) {
+      timeZone = Optional.of(zone);
+      return this;
+    }
+
+    public Builder csv(CsvForm form) {
+      csv = form;
       return this;
     }
 

@@ -80,7 +80,7 @@ public final class App implements AutoCloseable {
               .build();
       ToolSet.Builder builder =
           ToolSet.builder().settings(settings).replace(ApprovalInbox.class, inbox(settings));
-      selected.forEach(pack -> builder.add(pack.create()));
+      selected.forEach(pack -> builder.add(pack.create(settings)));
       injector = Guice.createInjector(builder.module());
       tools = injector.getInstance(ToolSet.class);
     } catch (ProvisionException | CreationException e) {

@@ -41,6 +41,7 @@ public final class Commands {
       case "help" -> print(Syntax.help(), shell);
       case "version" -> print("opcua-mcp " + version() + System.lineSeparator(), shell);
       case "serve" -> ServeCommand.run(line, shell);
+      case "record" -> RecordCommand.run(line, shell);
       case "tools" -> ToolCommands.list(line, shell);
       case "call" -> ToolCommands.call(line, shell);
       case "demo" -> DemoCommand.run(line, shell);

@@ -16,6 +16,7 @@ final class ServeCommand {
     try (var host = new App(Settings.of(line, shell.environment()))) {
       // A client may end us with a signal; the servers' sessions are closed then too.
       Runtime.getRuntime().addShutdownHook(new Thread(host::close, "opcua-mcp-shutdown"));
+      host.tools().start();
       new StdioServer(host.tools(), Commands.version(), shell.out()).serve(shell.in());
     }
     return 0;

@@ -22,6 +22,8 @@ record Keys(
     @Default("[]") List<String> allow,
     Optional<String> approval,
     Optional<String> ask,
+    Optional<String> timeZone,
+    Optional<String> csv,
     Optional<String> transferRoot,
     Optional<Long> maxTransferBytes,
     Optional<Integer> maxReplyBytes,

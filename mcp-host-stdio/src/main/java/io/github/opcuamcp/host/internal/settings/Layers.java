@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -145,17 +146,42 @@ final class Layers {
   }
 
   /** The host's own keys. Any other must be one of {@code known}. */
-  Keys keys(Set<String> own, Set<String> known) {
+  Keys keys(Set<String> own, Set<String> known, Set<String> packsServerKeys) {
     for (Map.Entry<String, JsonNode> member : tree.properties()) {
       String key = member.getKey();
       if (!known.contains(key)) {
         throw fault(key, Json.excerpt(key) + " is not a known key. " + Spelling.hint(key, known));
       }
     }
-    return read(tree.deepCopy().retain(own), "", Keys.class);
+    ObjectNode keys = tree.deepCopy().retain(own);
+    keys.path("servers")
+        .valueStream()
+        .filter(JsonNode::isObject)
+        .forEach(server -> ((ObjectNode) server).remove(packsServerKeys));
+    return read(keys, "", Keys.class);
+  }
+
+  <T> Map<String, T> serverSections(Set<String> keys, Class<T> type) {
+    Map<String, T> sections = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonNode> server : tree.path("servers").properties()) {
+      sections.put(
+          server.getKey(),
+          read(
+              server.getValue().<ObjectNode>deepCopy().retain(keys),
+              "servers." + server.getKey(),
+              type));
+    }
+    return sections;
   }
 
   <T> T section(String key, Class<T> type) {
+    if (Stream.of(type.getRecordComponents())
+        .anyMatch(
+            part ->
+                part.getName().equals("password")
+                    && !part.getGenericType().getTypeName().contains("String"))) {
+      requireReference(key + ".password", tree.path(key).path("password"));
+    }
     return read(tree.hasNonNull(key) ? tree.get(key).deepCopy() : Json.object(), key, type);
   }
 
@@ -184,9 +210,12 @@ final class Layers {
     if (first.startsWith("--") || first.matches("[A-Z_]+")) {
       return new Misuse(message);
     }
-    return origins.containsKey(first)
-        ? fault(first, message)
-        : fault(profile + "." + first, profile + ": " + message);
+    // A server's name can hold a space.
+    return origins.keySet().stream()
+        .filter(path -> path.contains(".") && message.startsWith(path + " "))
+        .max(Comparator.comparingInt(String::length))
+        .map(path -> fault(path, message))
+        .orElseGet(() -> fault(profile + "." + first, profile + ": " + message));
   }
 
   private <T> T read(JsonNode json, String path, Class<T> type) {

@@ -1,13 +1,19 @@
 package io.github.opcuamcp.host.internal.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.PackContext;
 import io.github.opcuamcp.core.PackFactory;
 import io.github.opcuamcp.core.internal.platform.command.Option;
+import io.github.opcuamcp.core.settings.CoreSettings;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A pack's factory, with its part of the settings. */
 public final class OfferedPack<S extends Record> implements PackContext {
@@ -15,6 +21,8 @@ public final class OfferedPack<S extends Record> implements PackContext {
   private final Layers layers;
   private final Map<String, String> environment;
   private final Map<Option, String> simulated = new HashMap<>();
+
+  private @Nullable CoreSettings core;
 
   OfferedPack(PackFactory<S> factory, Layers layers, Map<String, String> environment) {
     this.factory = factory;
@@ -39,7 +47,8 @@ public final class OfferedPack<S extends Record> implements PackContext {
     simulated.put(option, url);
   }
 
-  public Pack create() {
+  public Pack create(CoreSettings settings) {
+    core = settings;
     S section = section();
     try {
       return factory.create(section, this);
@@ -81,5 +90,26 @@ public final class OfferedPack<S extends Record> implements PackContext {
   @Override
   public boolean isSimulated(Option option) {
     return simulated.containsKey(option);
+  }
+
+  @Override
+  public boolean hasSection() {
+    return layers.has(factory.profile());
+  }
+
+  @Override
+  public <T extends Record> Map<String, T> serverSections(Class<T> type) {
+    return layers.serverSections(factory.serverKeys(), type);
+  }
+
+  @Override
+  public Supplier<String> secret(String key, Optional<String> env, Optional<String> file) {
+    return new ServerKeys(layers, environment)
+        .secret(factory.profile() + "." + key, factory.profile(), new Keys.SecretPlace(env, file));
+  }
+
+  @Override
+  public CoreSettings core() {
+    return requireNonNull(core, "The pack has not been created");
   }
 }

@@ -7,10 +7,13 @@ import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.settings.ApprovalMode;
 import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.CsvForm;
 import io.github.opcuamcp.core.settings.Permission;
 import io.github.opcuamcp.core.settings.ProfileSet;
 import java.lang.reflect.RecordComponent;
 import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -80,7 +83,13 @@ public record Settings(
     List<String> profileNames =
         Stream.concat(factories.stream().map(PackFactory::profile), Stream.of("full")).toList();
     factories.forEach(factory -> known.add(factory.profile()));
-    Keys keys = layers.keys(own, known);
+    Keys keys =
+        layers.keys(
+            own,
+            known,
+            factories.stream()
+                .flatMap(factory -> factory.serverKeys().stream())
+                .collect(Collectors.toSet()));
     CoreSettings.Builder core = CoreSettings.builder().auditReads(keys.auditReads());
     words(keys.include()).forEach(core::include);
     words(keys.exclude()).forEach(core::exclude);
@@ -106,6 +115,12 @@ public record Settings(
                     layers
                         .at("ask", () -> oneOf(way, List.of("client", "terminal"), each -> each))
                         .equals("terminal")));
+    keys.timeZone().ifPresent(name -> core.timeZone(layers.at("timeZone", () -> zone(name))));
+    keys.csv()
+        .ifPresent(
+            name ->
+                core.csv(
+                    layers.at("csv", () -> oneOf(name, List.of(CsvForm.values()), CsvForm::key))));
     keys.transferRoot()
         .ifPresent(
             folder ->
@@ -151,6 +166,22 @@ public record Settings(
                         }));
     return new Settings(
         core, keys.demo(), profiles, approval, offer(factories, layers, environment), layers::get);
+  }
+
+  private static ZoneId zone(String name) {
+    Set<String> zones = ZoneId.getAvailableZoneIds();
+    try {
+      return ZoneId.of(
+          zones.stream().filter(name.strip()::equalsIgnoreCase).findFirst().orElse(name.strip()));
+    } catch (DateTimeException e) {
+      throw new IllegalArgumentException(
+          "cannot be "
+              + Json.excerpt(name)
+              + ". Give a zone such as "
+              + Spelling.nearest(name, zones).orElse("Europe/Berlin")
+              + ".",
+          e);
+    }
   }
 
   private static List<String> words(List<String> lists) {

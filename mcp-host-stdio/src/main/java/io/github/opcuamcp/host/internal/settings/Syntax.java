@@ -51,6 +51,10 @@ public final class Syntax {
       List.of(
           command("serve", true, "serve                    MCP over stdio (the default)"),
           command(
+              "record",
+              true,
+              "record                   Record what the settings name, until it is stopped"),
+          command(
               "demo",
               false,
               "demo [--out DIR]         A tour of a simulated plant [--state-dir DIR]",

@@ -23,7 +23,10 @@ public interface Events extends Records<List<Variant>> {
           StandardField.CONDITION_NAME,
           StandardField.ACTIVE,
           StandardField.ACKED,
-          StandardField.RETAIN);
+          StandardField.RETAIN,
+          StandardField.CLIENT_USER_ID,
+          StandardField.COMMENT,
+          StandardField.BRANCH_ID);
 
   /** Knows the namespaces of its events. */
   ValueCodec values();

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.internal.platform.history;
 
 import io.github.opcuamcp.core.tool.ToolCall;
+import java.util.List;
 
 /** Something that keeps values and events. A pack adds one to the multibound set. */
 public interface HistorySource {
@@ -20,4 +21,12 @@ public interface HistorySource {
 
   /** As {@link #describe}, for a notifier's events. */
   Events events(SignalRef notifier, ToolCall call);
+
+  /**
+   * The variables below a node that this source can name without asking the server; empty if it
+   * cannot tell.
+   */
+  default List<SignalRef> below(SignalRef node, ToolCall call) {
+    return List.of();
+  }
 }

@@ -1,5 +1,7 @@
 package io.github.opcuamcp.core.internal.platform.history;
 
+import java.util.List;
+
 /** One node's entries in time. */
 public interface Records<T> {
   /** The page size of a range that is read whole. */
@@ -17,5 +19,13 @@ public interface Records<T> {
   /** A scan that means to read the range whole. */
   default Outcome stream(TimeRange range, long skip, Sink<T> sink, Watch watch) {
     return scan(range, skip, STREAMING, sink, watch);
+  }
+
+  /**
+   * The known gaps that touch a forward range, oldest first and cut to it. Among samples, each gap
+   * also starts with a Bad one, so that no value is held across it.
+   */
+  default List<Gap> gaps(TimeRange range) {
+    return List.of();
   }
 }
