@@ -19,6 +19,8 @@
     <module>mcp-gms</module>
     <module>mcp-schema</module>
     <module>mcp-tia</module>
+    <module>mcp-recorder</module>
+    <module>mcp-host-http</module>
     <module>mcp-host-stdio</module>
   </modules>
   <properties>

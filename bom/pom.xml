@@ -50,6 +50,16 @@
       </dependency>
       <dependency>
         <groupId>io.github.opcuamcp</groupId>
+        <artifactId>mcp-host-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.opcuamcp</groupId>
+        <artifactId>mcp-recorder</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.opcuamcp</groupId>
         <artifactId>mcp-demo</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -34,6 +34,14 @@
     </dependency>
     <dependency>
       <groupId>io.github.opcuamcp</groupId>
+      <artifactId>mcp-host-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.opcuamcp</groupId>
+      <artifactId>mcp-recorder</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.github.opcuamcp</groupId>
       <artifactId>mcp-demo</artifactId>
     </dependency>
     <dependency>

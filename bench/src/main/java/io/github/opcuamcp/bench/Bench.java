@@ -25,6 +25,11 @@ public final class Bench {
     groups.put("schema", SchemaBench::run);
     groups.put("tia", TiaBench::run);
     groups.put("simaticml", SimaticMlBench::run);
+    groups.put("machine", MachineBench::run);
+    groups.put("recorder", RecorderBench::run);
+    groups.put("answers", AnswersBench::run);
+    groups.put("program", ProgramBench::run);
+    groups.put("http", HttpBench::run);
     var table = new Table(System.out);
     List<String> names = arguments.length == 0 ? List.copyOf(groups.keySet()) : List.of(arguments);
     groups.put("soak", Soak::run);

@@ -27,7 +27,7 @@ class ArchitectureTest {
   static final String BASE = "io.github.opcuamcp.";
   static final Set<String> SESSION_LAYER =
       Set.of("core.session", "core.types", "core.value", "core.internal.pki");
-  static final List<String> PACKS = List.of("gms", "history", "schema", "tia");
+  static final List<String> PACKS = List.of("gms", "history", "schema", "tia", "recorder");
   static final String[] LIBRARIES = packages(Stream.concat(Stream.of("core"), PACKS.stream()));
   static final JavaClasses CLASSES =
       new ClassFileImporter()

@@ -20,7 +20,10 @@ public final class Tour {
     return List.of(
         ReadingChapter::tell,
         ChangingChapter::tell,
+        MachineChapter::tell,
         HistoryChapter::tell,
+        RecorderChapter::tell,
+        ProgramChapter::tell,
         GmsChapter::tell,
         SchemaChapter::tell,
         TiaChapter::tell);

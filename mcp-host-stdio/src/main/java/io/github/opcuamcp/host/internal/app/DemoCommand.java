@@ -1,5 +1,6 @@
 package io.github.opcuamcp.host.internal.app;
 
+import io.github.opcuamcp.demo.internal.TourSettings;
 import io.github.opcuamcp.demo.tour.Tour;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.OwnCommand;
@@ -31,6 +32,11 @@ final class DemoCommand {
             "serve",
             "--demo",
             "--no-env",
+            "--config",
+            Files.writeString(
+                    Files.createDirectories(folder.resolve("state")).resolve("tour.yaml"),
+                    TourSettings.YAML)
+                .toString(),
             "--max-reply-bytes",
             "50000",
             "--transfer-root",

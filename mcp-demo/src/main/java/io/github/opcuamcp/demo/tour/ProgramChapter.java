@@ -1,0 +1,7 @@
+package io.github.opcuamcp.demo.tour;
+
+final class ProgramChapter {
+  private ProgramChapter() {}
+
+  static void tell(Visitor visitor) {}
+}
