@@ -44,7 +44,7 @@ class ArchitectureTest {
     for (String module : Stream.concat(Stream.of("core"), PACKS.stream()).toList()) {
       String[] others =
           packages(
-              Stream.concat(PACKS.stream(), Stream.of("host", "demo"))
+              Stream.concat(PACKS.stream(), Stream.of("host", "http", "demo"))
                   .filter(other -> !other.equals(module)));
       noClasses()
           .that()
@@ -65,7 +65,8 @@ class ArchitectureTest {
         .dependOnClassesThat(
             JavaClass.Predicates.resideInAPackage(BASE + "core.internal..")
                 .and(
-                    JavaClass.Predicates.resideOutsideOfPackage(BASE + "core.internal.platform..")))
+                    JavaClass.Predicates.resideOutsideOfPackages(
+                        BASE + "core.internal", BASE + "core.internal.platform..")))
         .check(CLASSES);
   }
 
@@ -191,7 +192,7 @@ class ArchitectureTest {
   void theHostNamesNoPack() {
     noClasses()
         .that()
-        .resideInAPackage(BASE + "host..")
+        .resideInAnyPackage(BASE + "host..", BASE + "http..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packages(Stream.concat(PACKS.stream(), Stream.of("demo.tia"))))

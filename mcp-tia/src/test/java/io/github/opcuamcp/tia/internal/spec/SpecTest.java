@@ -11,6 +11,7 @@ import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.testkit.ToolHarness;
 import io.github.opcuamcp.tia.TiaSettings;
+import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -246,7 +247,9 @@ class SpecTest {
             ToolSet.builder()
                 .add(
                     binder -> {
-                      binder.bind(TiaSettings.class).toInstance(TiaSettings.builder().build());
+                      binder
+                          .bind(BridgeSettings.class)
+                          .toInstance(TiaSettings.builder().build().internal());
                       SpecTools.bind(ToolBinder.in(binder, "tia"));
                     })
                 .settings(
