@@ -1,17 +1,49 @@
 package io.github.opcuamcp.core.transfer;
 
+import io.github.opcuamcp.core.settings.CsvForm;
+import java.util.Arrays;
+import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Writes RFC 4180 rows in which no text can become a spreadsheet formula. */
+/** Writes CSV rows in which no text can become a spreadsheet formula. */
 public final class Csv {
+  /**
+   * Where text would start a formula, if the reader cuts it at the other form's separator or at a
+   * line end. The quotes round a cell then stand in mid-cell and protect nothing. A plain negative
+   * number, as in an array, is harmless.
+   */
+  private static final String CUT =
+      "(?<=[%1$s\\t\\r\\n])(?=[\\h\"]*+[-=+@＝＋－＠])(?! ?-\\d[\\d.]*+(?:[eE][-+]?\\d++)?[%1$s\\]}])";
+
+  private static final Pattern CUT_AT_SEMICOLON = Pattern.compile(CUT.formatted(";"));
+  private static final Pattern CUT_AT_COMMA = Pattern.compile(CUT.formatted(","));
+
   private Csv() {}
 
   /** One row with its line end. A {@link Number} or {@link Boolean} is bare, and null is empty. */
   public static String row(@Nullable Object... cells) {
-    StringJoiner row = new StringJoiner(",", "", "\r\n");
+    return row(CsvForm.RFC4180, Arrays.asList(cells));
+  }
+
+  /** A file's first row, with the byte order mark if the form has one. Write it as UTF-8. */
+  public static String header(CsvForm form, List<String> names) {
+    return (form == CsvForm.EXCEL_SEMICOLON ? "\uFEFF" : "") + row(form, names);
+  }
+
+  /** As {@link #row(Object...)}, with the form's separator and decimal mark. */
+  public static String row(CsvForm form, List<? extends @Nullable Object> cells) {
+    boolean excel = form == CsvForm.EXCEL_SEMICOLON;
+    StringJoiner row = new StringJoiner(excel ? ";" : ",", "", "\r\n");
     for (Object cell : cells) {
-      row.add(cell == null ? "" : isBare(cell) ? cell.toString() : text(cell.toString()));
+      if (cell == null) {
+        row.add("");
+      } else if (isBare(cell)) {
+        row.add(excel ? cell.toString().replace('.', ',') : cell.toString());
+      } else {
+        row.add(text(cell.toString(), excel ? CUT_AT_COMMA : CUT_AT_SEMICOLON));
+      }
     }
     return row.toString();
   }
@@ -21,7 +53,7 @@ public final class Csv {
         || (cell instanceof Number number && Double.isFinite(number.doubleValue()));
   }
 
-  private static String text(String text) {
+  private static String text(String text, Pattern cut) {
     String start = text.stripLeading();
     boolean formula =
         (!start.isEmpty() && "=+-@＝＋－＠".indexOf(start.charAt(0)) >= 0)
@@ -30,7 +62,7 @@ public final class Csv {
     String safe = formula ? "'" + text : text;
     // A semicolon or a tab separates cells in some locales.
     return safe.chars().anyMatch(c -> ",;\"\r\n\t".indexOf(c) >= 0)
-        ? '"' + safe.replace("\"", "\"\"") + '"'
+        ? '"' + cut.matcher(safe).replaceAll("'").replace("\"", "\"\"") + '"'
         : safe;
   }
 }

@@ -101,6 +101,6 @@ class TransferRootTest {
   @Test
   void textInACsvCannotBecomeAFormula() {
     assertThat(Csv.row("=1+1", " @x", "a,\"b\"", "x;=1", -1.5, null, true))
-        .isEqualTo("'=1+1,' @x,\"a,\"\"b\"\"\",\"x;=1\",-1.5,,true\r\n");
+        .isEqualTo("'=1+1,' @x,\"a,\"\"b\"\"\",\"x;'=1\",-1.5,,true\r\n");
   }
 }
