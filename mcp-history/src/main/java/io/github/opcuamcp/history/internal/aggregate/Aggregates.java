@@ -13,14 +13,18 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.history.internal.archive.Archive;
 import io.github.opcuamcp.history.internal.archive.Capabilities;
+import io.github.opcuamcp.history.internal.archive.Histories;
+import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.archive.ServerSignal;
 import io.github.opcuamcp.history.internal.reply.Budget;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Completeness.Reason;
+import io.github.opcuamcp.history.internal.reply.GapRecord;
 import io.github.opcuamcp.history.internal.reply.ValueRecord;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 
@@ -46,6 +50,8 @@ public final class Aggregates {
       Completeness completeness,
       String computedBy,
       Optional<String> unit,
+      String source,
+      List<GapRecord> gaps,
       Optional<String> note) {}
 
   private Aggregates() {}
@@ -77,19 +83,28 @@ public final class Aggregates {
         }
       }
     }
-    ClientFunction function =
-        own.orElseThrow(
-            () ->
-                ToolException.invalidArgument(
-                    "aggregate_function",
-                    "must be one that the client can compute: " + ClientFunction.names()));
-    Signal signal = archive.signal(request.node(), "node_id");
+    var unused = computable(name);
+    return compute(archive.signal(request.node(), "node_id"), request, now, call);
+  }
+
+  /** From raw samples, whoever was asked to compute: a recording has no aggregates of its own. */
+  public static Answer compute(Signal signal, Request request, long now, ToolCall call) {
     return answer(
-        ClientAggregates.read(signal, function, request.intervals(), now, call),
+        ClientAggregates.read(
+            signal, computable(request.function()), request.intervals(), now, call),
         "client",
         signal,
         request,
         call);
+  }
+
+  private static ClientFunction computable(String name) {
+    return ClientFunction.named(name)
+        .orElseThrow(
+            () ->
+                ToolException.invalidArgument(
+                    "aggregate_function",
+                    "must be one that the client can compute: " + ClientFunction.names()));
   }
 
   private static ToolException explained(
@@ -114,7 +129,8 @@ public final class Aggregates {
         && ServerSignal.of(archive.session(), request.node(), "node_id").history()
             != Capabilities.Support.SUPPORTED) {
       hint =
-          "It keeps no raw history either, so setting compute to client cannot help. Record from now on with WatchValues, or connect to a historian that logs this server.";
+          "It keeps no raw history either, so setting compute to client cannot help. "
+              + Histories.HOW_TO_RECORD;
     } else if (computable) {
       hint = "Set compute to client or auto, and it is computed here from the raw samples.";
     } else {
@@ -139,7 +155,8 @@ public final class Aggregates {
     Intervals intervals = request.intervals();
     List<ValueRecord> records =
         computed.values().stream().map(value -> record(value, signal)).toList();
-    int fitting = Budget.fitting(records, call);
+    List<GapRecord> gaps = GapRecord.of(signal.samples(), intervals.range());
+    int fitting = Budget.fitting(records, gaps, call);
     List<Reason> reasons = Completeness.reasons(outcome);
     Optional<Position> next = outcome.resumable();
     if (fitting < records.size()) {
@@ -167,7 +184,27 @@ public final class Aggregates {
                 .orElse(null)),
         computedBy,
         signal.unit().filter(unit -> sameUnit),
-        Completeness.note(outcome));
+        Origin.of(signal),
+        gaps,
+        Completeness.note(outcome).or(() -> deltaNote(computed, signal, request)));
+  }
+
+  /** The standard's Delta is last minus first, which is no count of parts across a wrap. */
+  private static Optional<String> deltaNote(Computed computed, Signal signal, Request request) {
+    boolean fell =
+        request.function().startsWith("Delta")
+            && computed.values().stream()
+                .anyMatch(
+                    value ->
+                        value.value().value() instanceof Number delta
+                            && delta.doubleValue() < 0
+                            && delta.doubleValue() == Math.rint(delta.doubleValue()));
+    return fell
+            && signal.type().standardNumber() != OpcUaDataType.Float.getTypeId()
+            && signal.type().standardNumber() != OpcUaDataType.Double.getTypeId()
+        ? Optional.of(
+            "A Delta is negative. If this is a counter, it met a wrap or a reset there: summarize_history with as counter and every_seconds gives the true increase.")
+        : Optional.empty();
   }
 
   private static ValueRecord record(DataValue value, Signal signal) {

@@ -32,17 +32,28 @@ final class Aggregator implements Sink<DataValue> {
   private long archiveEnd = Long.MIN_VALUE;
   private boolean lastIsGood;
   private boolean finished;
+  private final boolean recording;
 
-  /** With {@code numeric} false the samples are states or texts, which hold until the next one. */
+  /**
+   * With {@code numeric} false the samples are states or texts, which hold until the next one. So
+   * do those of a {@code recording}, where nothing holds across a Bad one.
+   */
   Aggregator(
-      ClientFunction function, Intervals intervals, Configuration configuration, boolean numeric) {
+      ClientFunction function,
+      Intervals intervals,
+      Configuration configuration,
+      boolean numeric,
+      boolean recording) {
+    this.recording = recording;
     this.function = function;
     this.intervals = intervals;
     this.numeric = numeric;
     // TimeAverage slopes even where the variable steps (5.4.3.6).
     this.configuration =
         configuration.withStepped(
-            !numeric || (configuration.stepped() && function != ClientFunction.TIME_AVERAGE));
+            recording
+                || !numeric
+                || (configuration.stepped() && function != ClientFunction.TIME_AVERAGE));
     tallies = Stream.generate(Tally::new).limit(intervals.count()).toList();
     curve = new Curve(intervals, this.configuration, tallies);
   }
@@ -76,6 +87,8 @@ final class Aggregator implements Sink<DataValue> {
     }
     if (usable) {
       curve.usable(sample, time);
+    } else if (recording) {
+      curve.cut(time);
     } else {
       curve.bad(time);
     }
@@ -84,6 +97,21 @@ final class Aggregator implements Sink<DataValue> {
   private void addGoodTime(long from, long until) {
     intervals.split(
         from, until, (index, start, end) -> tallies.get(index).goodTicks += end - start);
+  }
+
+  /** A recording's last value stayed until then, or a Bad sample would follow it. */
+  void holdUntil(long time) {
+    if (recording && archiveEnd != Long.MIN_VALUE && archiveEnd < time) {
+      if (lastIsGood) {
+        addGoodTime(archiveEnd, time);
+      }
+      archiveEnd = time;
+      curve.hold(time);
+    }
+    if (recording) {
+      lastIsGood = false;
+      curve.cut(Math.max(time, archiveEnd));
+    }
   }
 
   /** Says that the archive holds no later sample that matters. */
@@ -123,6 +151,13 @@ final class Aggregator implements Sink<DataValue> {
 
     DataValue result() {
       if (function != ClientFunction.INTERPOLATIVE && (archiveStart >= end || archiveEnd < start)) {
+        return noData();
+      }
+      if (recording
+          && tally.covered == 0
+          && tally.good == 0
+          && function != ClientFunction.PERCENT_GOOD
+          && function != ClientFunction.INTERPOLATIVE) {
         return noData();
       }
       return switch (function) {

@@ -10,12 +10,13 @@ import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.scan.Progress;
 import java.util.List;
 import java.util.function.Consumer;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 
-/** Computes an aggregate from the server's raw samples. */
+/** Computes an aggregate from raw samples. */
 final class ClientAggregates {
   private ClientAggregates() {}
 
@@ -34,7 +35,9 @@ final class ClientAggregates {
           .withHint(
               "Count, Start, End, Interpolative and PercentGood work on any variable, and summarize_history gives the time in each state.");
     }
-    var aggregator = new Aggregator(function, intervals, signal.configuration(), numeric);
+    var aggregator =
+        new Aggregator(
+            function, intervals, signal.configuration(), numeric, Origin.isRecording(signal));
     Consumer<DataValue> feed = sample -> aggregator.accept(sample, Ticks.of(sample));
     Samples samples = signal.samples();
     // Two, since sloped extrapolation needs them where the range lies past the archive's end.
@@ -43,6 +46,7 @@ final class ClientAggregates {
     Outcome outcome = samples.stream(range, 0, aggregator, Progress.of(call, range));
     if (outcome.end() == Outcome.End.EXHAUSTED) {
       following.forEach(feed);
+      aggregator.holdUntil(Math.min(now, range.end()));
       aggregator.finish();
     }
     List<DataValue> values = aggregator.results();

@@ -82,6 +82,27 @@ final class Curve {
     badSince = Long.MAX_VALUE;
   }
 
+  /** The last value held up to this time. */
+  void hold(long time) {
+    Point from = previous;
+    if (from != null) {
+      usable(from.sample(), time);
+    }
+  }
+
+  /** The last value held until just before this time, and the line has a hole from there. */
+  void cut(long time) {
+    Point from = previous;
+    if (from != null) {
+      while (bounds.size() <= tallies.size() && intervals.boundary(bounds.size()) < time) {
+        bounds.add(Optional.of(between(from, from, intervals.boundary(bounds.size()))));
+      }
+      integrate(from, 0, time);
+    }
+    previous = null;
+    beforePrevious = null;
+  }
+
   /** Extends the line past the last usable sample. */
   void finish() {
     Point from = previous;

@@ -70,7 +70,7 @@ public final class Archive {
           "keeps no history of "
               + Json.excerpt(address.toString())
               + ": AccessHistoryDataCapability (i=11193) is not true, and the variable is neither Historizing nor has it HistoryRead in its AccessLevel",
-          "Many controllers keep none. Record from now on with WatchValues, or connect to a historian that logs this server.");
+          "Many controllers keep none. " + Histories.HOW_TO_RECORD);
     }
     return signal;
   }
@@ -92,7 +92,7 @@ public final class Archive {
         "keeps no history of events for "
             + Json.excerpt(NodeAddress.of(notifier).toString())
             + ": AccessHistoryEventsCapability (i=11242) is not true, and the node's EventNotifier lacks HistoryRead",
-        "A machine's own object may keep them; give it as node_id. Many controllers keep none. ListAlarms shows the present alarms and WatchValues records from now on; past events need a historian that logs this server.");
+        "A machine's own object may keep them; give it as node_id. Many controllers keep none. ListAlarms shows the present alarms, and WatchValues the next minute. To keep events, the operator sets recorder and adds events to the server's record list; past events need a historian that logs this server.");
   }
 
   private void require(Function<Capabilities, Support> need, String lack, String hint) {

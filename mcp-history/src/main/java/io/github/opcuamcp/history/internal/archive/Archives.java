@@ -18,7 +18,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 /** The history that the servers themselves keep. */
 public final class Archives implements HistorySource {
   /** The description of every tool's {@code session_name}. */
-  public static final String SESSION_DOC = "Omit if there is only one.";
+  public static final String SESSION_DOC = "If there are several.";
 
   /** The deadline of a tool that streams. It ends before the minute after which clients give up. */
   public static final Duration LONG_READ = Duration.ofSeconds(50);
@@ -64,4 +64,10 @@ public final class Archives implements HistorySource {
         clock,
         () -> sessions.status(Optional.of(session.name()), "session_name", call).generation());
   }
+
+  /** The description of a {@code start_time}. */
+  public static final String START_DOC = "ISO 8601, or such as -8h.";
+
+  /** The description of an {@code end_time}. */
+  public static final String END_DOC = "Default: now.";
 }

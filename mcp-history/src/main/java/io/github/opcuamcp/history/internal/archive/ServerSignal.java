@@ -151,14 +151,14 @@ public record ServerSignal(
                 + ")."
                 + (historized() ? "" : " Its AccessLevel lacks HistoryRead."))
         .withStatusCode(symbol)
-        .withHint(
-            "Record from now on with WatchValues, or connect to a historian that logs this variable.");
+        .withHint(Histories.HOW_TO_RECORD);
   }
 
   /** What to tell when neither a range nor the time before it held a sample. */
   String emptyNote() {
     return historized()
         ? "The range holds no samples. Try a wider one; get_server_status shows whether the server's clock differs."
-        : "The server sent no samples, and the node's AccessLevel lacks HistoryRead, so it probably keeps no history. WatchValues records from now on.";
+        : "The server sent no samples, and the node's AccessLevel lacks HistoryRead, so it probably keeps no history. "
+            + Histories.HOW_TO_RECORD;
   }
 }

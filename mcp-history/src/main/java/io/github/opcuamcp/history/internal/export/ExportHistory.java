@@ -23,8 +23,10 @@ import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.transfer.TransferRoot;
 import io.github.opcuamcp.history.internal.archive.Archives;
 import io.github.opcuamcp.history.internal.archive.Histories;
+import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
+import io.github.opcuamcp.history.internal.reply.GapRecord;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -42,13 +44,13 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
 
   @SnakeCase
   record Arguments(
-      @Doc("The variables, written one after another.") @Size(min = 1, max = 100)
-          List<NodeAddress> nodeIds,
-      @Doc("Inclusive; ISO 8601 with a zone.") Instant startTime,
-      @Doc("Exclusive. Default: now.") Optional<Instant> endTime,
-      @Doc("A new file under the transfer root, such as oven.csv.") String outputPath,
+      @Doc("Variables.") @Size(min = 1, max = 100) List<NodeAddress> nodeIds,
+      @Doc(Archives.START_DOC) Instant startTime,
+      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc("A new file under the transfer root.") String outputPath,
       @Doc(Counts.SKIP_DOC) Optional<Instant> resumeTime,
       @Doc(Counts.SKIP_DOC) @Default("0") int skip,
+      @Doc(Origin.DOC) @Default("auto") Origin source,
       @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
     Arguments {
       Counts.notNegative("skip", skip, "0");
@@ -64,6 +66,8 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
       @Doc("Rows from before start_time: a variable's first row is the value that held then.")
           int heldRows,
       List<Exported> nodes,
+      String source,
+      List<GapRecord> gaps,
       Completeness completeness,
       Optional<String> note) {}
 
@@ -87,7 +91,7 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
             Effect.LOCAL,
             "export_history",
             "Export history as CSV",
-            "Writes every raw sample of some variables, from the one that held at the start, to a new CSV file (node, timestamp, value, status) under the transfer root. Use it when a person wants the data, or it is too much for a reply.")
+            "Writes every raw sample of some variables to a CSV file (node, timestamp, value, status).")
         .withTimeout(Archives.LONG_READ);
   }
 
@@ -109,8 +113,12 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
             .map(
                 node ->
                     histories.describe(
-                        new SignalRef(arguments.sessionName(), node), "node_ids", call))
+                        new SignalRef(arguments.sessionName(), node),
+                        arguments.source(),
+                        "node_ids",
+                        call))
             .toList();
+    List<GapRecord> gaps = GapRecord.ofAll(signals, range);
     var table =
         new Table(
             signals,
@@ -127,6 +135,7 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
     if (next.isPresent()) {
       continuation =
           Json.object()
+              .put("start_time", Ticks.text(range.start()))
               .put("end_time", Ticks.text(range.end()))
               .put("output_path", nextPart(arguments.outputPath()))
               .put("resume_time", Ticks.text(next.get().time()))
@@ -165,6 +174,8 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
         rows,
         table.heldRows(),
         nodes,
+        Origin.of(signals),
+        gaps,
         Completeness.of(outcomes, rows, continuation),
         note);
   }

@@ -11,6 +11,7 @@ import io.github.opcuamcp.core.internal.platform.history.SignalRef;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.SnakeCase;
@@ -21,7 +22,9 @@ import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.history.internal.archive.Archives;
 import io.github.opcuamcp.history.internal.archive.Histories;
 import io.github.opcuamcp.history.internal.archive.Limits;
+import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.reply.GapRecord;
 import io.github.opcuamcp.history.internal.scan.Progress;
 import jakarta.inject.Inject;
 import java.time.Clock;
@@ -46,6 +49,7 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
       @Doc("Exclusive. Default: now.") Optional<Instant> endTime,
       @Doc("A limit line, in the panel of the first number.") Optional<Double> low,
       @Doc("Another limit line.") Optional<Double> high,
+      @Doc(Origin.DOC) @Default("auto") Origin source,
       @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
     Arguments {
       nodeIds = nodeIds.stream().distinct().toList();
@@ -57,6 +61,8 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
       @Doc("Where the time axis begins.") String startTime,
       String endTime,
       List<Series> series,
+      String source,
+      List<GapRecord> gaps,
       Completeness completeness,
       Optional<String> note) {}
 
@@ -106,7 +112,10 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
                 node ->
                     Plotted.prepare(
                         histories.describe(
-                            new SignalRef(arguments.sessionName(), node), "node_ids", call),
+                            new SignalRef(arguments.sessionName(), node),
+                            arguments.source(),
+                            "node_ids",
+                            call),
                         range))
             .toList();
     if (limits.any() && variables.stream().noneMatch(Plotted::isMeasurement)) {
@@ -115,6 +124,8 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
           "applies to measurements, and these variables hold states");
     }
 
+    List<Signal> signals = variables.stream().map(Plotted::signal).toList();
+    List<GapRecord> gaps = GapRecord.ofAll(signals, range);
     List<String> names = Panels.names(variables);
     List<Outcome> outcomes = new ArrayList<>();
     List<Panel.Line> lines = new ArrayList<>();
@@ -171,6 +182,8 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
         Ticks.text(axis.start()),
         Ticks.text(axis.end()),
         series,
+        Origin.of(signals),
+        gaps,
         Completeness.of(outcomes, count, continuation),
         note);
   }

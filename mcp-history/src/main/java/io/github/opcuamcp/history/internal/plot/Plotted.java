@@ -7,6 +7,7 @@ import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.history.internal.archive.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,10 @@ record Plotted(
           .withHint(
               "summarize_history lists the changes of a text, and read_opcua_history reads any value.");
     }
-    boolean stepped = meaning.kind() != Meaning.Kind.NUMBER || signal.configuration().stepped();
+    boolean stepped =
+        meaning.kind() != Meaning.Kind.NUMBER
+            || Origin.isRecording(signal)
+            || signal.configuration().stepped();
     return new Plotted(
         signal, meaning, stepped, signal.samples().lastBefore(range.start()), new Trace());
   }
@@ -65,7 +69,12 @@ record Plotted(
    */
   Panel.Line line(String name, long start, long until, boolean whole) {
     boolean stepped = isStepped();
-    boolean stopped = stepped && whole && isMeasurement() && hasStopped(start, until);
+    boolean stopped =
+        stepped
+            && whole
+            && isMeasurement()
+            && !Origin.isRecording(signal)
+            && hasStopped(start, until);
     List<Trace.Point> points = new ArrayList<>(trace.points());
     long first = points.isEmpty() ? until : points.get(0).time();
     carried

@@ -10,6 +10,7 @@ import io.github.opcuamcp.history.internal.reply.Budget;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Completeness.Reason;
 import io.github.opcuamcp.history.internal.reply.Counts;
+import io.github.opcuamcp.history.internal.reply.GapRecord;
 import io.github.opcuamcp.history.internal.scan.Progress;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,7 +21,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one reply: the start of a range, up to the call's limit and its reply budget. */
-record Page<R>(List<R> records, Completeness completeness, Optional<String> note) {
+record Page<R>(
+    List<R> records, Completeness completeness, List<GapRecord> gaps, Optional<String> note) {
   /** Even a small read looks this far ahead, so that it notices a history out of time order. */
   private static final int SMALLEST_REQUEST = 100;
 
@@ -52,6 +54,7 @@ record Page<R>(List<R> records, Completeness completeness, Optional<String> note
     int limit = request.limit();
     // The server is spared what could never fit the reply.
     int wanted = Math.min(limit, call.replyBudget() / Math.max(1, form.leastBytes()) + 1);
+    List<GapRecord> gaps = GapRecord.of(source, range);
     var earliest = new Earliest<>(form, range, wanted);
     Outcome outcome =
         source
@@ -66,7 +69,7 @@ record Page<R>(List<R> records, Completeness completeness, Optional<String> note
     List<Entry<R>> entries = outcome.ordered() ? earliest.entries : earliest.trimmed();
     List<@Nullable R> converted = new ArrayList<>(entries.size());
     entries.forEach(entry -> converted.add(entry.record()));
-    int fetched = Budget.fitting(converted, call);
+    int fetched = Budget.fitting(converted, gaps, call);
     List<R> records = new ArrayList<>(fetched);
     for (R record : converted.subList(0, fetched)) {
       if (record != null) {
@@ -107,6 +110,7 @@ record Page<R>(List<R> records, Completeness completeness, Optional<String> note
             resumable
                 ? Completeness.continuation(after(entries.subList(0, fetched), request), range)
                 : null),
+        gaps,
         reasons.isEmpty() && fetched == 0 && request.skip() == 0
             ? Optional.of(form.emptyNote().get())
             : Completeness.note(outcome)

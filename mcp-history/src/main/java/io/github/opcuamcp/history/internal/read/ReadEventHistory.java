@@ -15,8 +15,10 @@ import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.history.internal.archive.Archives;
 import io.github.opcuamcp.history.internal.archive.Histories;
+import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
+import io.github.opcuamcp.history.internal.reply.GapRecord;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -40,6 +42,7 @@ public final class ReadEventHistory
           long numValues,
       @Doc("Leaves out events below this severity (1 to 1000).") @Default("0") int severityMin,
       @Doc(Counts.SKIP_DOC) @Default("0") int skip,
+      @Doc(Origin.DOC) @Default("auto") Origin source,
       @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
     Arguments {
       Counts.notNegative("num_values", (double) numValues, "100");
@@ -48,7 +51,12 @@ public final class ReadEventHistory
     }
   }
 
-  record Result(List<EventRecord> result, Completeness completeness, Optional<String> note) {}
+  record Result(
+      List<EventRecord> result,
+      Completeness completeness,
+      String source,
+      List<GapRecord> gaps,
+      Optional<String> note) {}
 
   private final Histories histories;
   private final Clock clock;
@@ -72,7 +80,8 @@ public final class ReadEventHistory
   public Result call(Arguments arguments, ToolCall call) {
     TimeRange range = TimeRange.of(arguments.startTime(), arguments.endTime(), clock);
     Events events =
-        histories.events(new SignalRef(arguments.sessionName(), arguments.nodeId()), call);
+        histories.events(
+            new SignalRef(arguments.sessionName(), arguments.nodeId()), arguments.source(), call);
     ValueCodec values = events.values();
     Page<EventRecord> page =
         Page.read(
@@ -90,6 +99,7 @@ public final class ReadEventHistory
                     "The range holds no events of this node. Try a wider one; get_server_status shows whether the server's clock differs.",
                 "The range is read from start_time on. For the latest events first, swap start_time and end_time; for fewer, raise severity_min."),
             call);
-    return new Result(page.records(), page.completeness(), page.note());
+    return new Result(
+        page.records(), page.completeness(), Origin.of(events), page.gaps(), page.note());
   }
 }

@@ -18,9 +18,11 @@ import io.github.opcuamcp.history.internal.aggregate.Aggregates;
 import io.github.opcuamcp.history.internal.aggregate.Intervals;
 import io.github.opcuamcp.history.internal.archive.Archives;
 import io.github.opcuamcp.history.internal.archive.Histories;
+import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Budget;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
+import io.github.opcuamcp.history.internal.reply.GapRecord;
 import io.github.opcuamcp.history.internal.reply.ValueRecord;
 import jakarta.inject.Inject;
 import java.time.Clock;
@@ -34,25 +36,19 @@ import org.jspecify.annotations.Nullable;
 public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistory.Result> {
   @SnakeCase
   record Arguments(
-      @Doc("A variable, such as ns=2;s=Oven.Temperature.") NodeAddress nodeId,
-      @Doc(
-              "Inclusive; ISO 8601 with a zone, such as 2026-03-01T08:00:00Z. Default: an hour before end_time. Required for an aggregate.")
+      @Doc("A variable.") NodeAddress nodeId,
+      @Doc("ISO 8601, or such as -8h. Default: an hour before end_time.")
           Optional<Instant> startTime,
       @Doc("Exclusive. Default: now. Before start_time, it reads backward.")
           Optional<Instant> endTime,
-      @Doc("Most raw samples to return; 0 means the cap of 5000.") @Default("0") long numValues,
-      @Doc(
-              "One value for each interval instead of raw samples: Average, Minimum, Maximum, Count, Total, TimeAverage, Interpolative, ... get_server_status lists the server's.")
+      @Doc("Most raw samples; 0 means 5000.") @Default("0") long numValues,
+      @Doc("One value an interval: Average, Minimum, Maximum, Count, TimeAverage, ...")
           Optional<String> aggregateFunction,
-      @Doc(
-              "Milliseconds for each aggregate interval; 0 makes one interval. At most 5000 intervals.")
-          @Default("0")
-          double processingInterval,
-      @Doc(
-              "Who computes an aggregate. client works from raw samples; auto does so if the server cannot.")
-          @Default("server")
+      @Doc("In ms; 0 makes one interval.") @Default("0") double processingInterval,
+      @Doc("Who computes an aggregate; auto is the client if the server cannot.") @Default("server")
           Aggregates.Compute compute,
       @Doc(Counts.SKIP_DOC) @Default("0") int skip,
+      @Doc(Origin.DOC) @Default("auto") Origin source,
       @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
     Arguments {
       Counts.notNegative("num_values", (double) numValues, "100");
@@ -73,6 +69,8 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
       @Doc("Who computed the aggregate: server or client. Null for raw samples.")
           @Nullable String computedBy,
       @Nullable String unit,
+      String source,
+      List<GapRecord> gaps,
       Optional<String> note) {}
 
   private final Archives archives;
@@ -91,17 +89,17 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
     return ToolSpec.readOnly(
             "read_opcua_history",
             "Read a variable's history",
-            "Reads a variable's stored values over a time range: raw samples, or one aggregate for each interval. For extremes, excursions or time in a state, use summarize_history. Judge by completeness, never by the number of records; merge completeness.continuation into the same call to get the rest.")
+            "Reads a variable's raw samples or aggregates; prefer summarize_history. Judge by completeness; merge its continuation into the call for the rest.")
         .withTimeout(Archives.LONG_READ);
   }
 
   @Override
   public Result call(Arguments arguments, ToolCall call) {
     TimeRange range = TimeRange.of(arguments.startTime(), arguments.endTime(), clock);
+    var variable = new SignalRef(arguments.sessionName(), arguments.nodeId());
     if (arguments.aggregateFunction().isEmpty()) {
       return raw(
-          histories.describe(
-              new SignalRef(arguments.sessionName(), arguments.nodeId()), "node_id", call),
+          histories.describe(variable, arguments.source(), "node_id", call),
           new Page.Request(range, arguments.skip(), arguments.numValues()),
           call);
     }
@@ -111,14 +109,22 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
             arguments.aggregateFunction().get(),
             Intervals.of(range, arguments.processingInterval()),
             arguments.compute());
+    long now = Ticks.of(clock.instant());
     Aggregates.Answer answer =
-        Aggregates.read(
-            archives.open(arguments.sessionName(), call), request, Ticks.of(clock.instant()), call);
+        histories
+            .recording(variable, arguments.source(), "node_id", call)
+            .map(recording -> Aggregates.compute(recording, request, now, call))
+            .orElseGet(
+                () ->
+                    Aggregates.read(
+                        archives.open(arguments.sessionName(), call), request, now, call));
     return new Result(
         answer.records(),
         answer.completeness(),
         answer.computedBy(),
         answer.unit().orElse(null),
+        answer.source(),
+        answer.gaps(),
         answer.note());
   }
 
@@ -142,6 +148,12 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
                 "For the whole range in one call, use summarize_history, plot_history, export_history or an aggregate_function."),
             call);
     return new Result(
-        page.records(), page.completeness(), null, signal.unit().orElse(null), page.note());
+        page.records(),
+        page.completeness(),
+        null,
+        signal.unit().orElse(null),
+        Origin.of(signal),
+        page.gaps(),
+        page.note());
   }
 }

@@ -21,8 +21,9 @@ public final class Budget {
   /**
    * How many leading records fit. A null stands for one that was filtered out, and takes no room.
    */
-  public static int fitting(List<? extends @Nullable Object> records, ToolCall call) {
-    var room = new ReplyRoom(call, ENVELOPE);
+  public static int fitting(
+      List<? extends @Nullable Object> records, List<GapRecord> gaps, ToolCall call) {
+    var room = new ReplyRoom(call, ENVELOPE + (gaps.isEmpty() ? 0 : call.sizeOf(gaps)));
     if (records.stream().mapToLong(Budget::mostBytes).sum() <= room.left()) {
       return records.size();
     }

@@ -8,7 +8,7 @@ public final class Counts {
   public static final int MAX_RECORDS = 5000;
 
   /** The description of every tool's {@code skip}. */
-  public static final String SKIP_DOC = "Only from completeness.continuation.";
+  public static final String SKIP_DOC = "From a continuation.";
 
   private Counts() {}
 

@@ -8,6 +8,7 @@ import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.history.internal.archive.Limits;
 import io.github.opcuamcp.history.internal.archive.Numbers;
+import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import java.util.List;
 import java.util.Optional;
@@ -125,6 +126,7 @@ final class NumberAnalysis implements Timeline.Analysis {
         excursions.count(),
         Ticks.seconds(excursionTicks),
         signal.unit().orElse(null),
+        Origin.of(signal),
         completeness,
         Summary.note(
             notes,

@@ -3,6 +3,7 @@ package io.github.opcuamcp.history.internal.summary;
 import io.github.opcuamcp.core.internal.platform.history.Signal;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -104,6 +105,7 @@ final class StateAnalysis implements Timeline.Analysis {
         Ticks.seconds(length - knownTicks),
         timeline.gaps().first(cap),
         timeline.gaps().count(),
+        Origin.of(signal),
         completeness,
         Summary.note(
             notes,

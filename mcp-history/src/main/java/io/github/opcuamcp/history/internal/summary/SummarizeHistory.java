@@ -18,6 +18,7 @@ import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.history.internal.archive.Archives;
 import io.github.opcuamcp.history.internal.archive.Histories;
 import io.github.opcuamcp.history.internal.archive.Limits;
+import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.scan.Progress;
@@ -39,6 +40,7 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
       @Doc("Report each time below this value.") Optional<Double> low,
       @Doc("Report each time above this value.") Optional<Double> high,
       @Doc(Counts.SKIP_DOC) @Default("0") int skip,
+      @Doc(Origin.DOC) @Default("auto") Origin source,
       @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
     Arguments {
       Counts.notNegative("skip", skip, "0");
@@ -70,7 +72,10 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
     Signal signal =
         histories.describe(
-            new SignalRef(arguments.sessionName(), arguments.nodeId()), "node_id", call);
+            new SignalRef(arguments.sessionName(), arguments.nodeId()),
+            arguments.source(),
+            "node_id",
+            call);
     Meaning meaning = signal.meaning();
     Timeline.Analysis analysis = analysis(signal, meaning, range, limits);
     var timeline = new Timeline(signal, range, arguments.skip(), analysis);
@@ -87,7 +92,7 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
       notes.add("This covers the range only up to " + Ticks.text(until) + ".");
     } else {
       OptionalLong stopped =
-          meaning.kind() == Meaning.Kind.NUMBER
+          meaning.kind() == Meaning.Kind.NUMBER && !Origin.isRecording(signal)
               ? timeline.fellSilentBefore(until)
               : OptionalLong.empty();
       if (stopped.isPresent()) {

@@ -40,6 +40,7 @@ sealed interface Summary {
       long excursionCount,
       @Doc("The time beyond the limits, over all excursions.") double excursionSeconds,
       @Nullable String unit,
+      String source,
       Completeness completeness,
       Optional<String> note)
       implements Summary {}
@@ -59,6 +60,7 @@ sealed interface Summary {
       @Doc("The time without a Good value.") double unknownSeconds,
       List<Gap> gaps,
       long gapCount,
+      String source,
       Completeness completeness,
       Optional<String> note)
       implements Summary {}
@@ -67,7 +69,11 @@ sealed interface Summary {
       JsonNode value, Optional<String> label, Optional<String> limit, String timestamp) {}
 
   /** From a sample that is not Good to the next Good one. */
-  record Gap(String start, String end, String status) {}
+  record Gap(
+      String start,
+      String end,
+      String status,
+      @Doc("Why a recording has none.") Optional<String> cause) {}
 
   record Pause(String start, String end, double seconds) {}
 

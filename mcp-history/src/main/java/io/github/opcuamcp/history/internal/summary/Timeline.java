@@ -1,5 +1,6 @@
 package io.github.opcuamcp.history.internal.summary;
 
+import io.github.opcuamcp.core.internal.platform.history.Gap;
 import io.github.opcuamcp.core.internal.platform.history.Signal;
 import io.github.opcuamcp.core.internal.platform.history.Sink;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
@@ -7,6 +8,8 @@ import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.history.internal.archive.Cadence;
 import io.github.opcuamcp.history.internal.reply.Completeness;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -41,6 +44,7 @@ final class Timeline implements Sink<DataValue> {
   private final TimeRange range;
   private final Analysis analysis;
   private final Capped<Summary.Gap> gaps = new Capped<>();
+  private final Deque<Gap> known;
   private long toSkip;
   private @Nullable DataValue carried;
   private @Nullable DataValue atStart;
@@ -62,6 +66,7 @@ final class Timeline implements Sink<DataValue> {
     this.range = range;
     this.analysis = analysis;
     toSkip = skip;
+    known = new ArrayDeque<>(signal.samples().gaps(range));
     now = range.start();
     carried = signal.samples().lastBefore(range.start()).orElse(null);
   }
@@ -106,6 +111,7 @@ final class Timeline implements Sink<DataValue> {
     holding = isGood(sample);
     if (holding) {
       closeGap();
+      addKnownGaps(time);
       analysis.begin(sample, time, inRange);
     } else if (gapOpener == null) {
       gapOpener = sample;
@@ -125,15 +131,33 @@ final class Timeline implements Sink<DataValue> {
   private void closeGap() {
     DataValue opener = gapOpener;
     if (opener != null) {
-      gaps.add(
-          () ->
-              new Summary.Gap(
-                  Ticks.text(gapStart),
-                  Ticks.text(now),
-                  opener.statusCode().isGood()
-                      ? "NoUsableValue"
-                      : Statuses.name(opener.statusCode())));
+      String status =
+          opener.statusCode().isGood() ? "NoUsableValue" : Statuses.name(opener.statusCode());
+      long from = gapStart;
+      while (!known.isEmpty() && known.getFirst().start() < now) {
+        Gap gap = known.removeFirst();
+        if (gap.start() > from) {
+          addGap(from, gap.start(), status, Optional.empty());
+        }
+        addGap(gap.start(), gap.end(), status, Optional.of(gap.cause()));
+        from = Math.max(from, gap.end());
+      }
+      if (from < now || from == gapStart) {
+        addGap(from, now, status, Optional.empty());
+      }
       gapOpener = null;
+    }
+  }
+
+  private void addGap(long from, long to, String status, Optional<String> cause) {
+    gaps.add(() -> new Summary.Gap(Ticks.text(from), Ticks.text(to), status, cause));
+  }
+
+  /** The source's gaps that no Bad sample stood for, such as the time before a recording began. */
+  private void addKnownGaps(long until) {
+    while (!known.isEmpty() && known.getFirst().end() <= until) {
+      Gap gap = known.removeFirst();
+      addGap(gap.start(), gap.end(), "BadNoData", Optional.of(gap.cause()));
     }
   }
 
@@ -144,6 +168,7 @@ final class Timeline implements Sink<DataValue> {
     }
     advance(Math.max(now, until));
     closeGap();
+    addKnownGaps(range.end());
     analysis.interrupt(now, true);
   }
 
