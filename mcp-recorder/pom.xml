@@ -17,6 +17,22 @@
       <artifactId>mcp-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.53.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.13</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.checkerframework</groupId>
+          <artifactId>checker-qual</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>io.github.opcuamcp</groupId>
       <artifactId>mcp-core</artifactId>
       <type>test-jar</type>
@@ -25,6 +41,12 @@
     <dependency>
       <groupId>io.github.opcuamcp</groupId>
       <artifactId>mcp-demo</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.opcuamcp</groupId>
+      <artifactId>mcp-history</artifactId>
+      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,4 +1,4 @@
-/** The pack that records values and events, for controllers that keep no history. */
+/** The pack that records values and events, and offers them to the history tools. */
 @NullMarked
 package io.github.opcuamcp.recorder;
 

@@ -1,9 +1,12 @@
 package io.github.opcuamcp.core.types;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.platform.wire.ServerText;
 import java.util.Collection;
+import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 /**
  * Gives types as they are needed. What cannot be found is left out, or has an unknown definition.
@@ -19,6 +22,12 @@ public interface TypeSource {
   @Internal
   default ServerText text() {
     return ServerText.UTF8;
+  }
+
+  /** The plain JSON of a stored value, as the types of its own time gave it. */
+  @Internal
+  default Optional<JsonNode> decodedEarlier(Variant value) {
+    return Optional.empty();
   }
 
   /** A source that has one model and fetches nothing. */

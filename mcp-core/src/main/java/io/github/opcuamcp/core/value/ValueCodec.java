@@ -62,7 +62,7 @@ public record ValueCodec(NamespaceMap namespaces, TypeSource types) {
 
   /** Plain JSON. The outermost structure does not name its type; see {@link #typeOf}. */
   public JsonNode plain(Variant value) {
-    return write(value, JsonForm.PLAIN);
+    return types.decodedEarlier(value).orElseGet(() -> write(value, JsonForm.PLAIN));
   }
 
   public JsonNode write(Variant value, JsonForm form) {

@@ -1,7 +1,71 @@
 package io.github.opcuamcp.demo.tour;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.opcuamcp.demo.plant.DemoPlant;
+import java.time.Duration;
+import java.time.Instant;
+
+/** A controller without history: a short recording, and what it shows. */
 final class RecorderChapter {
+  private static final int SECONDS = 4;
+
   private RecorderChapter() {}
 
-  static void tell(Visitor visitor) {}
+  static void tell(Visitor visitor) {
+    visitor.ask("The packer jams for an instant now and then, and keeps no history. Why does it?");
+    JsonNode started =
+        visitor.call(
+            "start_recording", "below", DemoPlant.node("Packer"), "duration_seconds", 3600);
+    Instant from = Instant.now();
+    visitor.say(
+        "Recording "
+            + started.get("variables")
+            + " variables every "
+            + started.path("granted_sampling_ms").asLong()
+            + " ms. It could run all night; "
+            + SECONDS
+            + " s will do here.");
+    Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(SECONDS + 1));
+    visitor.call("stop_recording", "recording_id", started.get("recording_id").asText());
+
+    JsonNode jams =
+        visitor.call(
+            "read_history",
+            "node_id",
+            DemoPlant.node("Packer.Jam"),
+            "start_time",
+            from.plusSeconds(1).toString());
+    Instant jam =
+        jams.get("values")
+            .valueStream()
+            .filter(each -> each.get("value").asBoolean())
+            .map(RecorderChapter::time)
+            .findFirst()
+            .orElseThrow(() -> new IllegalStateException("No jam was recorded: " + jams));
+    JsonNode air =
+        visitor
+            .call(
+                "read_history",
+                "node_id",
+                DemoPlant.node("Packer.AirPressure"),
+                "start_time",
+                from.minusSeconds(10).toString(),
+                "end_time",
+                jam.toString())
+            .get("values");
+    JsonNode sag = air.get(air.size() - 1);
+    visitor.say(
+        "It jammed at "
+            + jam
+            + ". "
+            + Duration.between(time(sag), jam).toMillis()
+            + " ms before, the air pressure had fallen to "
+            + sag.get("value")
+            + " bar.");
+  }
+
+  private static Instant time(JsonNode sample) {
+    return Instant.parse(sample.get("timestamp").asText());
+  }
 }

@@ -2,6 +2,7 @@ package io.github.opcuamcp.host.internal.app;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.opcuamcp.core.approval.ApprovalRequest;
+import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.Misuse;
 import io.github.opcuamcp.host.internal.settings.Settings;
@@ -22,6 +23,7 @@ final class RecordCommand {
             "There is nothing to record. The settings file needs the key recorder, and the profile must include it.");
       }
       Runtime.getRuntime().addShutdownHook(new Thread(host::close, "opcua-mcp-shutdown"));
+      host.tools().services().forEach(BackgroundService::unattended);
       host.tools().start();
       shell.out().println("Running until stopped.");
       List<String> told = List.of();

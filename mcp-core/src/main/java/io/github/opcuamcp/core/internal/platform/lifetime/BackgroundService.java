@@ -25,6 +25,9 @@ public interface BackgroundService extends AutoCloseable {
 
   Health health();
 
+  /** Says, before the start, that this process runs for this work alone and ends with no chat. */
+  default void unattended() {}
+
   /** Stores what is pending. It may come without a start. */
   @Override
   void close();

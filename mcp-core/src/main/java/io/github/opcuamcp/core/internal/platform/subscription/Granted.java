@@ -19,6 +19,12 @@ public record Granted(
         grant.samplingMillis(), grant.queueSize(), grant.publishingMillis(), grant.polled());
   }
 
+  /** See {@link Grant#resolutionMillis}. */
+  public double resolution() {
+    return new Grant(samplingIntervalMs, queueSize, publishingIntervalMs, polled)
+        .resolutionMillis();
+  }
+
   /** That of the variable which is seen worst. */
   public static Granted worst(Collection<Grant> grants) {
     return of(Collections.max(grants, Comparator.comparingDouble(Grant::resolutionMillis)));

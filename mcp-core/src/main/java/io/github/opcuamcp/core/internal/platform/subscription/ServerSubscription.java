@@ -30,6 +30,9 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.DataChangeTrigger;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.DeadbandType;
+import org.eclipse.milo.opcua.stack.core.types.structured.DataChangeFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,6 +105,13 @@ final class ServerSubscription {
       monitored = OpcUaMonitoredItem.newDataItem(node);
       monitored.setSamplingInterval((double) value.sampling().toMillis());
       monitored.setQueueSize(uint(value.queueSize()));
+      if (value.deadband() > 0) {
+        monitored.setFilter(
+            new DataChangeFilter(
+                DataChangeTrigger.StatusValue,
+                uint(DeadbandType.Absolute.getValue()),
+                value.deadband()));
+      }
     }
     monitored.setDiscardOldest(false);
     monitored.setUserObject(item);

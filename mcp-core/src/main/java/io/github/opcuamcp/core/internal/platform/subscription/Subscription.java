@@ -90,7 +90,7 @@ public final class Subscription implements AutoCloseable {
   }
 
   /** Asks it to end. The result fails if it had been interrupted for good, or cannot be deleted. */
-  CompletableFuture<Void> stop() {
+  public CompletableFuture<Void> stop() {
     stop.countDown();
     return ended;
   }

@@ -1,0 +1,60 @@
+package io.github.opcuamcp.recorder.internal.factory;
+
+import io.github.opcuamcp.core.Pack;
+import io.github.opcuamcp.core.PackContext;
+import io.github.opcuamcp.core.PackFactory;
+import io.github.opcuamcp.core.internal.platform.command.PackCommand;
+import io.github.opcuamcp.recorder.internal.tools.RecorderModule;
+import java.util.List;
+import java.util.Set;
+
+/** Makes the recorder pack, which is in the default profile once its section is there. */
+public final class RecorderFactory implements PackFactory<RecorderSection> {
+  @Override
+  public String profile() {
+    return "recorder";
+  }
+
+  @Override
+  public Class<RecorderSection> settings() {
+    return RecorderSection.class;
+  }
+
+  @Override
+  public Set<String> serverKeys() {
+    return Set.of("record", "maxItems");
+  }
+
+  @Override
+  public boolean isDefault(PackContext context) {
+    return context.hasSection();
+  }
+
+  @Override
+  public List<PackCommand> commands() {
+    return List.of(
+        new PackCommand(
+            "store",
+            """
+        store limit STORE K=V    Set a recorder store's keep=7d or maxBytes=2GB
+        store accept STORE NAME  Go on recording NAME from a replaced controller
+        """,
+            (operands, out, err) -> StoreCommand.run(operands, out, err)));
+  }
+
+  @Override
+  public Pack create(RecorderSection section, PackContext context) {
+    return new RecorderModule(
+        section.plan(context),
+        context.hasSection() || context.core().profiles().names().contains(profile()));
+  }
+
+  @Override
+  public void doctor(RecorderSection section, PackContext context, Checkup checkup) {
+    if (context.hasSection()) {
+      StoreDoctor.examine(section.plan(context), checkup);
+    } else {
+      checkup.skip("store", "Nothing is recorded until the settings have the key recorder.");
+    }
+  }
+}

@@ -1,0 +1,29 @@
+package io.github.opcuamcp.recorder.internal.plan;
+
+import io.github.opcuamcp.core.address.NodeAddress;
+import java.time.Duration;
+
+/** One entry of what to record. */
+public record Target(
+    Kind kind, NodeAddress node, String match, Duration sampling, double deadband) {
+  public static final Duration DEFAULT_SAMPLING = Duration.ofMillis(100);
+
+  /** What the node stands for. */
+  public enum Kind {
+    VARIABLE,
+    BELOW,
+    EVENTS
+  }
+
+  public Target {
+    if (sampling.isNegative() || sampling.compareTo(Duration.ofDays(1)) > 0) {
+      throw new IllegalArgumentException("sampling must be from 0ms to 1d");
+    } else if (!Double.isFinite(deadband) || deadband < 0) {
+      throw new IllegalArgumentException("deadband must be 0 or more");
+    }
+  }
+
+  public static Target of(Kind kind, NodeAddress node, Duration sampling) {
+    return new Target(kind, node, "*", sampling, 0);
+  }
+}

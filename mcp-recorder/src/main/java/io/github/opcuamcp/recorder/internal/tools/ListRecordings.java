@@ -1,0 +1,266 @@
+package io.github.opcuamcp.recorder.internal.tools;
+
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.history.Gap;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.platform.subscription.Granted;
+import io.github.opcuamcp.core.tool.Bounds;
+import io.github.opcuamcp.core.tool.Default;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.recorder.internal.capture.Recorder;
+import io.github.opcuamcp.recorder.internal.plan.Amounts;
+import io.github.opcuamcp.recorder.internal.plan.Limits;
+import io.github.opcuamcp.recorder.internal.plan.Plan;
+import io.github.opcuamcp.recorder.internal.source.Servers;
+import io.github.opcuamcp.recorder.internal.store.Catalog;
+import io.github.opcuamcp.recorder.internal.store.Facts;
+import io.github.opcuamcp.recorder.internal.store.Link;
+import io.github.opcuamcp.recorder.internal.store.Origin;
+import io.github.opcuamcp.recorder.internal.store.Presence;
+import io.github.opcuamcp.recorder.internal.store.Recording;
+import io.github.opcuamcp.recorder.internal.store.Rows;
+import io.github.opcuamcp.recorder.internal.store.Series;
+import io.github.opcuamcp.recorder.internal.store.Store;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The tool {@code list_recordings}. */
+final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordings.Result> {
+  private static final int LATEST_GAPS = 3;
+  private static final int LATEST_ENDED = 10;
+
+  @SnakeCase
+  record Arguments(
+      @Doc("Omit for all servers.") Optional<String> sessionName,
+      @Doc("Only nodes whose name or id contains this.") Optional<String> query,
+      @Doc("The last reply's next_offset.") @Bounds(min = 0) @Default("0") int offset) {}
+
+  @SnakeCase
+  record Result(
+      long diskBytes,
+      long maxBytes,
+      String keep,
+      List<Server> servers,
+      @Doc("From start_recording: those that run, and the latest that have ended.")
+          List<Started> recordings,
+      int totalNodes,
+      List<Node> nodes,
+      Optional<Integer> nextOffset,
+      List<String> problems) {}
+
+  @SnakeCase
+  record Server(
+      String sessionName,
+      @Doc("record, serve, or nobody.") String recordedBy,
+      int items,
+      int maxItems,
+      @Doc("How far its clock is ahead. That is taken off its times.")
+          Optional<Long> clockOffsetSeconds,
+      List<String> problems) {}
+
+  @SnakeCase
+  record Started(
+      String recordingId,
+      String sessionName,
+      @Doc("Only then can you stop it.") boolean yours,
+      boolean ended,
+      Instant startedAt,
+      Instant endsAt,
+      int variables,
+      long samplingMs) {}
+
+  @SnakeCase
+  record Node(
+      String sessionName,
+      NodeAddress nodeId,
+      String name,
+      Optional<String> unit,
+      @Doc("True for a notifier.") Optional<Boolean> events,
+      boolean recording,
+      Optional<Instant> since,
+      @Doc("A shorter pulse can be missed.") Optional<Double> grantedSamplingMs,
+      Optional<Boolean> polled,
+      Optional<Double> deadband,
+      long gapCount,
+      @Doc("The latest three.") List<Span> gaps) {}
+
+  record Span(
+      Instant start, @Doc("Left out while it lasts.") Optional<Instant> end, String cause) {}
+
+  private final Plan plan;
+  private final Store store;
+  private final Servers servers;
+  private final Recorder recorder;
+  private final Clock clock;
+
+  @Inject
+  ListRecordings(Plan plan, Store store, Servers servers, Recorder recorder, Clock clock) {
+    this.plan = plan;
+    this.store = store;
+    this.servers = servers;
+    this.recorder = recorder;
+    this.clock = clock;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.readOnly(
+        "list_recordings",
+        "List recordings",
+        "Lists what the recorder has, since when, with gaps, granted sampling and disk use. The history tools read it, also while the server is off.");
+  }
+
+  @Override
+  public Result call(Arguments arguments, ToolCall call) {
+    List<String> names =
+        arguments.sessionName().isPresent()
+            ? List.of(servers.select(arguments.sessionName(), call.caller()))
+            : servers.visible(call.caller());
+    return store
+        .read(link -> list(link, names, arguments, call))
+        .orElseGet(
+            () ->
+                new Result(
+                    0,
+                    plan.limits().maxBytes(),
+                    Amounts.text(plan.limits().keep()),
+                    names.stream()
+                        .map(name -> server(name, List.of(), List.of(), Origin.UNKNOWN, 0))
+                        .toList(),
+                    List.of(),
+                    0,
+                    List.of(),
+                    Optional.empty(),
+                    recorder.storeProblems()));
+  }
+
+  private Result list(Link link, List<String> names, Arguments arguments, ToolCall call) {
+    var catalog = new Catalog(link);
+    long now = Ticks.of(clock.instant());
+    String query = arguments.query().orElse("").toLowerCase(Locale.ROOT);
+    List<Server> states = new ArrayList<>();
+    List<Started> recordings = new ArrayList<>();
+    List<Supplier<Node>> nodes = new ArrayList<>();
+    for (String name : names) {
+      String key = Plan.key(name);
+      List<Series> all = catalog.series(key);
+      states.add(server(name, all, catalog.present(key, now), catalog.origin(key), now));
+      List<Recording> started = catalog.recordings(key, Ticks.NONE);
+      Stream.concat(
+              started.stream().filter(each -> each.ends() > now),
+              started.stream().filter(each -> each.ends() <= now).limit(LATEST_ENDED))
+          .forEach(
+              each ->
+                  recordings.add(
+                      new Started(
+                          each.id(),
+                          name,
+                          each.owner().equals(call.caller().id()),
+                          each.ends() <= now,
+                          Ticks.instant(each.started()),
+                          Ticks.instant(each.ends()),
+                          each.order().nodes().size(),
+                          each.order().samplingMs())));
+      all.stream()
+          .filter(
+              series ->
+                  (series.facts().name() + "\n" + series.key().node())
+                      .toLowerCase(Locale.ROOT)
+                      .contains(query))
+          .forEach(series -> nodes.add(() -> node(new Rows(link), name, series, now)));
+    }
+    Limits limits = catalog.limits().orElse(plan.limits());
+    List<String> problems = new ArrayList<>(recorder.storeProblems());
+    if (!plan.limits().atLeast(limits).equals(plan.limits())) {
+      problems.add(
+          "The store has "
+              + limits
+              + ", and the settings ask for less. Only `opcua-mcp store limit` lowers them.");
+    }
+    var room =
+        new ReplyRoom(
+            call, 300L + call.sizeOf(states) + call.sizeOf(recordings) + call.sizeOf(problems));
+    List<Node> page = new ArrayList<>();
+    for (int i = arguments.offset(); i < nodes.size(); i++) {
+      call.checkpoint();
+      Node node = nodes.get(i).get();
+      if (room.count(List.of(node)) == 0 && !page.isEmpty()) {
+        break;
+      }
+      page.add(node);
+    }
+    return new Result(
+        link.bytes(),
+        limits.maxBytes(),
+        Amounts.text(limits.keep()),
+        states,
+        recordings,
+        nodes.size(),
+        page,
+        Optional.of(arguments.offset() + page.size()).filter(next -> next < nodes.size()),
+        problems);
+  }
+
+  private Server server(
+      String name, List<Series> series, List<Presence> present, Origin origin, long now) {
+    return new Server(
+        name,
+        present.stream()
+            .filter(Presence::holds)
+            .map(holder -> holder.unattended() ? "record" : "serve")
+            .findFirst()
+            .orElse("nobody"),
+        (int) series.stream().filter(each -> each.isLive(now)).count(),
+        plan.maxItems(name),
+        Optional.of(origin.clockShiftSeconds()).filter(seconds -> seconds != 0),
+        present.stream().flatMap(each -> each.problems().stream()).distinct().toList());
+  }
+
+  private static Node node(Rows rows, String server, Series series, long now) {
+    Facts facts = series.facts();
+    Optional<Gap> tail = rows.unmarked(Plan.key(server), series, now);
+    List<Gap> gaps =
+        Stream.concat(
+                rows
+                    .gaps(series.id(), rows.gapStart(series.id(), LATEST_GAPS), series.last() + 1)
+                    .stream(),
+                tail.stream())
+            .toList();
+    Optional<Granted> granted = facts.granted().filter(unused -> !series.key().events());
+    return new Node(
+        server,
+        series.key().node(),
+        facts.name(),
+        facts.unit(),
+        Optional.of(true).filter(unused -> series.key().events()),
+        series.isLive(now),
+        Optional.of(series.first()).filter(first -> first != Ticks.NONE).map(Ticks::instant),
+        granted.map(Granted::resolution),
+        granted.map(Granted::polled).filter(polled -> polled),
+        Optional.of(facts.deadband()).filter(band -> band > 0),
+        rows.gapCount(series.id()) + tail.stream().count(),
+        gaps.stream()
+            .skip(Math.max(0, gaps.size() - LATEST_GAPS))
+            .map(
+                gap ->
+                    new Span(
+                        Ticks.instant(gap.start()),
+                        Optional.of(gap.end())
+                            .filter(end -> end != Long.MAX_VALUE)
+                            .map(Ticks::instant),
+                        gap.cause()))
+            .toList());
+  }
+}

@@ -1,0 +1,105 @@
+package io.github.opcuamcp.recorder.internal.tools;
+
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.Change;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.ServerIdentity;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.recorder.internal.plan.Plan;
+import io.github.opcuamcp.recorder.internal.source.Servers;
+import io.github.opcuamcp.recorder.internal.store.Catalog;
+import io.github.opcuamcp.recorder.internal.store.Link;
+import io.github.opcuamcp.recorder.internal.store.Recording;
+import io.github.opcuamcp.recorder.internal.store.Store;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/** The tool {@code stop_recording}. */
+final class StopRecording implements Tool<StopRecording.Arguments, StopRecording.Result> {
+  private static final String NAME = "stop_recording";
+
+  @SnakeCase
+  record Arguments(@Doc("From start_recording or list_recordings.") String recordingId) {}
+
+  @SnakeCase
+  record Result(
+      String recordingId,
+      @Doc("False if it had ended already.") boolean stopped,
+      Instant endedAt) {}
+
+  private final Store store;
+  private final Servers servers;
+  private final RecordingAudit audit;
+  private final Clock clock;
+
+  @Inject
+  StopRecording(Store store, Servers servers, RecordingAudit audit, Clock clock) {
+    this.store = store;
+    this.servers = servers;
+    this.audit = audit;
+    this.clock = clock;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.of(
+            Effect.LOCAL,
+            NAME,
+            "Stop recording",
+            "Ends a recording that you started, before its time. Its data stays readable.")
+        .withIdempotent(true);
+  }
+
+  @Override
+  public Result call(Arguments arguments, ToolCall call) {
+    String id = arguments.recordingId().strip();
+    Recording recording =
+        store
+            .read(
+                link ->
+                    servers.visible(call.caller()).stream()
+                        .flatMap(
+                            name ->
+                                new Catalog(link).recordings(Plan.key(name), Ticks.NONE).stream())
+                        .filter(each -> each.id().equals(id))
+                        .findFirst())
+            .flatMap(found -> found)
+            .orElseThrow(
+                () ->
+                    ToolException.invalidArgument(
+                            "recording_id",
+                            "must name a recording; " + Json.excerpt(id) + " does not")
+                        .withHint(
+                            "list_recordings gives the ids. Only the operator can end what the settings record."));
+    if (!recording.owner().equals(call.caller().id())) {
+      throw ToolException.denied(
+          "The recording " + id + " belongs to someone else.",
+          "Only who started it can stop it. It ends by itself at "
+              + Ticks.text(recording.ends())
+              + ".");
+    }
+    long now = Ticks.of(clock.instant().truncatedTo(ChronoUnit.MILLIS));
+    if (recording.ends() <= now) {
+      return new Result(id, false, Ticks.instant(recording.ends()));
+    }
+    try (Link link = store.open()) {
+      var catalog = new Catalog(link);
+      ServerIdentity server =
+          ServerIdentity.of(recording.server(), catalog.origin(recording.server()).url());
+      audit.around(
+          NAME,
+          call.caller(),
+          Change.builder(Effect.LOCAL, "Stop recording", server, id).build(),
+          () -> catalog.stop(id, now));
+    }
+    return new Result(id, true, Ticks.instant(now));
+  }
+}
