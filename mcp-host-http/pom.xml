@@ -11,7 +11,17 @@
   <properties>
     <module.name>io.github.opcuamcp.http</module.name>
   </properties>
-  <dependencies>
+    <dependencies>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
+      <version>12.1.13</version>
+    </dependency>
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>nimbus-jose-jwt</artifactId>
+      <version>10.5</version>
+    </dependency>
     <dependency>
       <groupId>io.github.opcuamcp</groupId>
       <artifactId>mcp-core</artifactId>

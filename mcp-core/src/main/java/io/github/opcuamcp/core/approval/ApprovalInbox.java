@@ -1,8 +1,12 @@
 package io.github.opcuamcp.core.approval;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Times;
+import io.github.opcuamcp.core.tool.Caller;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.DirectoryStream;
@@ -15,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -27,6 +32,7 @@ public final class ApprovalInbox {
   private static final String YES = ".yes";
   private static final String NO = ".no";
   private static final int MAX_WAITING = 100;
+  private static final int MAX_PER_USER = 10;
 
   /** A question as the person sees it. */
   public record Waiting(String binding, String question, Instant expiresAt) {}
@@ -34,6 +40,13 @@ public final class ApprovalInbox {
   private final Path folder;
   private final String command;
   private final Clock clock;
+
+  /**
+   * Who asked, by binding. An answer can come at the end of a question's life, and lives as long
+   * again.
+   */
+  private final Cache<String, String> askers =
+      CacheBuilder.newBuilder().expireAfterWrite(ApprovalRequest.LIFETIME.multipliedBy(2)).build();
 
   /** Keeps questions in {@code folder}. Replies tell the person to run {@code command}. */
   public ApprovalInbox(Path folder, String command, Clock clock) {
@@ -67,10 +80,36 @@ public final class ApprovalInbox {
 
   /** Leaves a request for the person. */
   void ask(ApprovalRequest request) throws IOException {
-    if (waiting().size() >= MAX_WAITING) {
+    List<Waiting> open = waiting();
+    String caller = request.caller().id();
+    long own =
+        open.stream()
+            .map(Waiting::binding)
+            .filter(
+                binding ->
+                    !binding.equals(request.binding())
+                        && caller.equals(askers.getIfPresent(binding)))
+            .count();
+    if (open.size() >= MAX_WAITING) {
       throw new IOException(MAX_WAITING + " changes are already waiting");
+    } else if (own >= MAX_PER_USER && !caller.equals(Caller.LOCAL.id())) {
+      throw new IOException(MAX_PER_USER + " of your changes are already waiting");
     }
+    askers.put(request.binding(), caller);
     store(new Waiting(request.binding(), request.question(), request.expiresAt()), WAITING);
+  }
+
+  /** Drops the questions that a caller left through this inbox, and the answers to them. */
+  @Internal
+  public void forget(Caller caller) throws IOException {
+    for (Map.Entry<String, String> asked : askers.asMap().entrySet()) {
+      if (asked.getValue().equals(caller.id())) {
+        for (String state : List.of(WAITING, YES, NO)) {
+          Files.deleteIfExists(folder.resolve(asked.getKey() + state));
+        }
+        askers.invalidate(asked.getKey());
+      }
+    }
   }
 
   /** The open questions, oldest first. Removes whatever has expired, answers too. */

@@ -6,8 +6,10 @@ import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.SecurityMode;
 import io.github.opcuamcp.core.settings.SecurityPolicies;
 import io.github.opcuamcp.core.settings.ServerSettings;
+import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ToolException;
 import jakarta.inject.Inject;
+import java.util.List;
 
 /** Decides what a caller may connect to, and with how little security. */
 @Internal
@@ -17,6 +19,23 @@ public final class ConnectRules {
   @Inject
   ConnectRules(CoreSettings settings) {
     this.settings = settings;
+  }
+
+  /** The configured servers that exist for a caller. */
+  public List<ServerSettings> servers(Caller caller) {
+    Clearance clearance = Clearance.of(caller);
+    return settings.servers().stream().filter(server -> clearance.sees(server.name())).toList();
+  }
+
+  /** A user of a shared host gets the same refusal for another's server as for an unknown one. */
+  public void requireAllowed(EndpointUrl url, Caller caller) {
+    if (Clearance.of(caller).isNarrowed()
+        && servers(caller).stream().noneMatch(server -> server.url().equals(url))) {
+      throw ToolException.denied(
+          "That address is not one of your servers.",
+          "GetConnectionStatus lists yours. The administrator can add others to servers of your user or role.");
+    }
+    requireAllowed(url);
   }
 
   /** Refuses a URL that is neither configured nor allowed. */
@@ -33,8 +52,8 @@ public final class ConnectRules {
    * The target with the security of any configured server at its address; an error if it asks for
    * less.
    */
-  public Target secured(Target asked) {
-    requireAllowed(asked.url());
+  public Target secured(Target asked, Caller caller) {
+    requireAllowed(asked.url(), caller);
     Target target = asked;
     for (ServerSettings server : settings.servers()) {
       if (ServerIdentities.sameSocket(server.url(), asked.url())) {
@@ -50,11 +69,11 @@ public final class ConnectRules {
                 .policy()
                 .filter(policy -> SecurityPolicies.strength(policy) < leastPolicy)
                 .isPresent()) {
+          String name =
+              Clearance.of(caller).sees(server.name()) ? server.name() : "at " + asked.url();
           throw ToolException.denied(
-              "Connect cannot lower the security of the configured server " + server.name() + ".",
-              "Leave securityMode and securityPolicy out, or use the session "
-                  + server.name()
-                  + ".");
+              "Connect cannot lower the security of the configured server " + name + ".",
+              "Leave securityMode and securityPolicy out, or use the session " + name + ".");
         } else if (asked.mode().isEmpty() && asked.policy().isEmpty()) {
           target =
               new Target(

@@ -78,6 +78,13 @@ final class NamedSession {
     }
   }
 
+  synchronized boolean isOpen() {
+    return attempt != null
+        && attempt.isDone()
+        && !attempt.isCompletedExceptionally()
+        && attempt.join().channel().isOpen();
+  }
+
   private synchronized boolean isOpening() {
     return attempt != null && !attempt.isDone();
   }

@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.session;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.github.opcuamcp.core.call.RunningCall;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
@@ -37,6 +38,7 @@ public final class Sessions {
   static final String CONFIGURED = "configured";
   static final String LENT = "lent";
   static final String CONNECTED = "connected";
+  private static final String OWN = "@own";
   private static final int MAX_PER_CALLER = 32;
   private static final Duration STATUS_WAIT = Duration.ofSeconds(8);
 
@@ -157,17 +159,25 @@ public final class Sessions {
 
   private Optional<NamedSession> find(String name, Caller caller) {
     return visible(caller).stream()
-        .filter(session -> key(session.name()).equals(key(name)))
+        .filter(
+            session ->
+                key(session.name()).equals(key(name))
+                    || key(session.name()).equals(key(name) + OWN))
         .findFirst();
   }
 
   private List<NamedSession> visible(Caller caller) {
     List<NamedSession> visible = new ArrayList<>();
+    Clearance clearance = Clearance.of(caller);
     shared.values().stream()
-        .filter(entry -> entry.granted().test(caller))
+        .filter(entry -> entry.granted().test(caller) && clearance.sees(entry.session().name()))
         .forEach(entry -> visible.add(entry.session()));
+    // A user who loses a role loses the sessions that it opened under that role too.
+    List<String> urls = visible.stream().map(NamedSession::url).toList();
     synchronized (byCaller) {
-      visible.addAll(byCaller.getOrDefault(caller.id(), Map.of()).values());
+      byCaller.getOrDefault(caller.id(), Map.of()).values().stream()
+          .filter(own -> !clearance.isNarrowed() || urls.contains(own.url()))
+          .forEach(visible::add);
     }
     return visible;
   }
@@ -196,6 +206,50 @@ public final class Sessions {
     return IntStream.range(0, sessions.size())
         .mapToObj(i -> sessions.get(i).status(attempts.get(i), wait))
         .toList();
+  }
+
+  /** Whether each of the caller's shared sessions is open at this moment. It connects nothing. */
+  @Internal
+  public Map<String, Boolean> connected(Caller caller) {
+    Map<String, Boolean> open = new LinkedHashMap<>();
+    visible(caller).stream()
+        .filter(session -> !session.origin().equals(CONNECTED))
+        .forEach(session -> open.put(session.name(), session.isOpen()));
+    return open;
+  }
+
+  /**
+   * The name for a session that a caller opens. On a shared host it gets the user's mark. Without
+   * that, a refusal would tell of a hidden server's name, or the session would pass for that server
+   * and reach its recordings. The caller may go on using the name without the mark.
+   */
+  @Internal
+  public String ownName(String asked, Caller caller) {
+    Clearance clearance = Clearance.of(caller);
+    return !clearance.isNarrowed()
+            || asked.endsWith(OWN)
+            || (isReserved(asked) && clearance.sees(asked))
+        ? asked
+        : asked + OWN;
+  }
+
+  /** The listed name of the session that a caller means. */
+  @Internal
+  public Optional<String> resolve(String name, Caller caller) {
+    return find(name, caller).map(NamedSession::name);
+  }
+
+  /** Ends the sessions that a caller has opened, for a host whose user has left. */
+  @Internal
+  public void release(Caller caller) {
+    Map<String, NamedSession> own;
+    synchronized (byCaller) {
+      own = byCaller.remove(caller.id());
+    }
+    if (own != null) {
+      ToolCall call = RunningCall.of(caller, STATUS_WAIT);
+      own.values().forEach(session -> session.close(true, call));
+    }
   }
 
   /** True for a configured or lent session's name, which {@link #connect} cannot take. */
@@ -260,7 +314,9 @@ public final class Sessions {
       byCaller.computeIfPresent(
           call.caller().id(),
           (id, sessions) ->
-              sessions.remove(key(name), session) && sessions.isEmpty() ? null : sessions);
+              sessions.remove(key(session.name()), session) && sessions.isEmpty()
+                  ? null
+                  : sessions);
     }
     session.close(own, call);
     return own;

@@ -186,7 +186,9 @@ class TolerancesTest {
             Optional.empty(),
             new UserIdentity.Anonymous(),
             Optional.empty());
-    assertThat(new ConnectRules(settings.build()).secured(asked).options().tolerances()).isEmpty();
+    assertThat(
+            new ConnectRules(settings.build()).secured(asked, Caller.LOCAL).options().tolerances())
+        .isEmpty();
   }
 
   @Test

@@ -7,6 +7,7 @@ import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.host.internal.app.App;
 import io.github.opcuamcp.host.internal.settings.Settings;
+import io.github.opcuamcp.host.internal.settings.SiteKeys;
 import io.github.opcuamcp.host.settings.HostSettings;
 import io.github.opcuamcp.host.settings.UsageException;
 import java.nio.file.Path;
@@ -34,7 +35,8 @@ public final class Host implements AutoCloseable {
                         given.profiles(),
                         given.approval(),
                         Settings.builtInPacks(keys, given.environment()),
-                        keys::path)));
+                        keys::path,
+                        SiteKeys.none())));
   }
 
   public static void preload() {

@@ -6,6 +6,7 @@ import com.google.inject.CreationException;
 import com.google.inject.Guice;
 import com.google.inject.Injector;
 import com.google.inject.ProvisionException;
+import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.approval.ApprovalInbox;
 import io.github.opcuamcp.core.internal.platform.command.Option;
@@ -39,6 +40,11 @@ public final class App implements AutoCloseable {
   private final ToolSet tools;
 
   public App(Settings given) {
+    this(given, List.of());
+  }
+
+  /** With what a transport adds to the tool set. */
+  App(Settings given, List<Pack> additions) {
     CoreSettings.Builder core = given.core();
     ApprovalMode forSimulators = given.approval().orElse(ApprovalMode.WHEN_POSSIBLE);
     try {
@@ -81,6 +87,7 @@ public final class App implements AutoCloseable {
       ToolSet.Builder builder =
           ToolSet.builder().settings(settings).replace(ApprovalInbox.class, inbox(settings));
       selected.forEach(pack -> builder.add(pack.create(settings)));
+      additions.forEach(builder::add);
       injector = Guice.createInjector(builder.module());
       tools = injector.getInstance(ToolSet.class);
     } catch (ProvisionException | CreationException e) {

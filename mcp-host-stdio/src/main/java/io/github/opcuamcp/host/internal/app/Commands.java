@@ -40,7 +40,11 @@ public final class Commands {
     return switch (line.command()) {
       case "help" -> print(Syntax.help(), shell);
       case "version" -> print("opcua-mcp " + version() + System.lineSeparator(), shell);
-      case "serve" -> ServeCommand.run(line, shell);
+      case "serve" ->
+          line.flag("http").isPresent()
+              ? HttpCommand.run(line, shell)
+              : ServeCommand.run(line, shell);
+      case "token" -> TokenCommand.run(line, shell);
       case "record" -> RecordCommand.run(line, shell);
       case "tools" -> ToolCommands.list(line, shell);
       case "call" -> ToolCommands.call(line, shell);

@@ -32,7 +32,31 @@ record Keys(
     @Default("[]") List<String> packs,
     @Default("{}") Map<String, Server> servers,
     Optional<List<String>> allowEndpoints,
-    @Default("{}") Map<String, SecretPlace> secrets) {
+    @Default("{}") Map<String, SecretPlace> secrets,
+    Optional<Http> http) {
+  record Http(
+      Optional<Tls> tls,
+      @Default("false") boolean tlsAtProxy,
+      Optional<String> url,
+      @Default("[]") List<String> origins,
+      @Default("{}") Map<String, User> users,
+      Optional<Oidc> oidc,
+      Optional<Integer> maxRequestBytes,
+      Optional<Integer> maxCalls) {}
+
+  record Tls(String keyStore, SecretPlace password) {}
+
+  record User(
+      String tokenSha256, @Default("[]") List<String> servers, @Default("[]") List<String> allow) {}
+
+  record Oidc(
+      String issuer,
+      String audience,
+      Optional<String> userClaim,
+      Optional<String> rolesClaim,
+      @Default("{}") Map<String, Role> roles) {}
+
+  record Role(@Default("[]") List<String> servers, @Default("[]") List<String> allow) {}
 
   record Server(
       EndpointUrl url,

@@ -85,6 +85,15 @@ final class Layers {
     if (tree.path("allowEndpoints").isNull()) {
       tree.putArray("allowEndpoints");
     }
+    requireReference("http.tls.password", tree.at("/http/tls/password"));
+    for (Map.Entry<String, JsonNode> user : tree.at("/http/users").properties()) {
+      // The usual message would show the value, which may be a token.
+      if (user.getValue().isTextual()) {
+        String path = "http.users." + user.getKey();
+        throw fault(
+            path, path + " must hold tokenSha256 and servers, as `opcua-mcp token` prints them.");
+      }
+    }
     tree.path("secrets")
         .properties()
         .forEach(secret -> requireReference("secrets." + secret.getKey(), secret.getValue()));

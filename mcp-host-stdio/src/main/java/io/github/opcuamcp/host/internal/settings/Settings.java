@@ -41,7 +41,8 @@ public record Settings(
     Optional<ProfileSet> profiles,
     Optional<ApprovalMode> approval,
     List<OfferedPack<?>> packs,
-    Function<String, JsonNode> given) {
+    Function<String, JsonNode> given,
+    SiteKeys site) {
 
   /** The built-in packs, under keys that a program has set. */
   public static List<OfferedPack<?>> builtInPacks(
@@ -165,7 +166,13 @@ public record Settings(
                           return parsed;
                         }));
     return new Settings(
-        core, keys.demo(), profiles, approval, offer(factories, layers, environment), layers::get);
+        core,
+        keys.demo(),
+        profiles,
+        approval,
+        offer(factories, layers, environment),
+        layers::get,
+        new SiteKeys(layers, servers, keys.http()));
   }
 
   private static ZoneId zone(String name) {
@@ -184,7 +191,7 @@ public record Settings(
     }
   }
 
-  private static List<String> words(List<String> lists) {
+  static List<String> words(List<String> lists) {
     return lists.stream()
         .flatMap(list -> Stream.of(list.split("[,\\s]+")))
         .filter(word -> !word.isEmpty())

@@ -49,7 +49,15 @@ public final class Syntax {
 
   private static final List<Command> COMMANDS =
       List.of(
-          command("serve", true, "serve                    MCP over stdio (the default)"),
+          command(
+              "serve",
+              true,
+              "serve                    MCP over stdio (the default)\nserve --http HOST:PORT   MCP over HTTP, for the users of the settings file",
+              "http HOST:PORT"),
+          command(
+              "token",
+              false,
+              "token NAME               Make a user's bearer token, and print its settings lines"),
           command(
               "record",
               true,

@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.Clearance;
+import io.github.opcuamcp.core.settings.Permission;
+import io.github.opcuamcp.core.tool.Decision;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -66,6 +69,11 @@ public final class Bridge implements AutoCloseable {
 
   /** The answer as it came; one that is not an object is under {@code result}. */
   public ObjectNode send(Request request, ToolCall call) {
+    // Reading a project gives away its program, so on a shared host that needs the permission too.
+    if (!Clearance.of(call.caller()).allows(Permission.PROJECT.key())) {
+      Decision refusal = Clearance.lacking(Permission.PROJECT.key());
+      throw ToolException.denied(refusal.reason(), refusal.hint());
+    }
     call.checkpoint();
     HttpResponse<String> response = exchange(request, call);
     int status = response.statusCode();

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.internal.pki.ClientCertificate;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.Clearance;
 import io.github.opcuamcp.core.session.Connector;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.Glob;
+import io.github.opcuamcp.core.settings.Permission;
 import io.github.opcuamcp.core.settings.Rule;
 import io.github.opcuamcp.core.settings.SecurityMode;
 import io.github.opcuamcp.core.settings.ServerOptions;
@@ -144,6 +146,12 @@ public final class GetConfiguration
   public Result call(Arguments arguments, ToolCall call) {
 
     List<String> visible = sessions.names(call.caller());
+    Clearance clearance = Clearance.of(call.caller());
+
+    // A pack's settings may name any server, or a bridge.
+    boolean seesAll =
+        settings.servers().stream().allMatch(server -> clearance.sees(server.name()))
+            && clearance.allows(Permission.PROJECT.key());
     return new Result(
         ClientCertificate.APPLICATION_NAME,
         Files.exists(certificate.exportPath())
@@ -162,19 +170,31 @@ public final class GetConfiguration
             .put("clientCertificate", certificate.exportPath().toString()),
         Map.of("defaultSessionTimeout", Connector.SESSION_TIMEOUT_MILLIS),
         List.copyOf(settings.profiles().names()),
-        settings.allow().stream().map(permission -> permission.key()).toList(),
+        settings.allow().stream().map(Permission::key).filter(clearance::allows).toList(),
         settings.approval().key(),
-        settings.sandboxes().keySet().stream().sorted().toList(),
+        settings.sandboxes().keySet().stream()
+            .filter(
+                url ->
+                    seesAll
+                        || settings.servers().stream()
+                            .anyMatch(
+                                server ->
+                                    clearance.sees(server.name())
+                                        && server.url().toString().equals(url)))
+            .sorted()
+            .toList(),
         settings.servers().stream()
             .filter(server -> visible.contains(server.name()))
             .map(server -> Server.of(server, settings.options(server.name())))
             .toList(),
-        settings.allowEndpoints().stream().map(Glob::pattern).toList(),
+        clearance.isNarrowed()
+            ? List.of()
+            : settings.allowEndpoints().stream().map(Glob::pattern).toList(),
         settings.transferRoot().map(Path::toString).orElse(null),
         settings.maxTransferBytes(),
         settings.maxReplyBytes(),
         settings.stateDir().toString(),
         settings.auditReads(),
-        packs.describe());
+        seesAll ? packs.describe() : Json.object());
   }
 }

@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.internal.tools.connection;
 
 import io.github.opcuamcp.core.internal.pki.ServerCertificate;
 import io.github.opcuamcp.core.internal.pki.TrustStore;
+import io.github.opcuamcp.core.session.Clearance;
 import io.github.opcuamcp.core.session.ConnectRules;
 import io.github.opcuamcp.core.session.Connector;
 import io.github.opcuamcp.core.session.Sessions;
@@ -107,13 +108,20 @@ public final class Connect implements ChangeTool<Connect.Arguments, SessionView>
     EndpointUrl url = arguments.endpointUrl();
     // Controllers allow few sessions, so a configured one is shared where it is what was asked for.
     Optional<ServerSettings> configured =
-        settings.servers().stream().filter(server -> asksFor(server, arguments)).findFirst();
+        rules.servers(call.caller()).stream()
+            .filter(server -> asksFor(server, arguments))
+            .findFirst();
     if (configured.isPresent()) {
       Optional<String> name = Optional.of(configured.get().name());
       sessions.borrow(name, "name", call);
       return Proposal.answer(SessionView.of(sessions.status(name, "name", call)));
     }
-    String name = arguments.name().orElse(url.host() + "-" + url.port());
+    Clearance clearance = Clearance.of(call.caller());
+    if (clearance.isNarrowed()) {
+      rules.requireAllowed(url, call.caller());
+    }
+    String name =
+        sessions.ownName(arguments.name().orElse(url.host() + "-" + url.port()), call.caller());
     if (sessions.isReserved(name)) {
       throw ToolException.denied(
           "Connect cannot replace or alter the host's session " + name + ".",
@@ -132,7 +140,8 @@ public final class Connect implements ChangeTool<Connect.Arguments, SessionView>
                 arguments.securityMode(),
                 arguments.securityPolicy(),
                 identity,
-                Optional.empty()));
+                Optional.empty()),
+            call.caller());
     Optional<ServerCertificate> unknown =
         arguments.autoAcceptCerts()
             ? connector
@@ -146,7 +155,9 @@ public final class Connect implements ChangeTool<Connect.Arguments, SessionView>
             ServerIdentity.of(name, url.toString()),
             url.toString());
     unknown.ifPresent(certificate -> certificate.facts().forEach(change::detail));
-    change.personRequired(unknown.isPresent() && !settings.allow().contains(Permission.TRUST));
+    boolean trusted =
+        settings.allow().contains(Permission.TRUST) && clearance.allows(Permission.TRUST.key());
+    change.personRequired(unknown.isPresent() && !trusted);
     return Proposal.of(
         change.build(),
         permit ->

@@ -42,7 +42,7 @@ public final class Disconnect implements Tool<Disconnect.Arguments, Disconnect.R
     List<String> names = sessions.names(call.caller());
     Optional<String> given = arguments.name().map(String::strip).filter(text -> !text.isEmpty());
     List<String> matching =
-        names.stream().filter(name -> given.map(name::equalsIgnoreCase).orElse(true)).toList();
+        given.map(name -> sessions.resolve(name, call.caller()).stream().toList()).orElse(names);
     if (matching.size() != 1) {
       return new Result(
           false,

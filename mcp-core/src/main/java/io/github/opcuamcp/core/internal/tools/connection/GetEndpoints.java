@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.internal.tools.connection;
 
+import io.github.opcuamcp.core.session.Clearance;
 import io.github.opcuamcp.core.session.ConnectRules;
 import io.github.opcuamcp.core.session.Connector;
 import io.github.opcuamcp.core.session.Requests;
@@ -57,7 +58,7 @@ public final class GetEndpoints implements Tool<GetEndpoints.Arguments, GetEndpo
 
   @Override
   public Result call(Arguments arguments, ToolCall call) {
-    rules.requireAllowed(arguments.endpointUrl());
+    rules.requireAllowed(arguments.endpointUrl(), call.caller());
     List<EndpointDescription> offered = connector.endpoints(arguments.endpointUrl(), call);
     return new Result(
         offered.stream()
@@ -80,7 +81,8 @@ public final class GetEndpoints implements Tool<GetEndpoints.Arguments, GetEndpo
                                         Optional.ofNullable(token.getIssuerEndpointUrl())))
                             .toList()))
             .toList(),
-        Connector.isDiscoveryServer(offered)
+        // A discovery server would name servers that the user may not know of.
+        Connector.isDiscoveryServer(offered) && !Clearance.of(call.caller()).isNarrowed()
             ? Optional.of(connector.knownServers(arguments.endpointUrl(), call))
             : Optional.empty());
   }

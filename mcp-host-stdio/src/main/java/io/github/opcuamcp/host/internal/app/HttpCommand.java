@@ -1,0 +1,94 @@
+package io.github.opcuamcp.host.internal.app;
+
+import com.google.common.base.Throwables;
+import com.google.common.net.HostAndPort;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.approval.ApprovalRequest;
+import io.github.opcuamcp.host.internal.protocol.Introduction;
+import io.github.opcuamcp.host.internal.settings.CommandLine;
+import io.github.opcuamcp.host.internal.settings.Misuse;
+import io.github.opcuamcp.host.internal.settings.Settings;
+import io.github.opcuamcp.http.HttpHost;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** {@code serve --http}: one host for a site, until a signal ends it. */
+final class HttpCommand {
+  private static final Duration LOOK = Duration.ofSeconds(5);
+
+  private HttpCommand() {}
+
+  static int run(CommandLine line, Shell shell) {
+    line.operands(0, 0, "serve --http HOST:PORT [FLAGS]");
+    HostAndPort address = address(line.flag("http").orElseThrow());
+    // The SDK logs each client that goes away as an error, and may quote what a client sent.
+    System.getProperties()
+        .putIfAbsent("org.slf4j.simpleLogger.log.io.modelcontextprotocol.server.transport", "off");
+    Settings settings = Settings.of(line, shell.environment());
+    HttpHost host =
+        settings
+            .site()
+            .host(
+                HttpHost.builder(address.getHost(), address.getPort())
+                    .serverInfo(Introduction.NAME, Commands.version(), Introduction.INSTRUCTIONS));
+    try (var app = new App(settings, List.of(host))) {
+      Runtime.getRuntime()
+          .addShutdownHook(
+              new Thread(
+                  () -> {
+                    host.close();
+                    app.close();
+                  },
+                  "opcua-mcp-shutdown"));
+      try {
+        shell.out().println("Serving MCP at " + host.start());
+      } catch (IllegalArgumentException e) {
+        throw settings.site().fault(e);
+      } catch (IOException e) {
+        shell
+            .err()
+            .println(
+                "opcua-mcp: Cannot listen on "
+                    + address
+                    + " ("
+                    + Throwables.getRootCause(e)
+                    + "). Choose a free port, and an address of this machine.");
+        return 1;
+      }
+      return reportProblems(app.tools(), shell);
+    }
+  }
+
+  private static HostAndPort address(String text) {
+    String usage =
+        "--http must be HOST:PORT, such as 127.0.0.1:8080, or 0.0.0.0:8443 for every network.";
+    try {
+      HostAndPort address = HostAndPort.fromString(text.strip()).requireBracketsForIPv6();
+      if (!address.hasPort() || address.getHost().isEmpty()) {
+        throw new Misuse(usage);
+      }
+      return address;
+    } catch (IllegalArgumentException e) {
+      throw new Misuse(usage);
+    }
+  }
+
+  /** Nobody asks a service how its recorder is doing, so trouble goes to the log. */
+  private static int reportProblems(ToolSet tools, Shell shell) {
+    List<String> told = List.of();
+    while (true) {
+      Uninterruptibles.sleepUninterruptibly(LOOK);
+      List<String> problems =
+          tools.services().stream()
+              .flatMap(service -> service.health().problems().stream())
+              .toList();
+      if (!problems.equals(told)) {
+        (problems.isEmpty() ? List.of("All is well again.") : problems)
+            .forEach(text -> shell.err().println(ApprovalRequest.visible(text)));
+        told = problems;
+      }
+    }
+  }
+}
