@@ -11,7 +11,12 @@
   <properties>
     <module.name>io.github.opcuamcp.tia</module.name>
   </properties>
-  <dependencies>
+    <dependencies>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
+    </dependency>
     <dependency>
       <groupId>io.github.opcuamcp</groupId>
       <artifactId>mcp-core</artifactId>

@@ -69,7 +69,7 @@ final class SimaticMlBench {
     table.atMost(larger, millis[2], NETWORKS + " networks", millis[0], "ms", 12);
   }
 
-  private static byte[] block(List<String> networks) {
+  static byte[] block(List<String> networks) {
     return """
         \uFEFF<?xml version="1.0" encoding="utf-8"?>
         <Document>
@@ -89,7 +89,7 @@ final class SimaticMlBench {
   }
 
   /** Contacts in series and a coil, indented as TIA Portal does. */
-  private static String network(int number, String coil) {
+  static String network(int number, String coil) {
     var operands = new StringBuilder();
     var parts = new StringBuilder();
     var wires = new StringBuilder();

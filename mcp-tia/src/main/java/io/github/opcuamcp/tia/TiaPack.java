@@ -6,6 +6,7 @@ import com.google.inject.Scopes;
 import com.google.inject.multibindings.OptionalBinder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.tia.internal.bridge.Bridge;
 import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
 import io.github.opcuamcp.tia.internal.guard.Projects;
@@ -23,14 +24,35 @@ import java.util.List;
  * without one. {@link TiaSettings} is a default that a host may replace.
  */
 public record TiaPack() implements Pack {
+  /** A record, so that Guice installs it once for both profiles. */
+  private record Defaults() implements com.google.inject.Module {
+    @Override
+    public void configure(Binder binder) {
+      OptionalBinder.newOptionalBinder(binder, TiaSettings.class)
+          .setDefault()
+          .toInstance(TiaSettings.builder().build());
+      Provider<TiaSettings> settings = binder.getProvider(TiaSettings.class);
+      binder.bind(BridgeSettings.class).toProvider(() -> settings.get().internal());
+    }
+  }
+
+  /**
+   * The tools that need no bridge, under another profile, with the sessions that tia_explain reads
+   * from.
+   */
+  @Internal
+  public static Pack withoutBridge(String profile) {
+    return binder -> {
+      binder.install(new Defaults());
+      SimaticMlPack.bind(binder, profile);
+      SpecTools.bind(ToolBinder.in(binder, profile).withSessions());
+    };
+  }
+
   @Override
   public void configure(Binder binder) {
     ToolBinder tools = ToolBinder.in(binder, "tia");
-    OptionalBinder.newOptionalBinder(binder, TiaSettings.class)
-        .setDefault()
-        .toInstance(TiaSettings.builder().build());
-    Provider<TiaSettings> settings = binder.getProvider(TiaSettings.class);
-    binder.bind(BridgeSettings.class).toProvider(() -> settings.get().internal());
+    binder.install(new Defaults());
     for (Class<?> type :
         List.of(
             Bridge.class,

@@ -1,7 +1,53 @@
 package io.github.opcuamcp.demo.tour;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.demo.internal.conveyor.ConveyorProgram;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** Joins a PLC program's files with the controller's live values. */
 final class ProgramChapter {
+  private static final String FOLDER = "conveyor";
+
   private ProgramChapter() {}
 
-  static void tell(Visitor visitor) {}
+  static void tell(Visitor visitor) {
+    try {
+      ConveyorProgram.write(visitor.folder().resolve(FOLDER));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    visitor.ask(
+        "Why is the conveyor not running? Its PLC program is in the folder " + FOLDER + ".");
+    JsonNode answer = visitor.call("tia_explain", "path", FOLDER, "symbol", "Conveyor_Motor");
+    if (!answer.get("verdict").asText().equals("off") || answer.get("blockers").size() != 1) {
+      throw new IllegalStateException("Expected one blocker in " + answer);
+    }
+    JsonNode blocker = answer.at("/blockers/0");
+    visitor.say(
+        "%s is off because %s (%s) is %s: %s."
+            .formatted(
+                answer.get("symbol").asText(),
+                blocker.get("condition").asText(),
+                blocker.get("address").asText(),
+                blocker.get("value").asText(),
+                blocker.get("comment").asText()));
+    visitor.say(
+        "The other "
+            + (answer.get("inputs").size() - 1)
+            + " inputs were read too, and let it run. The way there leads through LAD and SCL:");
+    for (JsonNode write : answer.get("writes")) {
+      String when = write.get("when").asText();
+      if (!write.get("kind").asText().equals("call_input")) {
+        visitor.say(
+            "  %s := %s%s  (%s, %s)"
+                .formatted(
+                    write.get("symbol").asText(),
+                    write.get("value").asText(),
+                    when.equals("always") ? "" : " if " + when,
+                    write.get("file").asText(),
+                    write.get("place").asText()));
+      }
+    }
+  }
 }

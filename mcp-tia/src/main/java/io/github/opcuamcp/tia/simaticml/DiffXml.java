@@ -5,6 +5,7 @@ import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.tia.internal.paging.ReplyPage;
 import jakarta.inject.Inject;
@@ -18,9 +19,11 @@ import java.util.stream.Collectors;
 final class DiffXml implements Tool<DiffXml.Arguments, DiffXml.Result> {
   record Arguments(
       @Doc("The older export's text. Give this or leftPath.") Optional<String> left,
-      @Doc("The older export's file, under the transfer root.") Optional<String> leftPath,
+      @Doc("The older export's file or folder, under the transfer root.") Optional<String> leftPath,
       @Doc("The newer export's text. Give this or rightPath.") Optional<String> right,
-      @Doc("The newer export's file, under the transfer root.") Optional<String> rightPath,
+      @Doc("The newer export's file or folder, under the transfer root.")
+          Optional<String> rightPath,
+      @Doc(Exports.CHARSET) Optional<String> charset,
       @Doc("Changes to skip; nextOffset of the previous reply.") @Bounds(min = 0) @Default("0")
           int offset) {
     Arguments {
@@ -47,17 +50,13 @@ final class DiffXml implements Tool<DiffXml.Arguments, DiffXml.Result> {
   public ToolSpec spec() {
     return ToolSpec.readOnly(
         "tia_xml_diff",
-        "Compare two SimaticML exports",
-        "Says whether two exports are the same, ignoring timestamps, numbering and formatting, and locates each change of logic, interface, property or comment. Use it to review an edit. Needs no bridge.");
+        "Compare PLC exports or sources",
+        "Says whether two exports, sources or folders are the same, ignoring timestamps, numbering and formatting, and locates each change of logic, interface, property or comment. Use it to review an edit. Needs no bridge.");
   }
 
   @Override
   public Result call(Arguments arguments, ToolCall call) {
-    SimaticMl left = exports.read("left", arguments.left(), "leftPath", arguments.leftPath(), call);
-    SimaticMl right =
-        exports.read("right", arguments.right(), "rightPath", arguments.rightPath(), call);
-    call.checkpoint();
-    Comparison comparison = left.diff(right);
+    Comparison comparison = compare(arguments, call);
     Map<String, Long> counts =
         comparison.changes().stream()
             .collect(
@@ -71,5 +70,37 @@ final class DiffXml implements Tool<DiffXml.Arguments, DiffXml.Result> {
         ReplyPage.of(changes, arguments.offset(), call.sizeOf(comparison.notes()), call);
     return new Result(
         comparison.verdict(), counts, page.items(), comparison.notes(), page.nextOffset());
+  }
+
+  private Comparison compare(Arguments arguments, ToolCall call) {
+    boolean folders =
+        arguments.leftPath().filter(path -> exports.isFolder("leftPath", path, call)).isPresent();
+    if (folders
+        != arguments
+            .rightPath()
+            .filter(path -> exports.isFolder("rightPath", path, call))
+            .isPresent()) {
+      throw ToolException.invalidArgument(
+          "leftPath and rightPath", "must both be files or both be folders");
+    } else if (folders) {
+      return exports
+          .files("leftPath or rightPath", arguments.charset(), call)
+          .diff(
+              exports.list("leftPath", arguments.leftPath().orElseThrow(), call),
+              exports.list("rightPath", arguments.rightPath().orElseThrow(), call));
+    }
+    SimaticMl left =
+        exports.read(
+            "left", arguments.left(), "leftPath", arguments.leftPath(), arguments.charset(), call);
+    SimaticMl right =
+        exports.read(
+            "right",
+            arguments.right(),
+            "rightPath",
+            arguments.rightPath(),
+            arguments.charset(),
+            call);
+    call.checkpoint();
+    return left.diff(right);
   }
 }

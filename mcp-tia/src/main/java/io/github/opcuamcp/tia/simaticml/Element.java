@@ -195,4 +195,9 @@ final class Element {
     write(out, "");
     return out.toString();
   }
+
+  /** True if it has no attribute but that one. */
+  boolean hasOnly(String attribute) {
+    return attributes.length == 2 && attributes[0].equals(attribute);
+  }
 }

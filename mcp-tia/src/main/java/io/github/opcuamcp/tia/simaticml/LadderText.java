@@ -276,6 +276,9 @@ final class LadderText {
     String callee =
         (part.isCall() ? Texts.quoted(part.name()) : Texts.name(part.name()))
             + (instance.exists() ? " " + SourceText.operand(instance) : "");
+    if (part.name().isEmpty() && instance.exists()) {
+      callee = SourceText.operand(instance); // SIMATIC SD calls an FB by its instance alone.
+    }
     boolean feedsParts =
         part.outputs.values().stream().flatMap(List::stream).anyMatch(end -> end.is("NameCon"));
     String start = (feedsParts ? label(part) + ": " : "") + callee + "(";

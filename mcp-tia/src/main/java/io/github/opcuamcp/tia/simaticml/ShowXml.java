@@ -20,6 +20,9 @@ final class ShowXml implements Tool<ShowXml.Arguments, ShowXml.Result> {
   record Arguments(
       @Doc("The export's text. Give this or path.") Optional<String> xml,
       @Doc("The export's file, under the transfer root.") Optional<String> path,
+      @Doc("Only this block or type of the file.") Optional<String> block,
+      @Doc("Only this network, without the interface.") @Bounds(min = 1) Optional<Integer> network,
+      @Doc(Exports.CHARSET) Optional<String> charset,
       @Doc("nextOffset of the previous reply.") @Bounds(min = 0) @Default("0") int offset) {
     Arguments {
       Exports.requireOne("xml", xml, "path", path);
@@ -45,15 +48,22 @@ final class ShowXml implements Tool<ShowXml.Arguments, ShowXml.Result> {
   public ToolSpec spec() {
     return ToolSpec.readOnly(
         "tia_xml_show",
-        "Show a SimaticML export",
-        "Renders an exported block, UDT or tag table as compact text: declarations, SCL and STL source, and LAD or FBD as expressions and calls ($1 names an intermediate result, OPEN an unconnected input). Use it instead of reading the XML. Needs no bridge.");
+        "Show a PLC export or source",
+        "Renders an exported block, UDT or tag table (SimaticML, .scl, .awl, .db, .udt, .s7dcl) as compact text: declarations, SCL and STL source, and LAD or FBD as expressions and calls ($1 names an intermediate result, OPEN an unconnected input). Use it instead of reading the XML. Needs no bridge.");
   }
 
   @Override
   public Result call(Arguments arguments, ToolCall call) {
-    SimaticMl export = exports.read("xml", arguments.xml(), "path", arguments.path(), call);
+    SimaticMl export =
+        exports
+            .read("xml", arguments.xml(), "path", arguments.path(), arguments.charset(), call)
+            .select(arguments.block());
     ReplyPage<String> page =
-        ReplyPage.of(pieces(export.text()), arguments.offset(), call.sizeOf(export.name()), call);
+        ReplyPage.of(
+            pieces(export.text(arguments.network())),
+            arguments.offset(),
+            call.sizeOf(export.name()),
+            call);
     return new Result(
         export.name(),
         export.kind(),

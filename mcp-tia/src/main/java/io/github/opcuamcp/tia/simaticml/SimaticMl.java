@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.tia.internal.source.SourceObject;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
@@ -37,7 +39,10 @@ public final class SimaticMl {
   private final Element object;
   private final String exportSetting;
 
-  private SimaticMl(CanonicalReader.Parsed parsed) {
+  private final boolean isSource;
+
+  private SimaticMl(CanonicalReader.Parsed parsed, boolean isSource) {
+    this.isSource = isSource;
     this.root = parsed.root();
     this.object = root.children().stream().filter(Outline::isObject).findFirst().orElseThrow();
     this.exportSetting = parsed.exportSetting();
@@ -53,7 +58,7 @@ public final class SimaticMl {
     checkSize(bytes.length, source);
     // The mark decides, not the declaration: PowerShell re-encodes a file and leaves that as it
     // was.
-    boolean utf16 = bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE && (bytes[0] ^ bytes[1]) == 1;
+    boolean utf16 = hasUtf16Mark(bytes);
     try {
       return parse(
           (utf16 ? StandardCharsets.UTF_16 : UTF_8)
@@ -72,13 +77,25 @@ public final class SimaticMl {
   public static SimaticMl parse(String xml, String source) {
     checkSize(xml.length(), source);
     try {
-      return new SimaticMl(CanonicalReader.read(xml));
+      return new SimaticMl(CanonicalReader.read(xml), false);
     } catch (Unreadable e) {
       throw e.about(source);
     }
   }
 
-  private static void checkSize(int size, String source) {
+  static SimaticMl of(List<SourceObject> objects, String source) {
+    if (objects.isEmpty()) {
+      throw Unreadable.invalid("holds no block or type", "Give a source that TIA Portal generated.")
+          .about(source);
+    }
+    return new SimaticMl(new CanonicalReader.Parsed(SourceElements.document(objects), ""), true);
+  }
+
+  static boolean hasUtf16Mark(byte[] bytes) {
+    return bytes.length > 1 && (bytes[0] & 0xFE) == 0xFE && (bytes[0] ^ bytes[1]) == 1;
+  }
+
+  static void checkSize(int size, String source) {
     if (size > MAX_SIZE) {
       throw Unreadable.pastLimit("is larger than " + (MAX_SIZE >> 20) + " MiB").about(source);
     }
@@ -128,7 +145,62 @@ public final class SimaticMl {
 
   /** The interface and code as text. What cannot be rendered is marked {@code <<unrendered}. */
   public String text() {
-    return Listing.of(root, hiddenCode().stream().toList());
+    return text(Optional.empty());
+  }
+
+  /** With a number, only that network, and no interface. */
+  String text(Optional<Integer> network) {
+    if (network.isEmpty()) {
+      return Listing.of(root, hiddenCode().stream().toList());
+    } else if (objects().size() > 1) {
+      throw ToolException.invalidArgument(
+          "block", "is required with network, since the file holds several");
+    }
+    List<Element> networks = Outline.of(object).networks();
+    if (network.get() < 1 || network.get() > networks.size()) {
+      throw ToolException.invalidArgument(
+          "network",
+          "must be one of the " + networks.size() + " that " + Texts.quoted(name()) + " has");
+    }
+    return "NETWORK "
+        + network.get()
+        + "\n"
+        + Listing.ofNetwork(networks.get(network.get() - 1)).indent(2);
+  }
+
+  /** Each object as an export of its own. */
+  List<SimaticMl> objects() {
+    List<Element> rest =
+        root.children().stream().filter(child -> !Outline.isObject(child)).toList();
+    return root.children().stream()
+        .filter(Outline::isObject)
+        .map(
+            one ->
+                new Element(
+                    root.name(),
+                    new String[0],
+                    Stream.concat(rest.stream(), Stream.of(one)).toList(),
+                    ""))
+        .map(
+            document ->
+                new SimaticMl(new CanonicalReader.Parsed(document, exportSetting), isSource))
+        .toList();
+  }
+
+  /** The object of that name, or all of them. */
+  SimaticMl select(Optional<String> block) {
+    if (block.isEmpty()) {
+      return this;
+    }
+    String wanted = block.get().replace("\"", "");
+    return objects().stream()
+        .filter(one -> one.name().equalsIgnoreCase(wanted))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                ToolException.invalidArgument("block", "must name an object of the file")
+                    .withHint(
+                        Spelling.hint(wanted, objects().stream().map(SimaticMl::name).toList())));
   }
 
   /** The verdict, and the changes that lead from this export to {@code right}. */
@@ -150,14 +222,15 @@ public final class SimaticMl {
               + Json.excerpt(right.exportSetting)
               + "), so they can differ although the block does not.");
     }
-    if (!root.child("Engineering").equals(right.root.child("Engineering"))) {
+    List<Difference> changes = ExportDiff.between(root, right.root, sameOptions);
+    if (isSource != right.isSource) {
+      notes.add(MixedFormats.NOTE);
+      changes = MixedFormats.sorted(changes);
+    } else if (!root.child("Engineering").equals(right.root.child("Engineering"))) {
       notes.add(
           "The exports come from different TIA Portal versions, so they can differ although the block does not.");
     }
-    return new Comparison(
-        Comparison.Verdict.DIFFERENT,
-        ExportDiff.between(root, right.root, sameOptions),
-        List.copyOf(notes));
+    return new Comparison(Comparison.Verdict.DIFFERENT, changes, List.copyOf(notes));
   }
 
   /** The first line of {@link #canonicalXml} that differs; empty if the exports are equal. */
@@ -180,7 +253,8 @@ public final class SimaticMl {
           Texts.quoted(name()) + " is know-how protected: the export does not hold its code.");
     }
     boolean noCode =
-        Set.of("OB", "FB", "FC").contains(kind())
+        !isSource
+            && Set.of("OB", "FB", "FC").contains(kind())
             && !object.child("ObjectList").has("SW.Blocks.CompileUnit")
             && object.property("IsKnowHowProtected").isEmpty();
     return noCode

@@ -3,14 +3,15 @@ package io.github.opcuamcp.tia.simaticml;
 import com.google.inject.Binder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.platform.CoreVersion;
 import io.github.opcuamcp.core.tool.Prompt;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * The {@code tia_xml_} tools alone, under the profile {@code tia}, for a host that must never reach
- * a bridge. {@code TiaPack} includes them.
+ * The tools that read a program's files, under the profile {@code tia}, for a host that must never
+ * reach a bridge. {@code TiaPack} includes them.
  */
 public record SimaticMlPack() implements Pack {
   private static final Prompt REVIEW =
@@ -44,12 +45,20 @@ public record SimaticMlPack() implements Pack {
 
   @Override
   public void configure(Binder binder) {
+    bind(binder, "tia");
+  }
+
+  /** The same tools under another profile. */
+  @Internal
+  public static void bind(Binder binder, String profile) {
     CoreVersion.requireSame(SimaticMlPack.class);
     binder.bind(Exports.class);
-    ToolBinder.in(binder, "tia")
+    ToolBinder.in(binder, profile)
         .tool(ShowXml.class)
         .tool(DiffXml.class)
         .tool(XrefXml.class)
+        .tool(OutlineProgram.class)
+        .tool(ExplainSymbol.class)
         .prompt(REVIEW);
   }
 }

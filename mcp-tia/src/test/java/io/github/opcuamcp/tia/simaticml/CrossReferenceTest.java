@@ -14,6 +14,8 @@ import static io.github.opcuamcp.tia.simaticml.Xml.tagTable;
 import static io.github.opcuamcp.tia.simaticml.Xml.tokens;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.opcuamcp.tia.internal.analysis.CrossReference;
+import io.github.opcuamcp.tia.internal.analysis.Program;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,9 +23,13 @@ import org.junit.jupiter.api.Test;
 
 class CrossReferenceTest {
   private static CrossReference index(String... files) {
-    var index = new CrossReference();
-    Stream.of(files).map(Xml::parse).forEach(index::add);
-    return index;
+    return new CrossReference(
+        new Program(
+            Stream.of(files)
+                .map(Xml::parse)
+                .flatMap(export -> BlockReader.read(export, "file").stream())
+                .toList(),
+            List.of()));
   }
 
   private static List<String> listed(CrossReference index, String symbol) {
@@ -72,9 +78,9 @@ class CrossReferenceTest {
     String call =
         "<Access Scope='Call'><CallInfo BlockType='FB'><Instance Scope='GlobalVariable'><Component Name='Pump_DB'/></Instance><Token Text='('/><Parameter Name='state'>"
             + tokens(":= @State")
-            + "</Parameter><Parameter Name='done'>"
+            + "</Parameter><Token Text=','/><Parameter Name='done'>"
             + tokens("=> @Done")
-            + "</Parameter></CallInfo></Access>";
+            + "</Parameter><Token Text=')'/></CallInfo></Access><Token Text=';'/>";
     CrossReference index =
         index(
             code(scl(call)),
@@ -146,14 +152,17 @@ class CrossReferenceTest {
             "\"Go\" READ [1]",
             "\"MB_SERVER\" DECLARE []",
             "\"Registers\" READ_WRITE [1]",
-            "\"Server_DB\" READ_WRITE [1]");
+            "\"Server_DB\" READ_WRITE [1]",
+            "MB_CLIENT CALL [1]",
+            "MB_SERVER CALL [1]",
+            "TON CALL [1]");
   }
 
   @Test
   void aBuiltInInstructionWritesThroughItsInOutPin() {
     String box = Xml.net(Xml.part(1, "RDREC"), "Go 1:REQ", "Buffer 1:RECORD");
     assertThat(listed(index(code(box)), ""))
-        .containsExactly("\"Buffer\" READ_WRITE [1]", "\"Go\" READ [1]");
+        .containsExactly("\"Buffer\" READ_WRITE [1]", "\"Go\" READ [1]", "RDREC CALL [1]");
     assertThat(listed(index(code(box.replace("RDREC", "WRREC"))), "Buffer"))
         .containsExactly("\"Buffer\" READ [1]");
   }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.tia.internal.analysis.CrossReference;
+import io.github.opcuamcp.tia.internal.analysis.Program;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
@@ -218,8 +220,7 @@ final class Mutations {
       assertThat(comparison.changes())
           .noneMatch(change -> Objects.equals(change.before(), change.after()));
     }
-    var index = new CrossReference();
-    index.add(read);
+    var index = new CrossReference(new Program(BlockReader.read(read, "file"), List.of()));
     assertThat(index.references(Optional.empty()))
         .noneMatch(reference -> reference.symbol().isEmpty());
   }

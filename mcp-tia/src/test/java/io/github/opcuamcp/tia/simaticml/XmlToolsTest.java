@@ -133,8 +133,12 @@ class XmlToolsTest implements ToolRules {
                   "write",
                   "block",
                   "Test",
+                  "file",
+                  "plc/Program blocks/Main.XML",
                   "networks",
-                  List.of(2)));
+                  List.of(2),
+                  "writes",
+                  List.of(Map.of("kind", "coil", "network", 2))));
     }
   }
 
@@ -154,7 +158,7 @@ class XmlToolsTest implements ToolRules {
                   .toString())
           .contains("right is not SimaticML");
       assertThat(tools.fails("invalid_argument", "tia_xml_xref", "path", ".").toString())
-          .contains("no .xml file");
+          .contains("no .xml, .scl");
     }
   }
 
@@ -175,18 +179,20 @@ class XmlToolsTest implements ToolRules {
   }
 
   @Test
-  void sourceFilesAreListedAsSkippedAndQualifyTheUnusedTags() throws IOException {
+  void brokenSourcesAreListedAsSkippedAndQualifyTheUnusedTags() throws IOException {
     Files.writeString(root.resolve("Main.xml"), large("Run"));
     try (ToolHarness tools = ToolHarness.of(packs())) {
       assertThat(tools.ok("tia_xml_xref", "path", ".").get("unusedTagsCertain").asBoolean())
           .isTrue();
       for (String name : List.of("Pump.SCL", "Pump.s7dcl", "README.md")) {
-        Files.writeString(root.resolve(name), "\"Valve\" := TRUE;");
+        Files.writeString(root.resolve(name), "FUNCTION \"Pump\" : Void\nBEGIN\n  \"Valve\" := ;");
       }
       JsonNode reply = tools.ok("tia_xml_xref", "path", ".");
       assertThat(reply.get("skipped").findValuesAsText("path"))
           .containsExactly("Pump.SCL", "Pump.s7dcl");
       assertThat(reply.get("unusedTagsCertain").asBoolean()).isFalse();
+      assertThat(reply.at("/skipped/0/reason").asText())
+          .startsWith("Pump.SCL, line 3, column 14: expected an operand");
       assertThat(reply.at("/notes/0").asText()).contains("2 of 3 files were skipped");
     }
   }

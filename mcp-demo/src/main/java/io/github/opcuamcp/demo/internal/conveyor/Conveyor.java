@@ -1,9 +1,70 @@
 package io.github.opcuamcp.demo.internal.conveyor;
 
 import io.github.opcuamcp.demo.plant.PlantNamespace;
+import java.util.function.BooleanSupplier;
+import org.eclipse.milo.opcua.sdk.core.AccessLevel;
+import org.eclipse.milo.opcua.sdk.server.nodes.UaVariableNode;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
+/**
+ * A conveyor's S7-1500, whose guard door stands open. Its outputs follow {@link ConveyorProgram}.
+ */
 public final class Conveyor {
-  private Conveyor() {}
+  private static final String NAMESPACE = "http://www.siemens.com/simatic-s7-opcua";
 
-  public static void build(PlantNamespace plant) {}
+  private final PlantNamespace cpu;
+  private final NodeId folder;
+
+  private Conveyor(PlantNamespace cpu) {
+    this.cpu = cpu;
+    this.folder = cpu.object(NodeIds.ObjectsFolder, "ConveyorPlc", "Conveyor PLC");
+  }
+
+  public static void build(PlantNamespace plant) {
+    var plc = new Conveyor(plant.sibling(NAMESPACE));
+    BooleanSupplier released = plc.input("EStop_Released", true);
+    BooleanSupplier closed = plc.input("Guard_Closed", false);
+    BooleanSupplier automatic = plc.input("Mode_Auto", true);
+    BooleanSupplier tripped = plc.input("Motor_Tripped", false);
+    BooleanSupplier full = plc.input("Outfeed_Full", false);
+    BooleanSupplier permitted = () -> released.getAsBoolean() && closed.getAsBoolean();
+    BooleanSupplier runs =
+        () ->
+            permitted.getAsBoolean()
+                && automatic.getAsBoolean()
+                && !tripped.getAsBoolean()
+                && !full.getAsBoolean();
+    PlantNamespace.live(plc.variable("Line", "Permitted"), permitted::getAsBoolean);
+    PlantNamespace.live(plc.variable("Belt_DB", "Run"), runs::getAsBoolean);
+    PlantNamespace.live(plc.variable("Conveyor_Motor"), runs::getAsBoolean);
+  }
+
+  private BooleanSupplier input(String tag, boolean value) {
+    UaVariableNode node = PlantNamespace.writable(variable(tag));
+    node.setValue(new DataValue(new Variant(value)));
+    return () -> Boolean.TRUE.equals(node.getValue().getValue().getValue());
+  }
+
+  /** An S7-1500's id is the path, with each name in quotes. */
+  private UaVariableNode variable(String... path) {
+    String name = String.join(".", path);
+    return cpu.add(
+        folder,
+        NodeIds.HasComponent,
+        new UaVariableNode.UaVariableNodeBuilder(cpu.context())
+            .setNodeId(cpu.id('"' + String.join("\".\"", path) + '"'))
+            .setBrowseName(cpu.name(name))
+            .setDisplayName(LocalizedText.english(name))
+            .setTypeDefinition(NodeIds.BaseDataVariableType)
+            .setDataType(NodeIds.Boolean)
+            .setValueRank(-1)
+            .setValue(new DataValue(new Variant(false)))
+            .setAccessLevel(AccessLevel.READ_ONLY)
+            .setUserAccessLevel(AccessLevel.READ_ONLY)
+            .build());
+  }
 }

@@ -47,8 +47,8 @@ public final class TiaFactory implements PackFactory<TiaSection> {
         new PackCommand(
             "simaticml",
             """
-            simaticml show FILE      Print a TIA Portal export as text
-            simaticml diff A B       Compare two exports
+            simaticml show FILE      Print a TIA Portal export or source as text
+            simaticml diff A B       Compare two exports, sources or folders
             """,
             (operands, out, err) -> SimaticMlCommand.run(operands, out, err)));
   }
@@ -68,6 +68,7 @@ public final class TiaFactory implements PackFactory<TiaSection> {
     TiaSettings settings = settingsOf(section, context);
     return binder -> {
       binder.install(new TiaPack());
+      ToolBinder.in(binder, profile()).withSessions(); // For tia_explain.
       ToolBinder.replace(binder, TiaSettings.class).toInstance(settings);
     };
   }

@@ -1,4 +1,4 @@
-package io.github.opcuamcp.tia.simaticml;
+package io.github.opcuamcp.tia.internal.analysis;
 
 import com.google.common.base.Splitter;
 import java.util.HashMap;
@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * The pins through which common built-in instructions write, although they are wired like inputs.
@@ -40,6 +41,9 @@ final class Instructions {
           "DataLogCreate DataLogOpen DataLogNewFile|ID",
           "PID_Compact PID_3Step PID_Temp|Mode");
 
+  private static final Pattern TIMERS_AND_COUNTERS =
+      Pattern.compile("(?i)(TONR?|TOF|TP|CTUD?|CTD)(_\\w+)?|IEC_\\w+");
+
   private Instructions() {}
 
   private static Map<String, Set<String>> table(String... rows) {
@@ -63,5 +67,10 @@ final class Instructions {
 
   private static String key(String name) {
     return name.toLowerCase(Locale.ROOT);
+  }
+
+  /** True for the timers and counters, which are called as a member of their instance. */
+  static boolean isTimerOrCounter(String instruction) {
+    return TIMERS_AND_COUNTERS.matcher(instruction).matches();
   }
 }

@@ -1,0 +1,298 @@
+package io.github.opcuamcp.tia.internal.source;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.tia.internal.program.Code;
+import io.github.opcuamcp.tia.internal.program.Expr;
+import io.github.opcuamcp.tia.internal.program.Expr.*;
+import io.github.opcuamcp.tia.internal.program.Gate;
+import io.github.opcuamcp.tia.internal.program.Names;
+import io.github.opcuamcp.tia.internal.source.Token.Type;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Parses one LAD or FBD network of SIMATIC SD into gates.
+ *
+ * <pre>
+ * network = ["Label(" name ")"] {RUNG [wire] {wire | element} END_RUNG [wire]}
+ * element = [pragma] operand [pragma] "(" [argument {"," argument}] ")"
+ * </pre>
+ */
+final class RungParser {
+  /** SimaticML's name of an element, and the pins through which the rung enters and leaves it. */
+  private record Shape(String name, String in, String out) {}
+
+  private static final Map<String, Shape> SHAPES =
+      shapes(
+          "Contact Contact in out",
+          "I_Contact Contact in out",
+          "P_Contact PContact pre out",
+          "N_Contact NContact pre out",
+          "Not Not in out",
+          "Coil Coil in out",
+          "I_Coil Coil in out",
+          "S_Coil SCoil in out",
+          "R_Coil RCoil in out",
+          "P_Coil PCoil in out",
+          "N_Coil NCoil in out",
+          "P_Trig PBox in out",
+          "N_Trig NBox in out",
+          "S_SR Sr s q",
+          "S_RS Rs r q",
+          "EQ_Contact Eq pre out",
+          "NE_Contact Ne pre out",
+          "GT_Contact Gt pre out",
+          "GE_Contact Ge pre out",
+          "LT_Contact Lt pre out",
+          "LE_Contact Le pre out",
+          "JumpCoil Jump in out",
+          "I_JumpCoil JumpNot in out",
+          "Return ReturnTrue in out",
+          "ReturnCoil ReturnCoil in out",
+          "TON TON IN Q",
+          "TOF TOF IN Q",
+          "TP TP IN Q",
+          "TONR TONR IN Q",
+          "CTU CTU CU Q",
+          "CTD CTD CD Q",
+          "CTUD CTUD CU QU");
+  private static final Set<String> OPTIONAL_ENO =
+      Set.of(
+          "Move", "Add", "Sub", "Mul", "Div", "Mod", "Inc", "Dec", "Convert", "Round", "Rol", "Ror",
+          "Shl", "Shr");
+  private static final Pattern UNKNOWN_BIT_LOGIC = Pattern.compile("(?i)[AOX]|.*(Contact|Coil)");
+
+  private final Cursor in;
+  private final Code code;
+  private final Code scratch = new Code();
+  private final Expressions expressions;
+  private final List<Gate> gates = new ArrayList<>();
+  private final Map<String, Gate> wires = new LinkedHashMap<>();
+  private String label = "";
+
+  RungParser(Cursor in, Code code, Set<String> locals) {
+    this.in = in;
+    this.code = code;
+    this.expressions = new Expressions(in, scratch, locals);
+  }
+
+  private static Map<String, Shape> shapes(String... rows) {
+    return Stream.of(rows)
+        .map(Splitter.on(' ')::splitToList)
+        .collect(
+            Collectors.toUnmodifiableMap(
+                row -> Names.key(row.get(0)),
+                row -> new Shape(row.get(1), row.get(2), row.get(3))));
+  }
+
+  String label() {
+    return label;
+  }
+
+  /** Each gate comes after those that feed it. */
+  List<Gate> network() {
+    if (in.accept("LABEL")) {
+      in.expect("(");
+      label = in.name();
+      in.expect(")");
+      code.label(label);
+    }
+    while (in.accept("RUNG")) {
+      Gate.Source flow = atWire() ? wire() : null;
+      while (!in.accept("END_RUNG")) {
+        flow = atWire() ? join(flow) : element(flow);
+      }
+      if (atWire()) {
+        join(flow);
+      }
+    }
+    wires.forEach(
+        (name, wire) -> {
+          if (wire.inputs.isEmpty()) {
+            throw in.error(in.peek(), "nothing in this network feeds " + name, false);
+          }
+          wire.settings.put("Card", Integer.toString(wire.inputs.size()));
+        });
+    return inSignalOrder();
+  }
+
+  private boolean atWire() {
+    return in.at(Type.LITERAL) && in.peek().text().regionMatches(true, 0, "wire#", 0, 5);
+  }
+
+  private Gate.Source wire() {
+    String name = Names.key(in.next().text());
+    return name.equals("wire#powerrail")
+        ? new Gate.Rail()
+        : new Gate.Output(
+            wires.computeIfAbsent(name, key -> new Gate("O", false, null, in.last().line())),
+            "out");
+  }
+
+  /** All that flows into a wire is joined by OR. */
+  private Gate.Source join(Gate.@Nullable Source flow) {
+    Gate.Source wire = wire();
+    if (flow != null && wire instanceof Gate.Output junction) {
+      junction.gate().inputs.put("in" + (junction.gate().inputs.size() + 1), flow);
+    }
+    return wire;
+  }
+
+  private Gate.Source element(Gate.@Nullable Source flow) {
+    Map<String, String> pragmas = new LinkedHashMap<>(in.pragmas());
+    Token first = in.peek();
+    // An element may have the name of a keyword or of a local variable, as Not and Move do.
+    Ref callee =
+        in.at(Type.WORD) && in.peek(1).is("(")
+            ? new Ref(false, List.of(in.next().text()), first.text(), 0)
+            : expressions.operand(Literal.TRUE);
+    List<Ref> indexes = scratch.takeReads();
+    if (flow == null && !in.at("(")) {
+      return new Gate.Operand(callee, indexes); // An FBD rung may start with its operand.
+    }
+    Map<String, String> settings = new LinkedHashMap<>(in.pragmas());
+    settings.putAll(Cursor.settings(pragmas.getOrDefault("S7_Templates", "")));
+    List<String> path = callee.path();
+    String last = path.get(path.size() - 1);
+    boolean alone = path.size() == 1 && !callee.local();
+    boolean instruction =
+        alone
+            ? first.type() == Type.WORD && !first.is("_")
+            : path.size() > 1 && SHAPES.containsKey(Names.key(last));
+    Shape shape = instruction ? SHAPES.get(Names.key(last)) : null;
+    if (shape == null) {
+      shape = new Shape(alone ? last : "", "en", "eno");
+      if (instruction && UNKNOWN_BIT_LOGIC.matcher(last).matches()) {
+        code.line(first.line());
+        code.gap("the element " + Json.excerpt(last) + " is not understood");
+      }
+    }
+    Ref instance =
+        alone
+            ? null
+            : !instruction
+                ? callee
+                : new Ref(
+                    callee.local(),
+                    path.subList(0, path.size() - 1),
+                    callee.shown().substring(0, callee.shown().lastIndexOf('.')),
+                    0);
+    var gate =
+        new Gate(
+            shape.name(),
+            !instruction,
+            instance == null ? null : new Gate.Operand(instance, indexes),
+            first.line());
+    if (flow != null) {
+      gate.inputs.put(shape.in(), flow);
+    }
+    if (instruction && last.regionMatches(true, 0, "I_Co", 0, 4)) {
+      gate.negated.add("operand");
+    }
+    arguments(gate, instruction && instance != null);
+    if (instruction
+        && OPTIONAL_ENO.contains(last)
+        && !"TRUE".equalsIgnoreCase(pragmas.get("S7_GenerateENO"))) {
+      gate.settings.put("DisabledENO", "true");
+    }
+    gate.settings.putAll(settings);
+    if (instruction && (last.equals("Move") || last.equals("Add") || last.equals("Mul"))) {
+      gate.settings.put(
+          "Card",
+          Long.toString(
+              last.equals("Move")
+                  ? gate.targets.size()
+                  : gate.inputs.keySet().stream().filter(pin -> pin.startsWith("in")).count()));
+    }
+    gates.add(gate);
+    return new Gate.Output(gate, shape.out());
+  }
+
+  private void arguments(Gate gate, boolean upperCase) {
+    in.expect("(");
+    while (!in.accept(")")) {
+      String pin =
+          gate.name.endsWith("Box") ? "bit" : gate.name.startsWith("Jump") ? "label" : "operand";
+      boolean output = false;
+      if (in.peek().isName() && (in.peek(1).is(":=") || in.peek(1).is("=>"))) {
+        pin = upperCase ? in.next().text().toUpperCase(Locale.ROOT) : in.next().text();
+        output = in.next().is("=>");
+      }
+      if (gate.inputs.containsKey(pin)) {
+        throw in.error(in.peek(), "the pin " + Json.excerpt(pin) + " is connected twice", false);
+      } else if (atWire() && output) {
+        join(new Gate.Output(gate, pin));
+      } else if (atWire()) {
+        gate.inputs.put(pin, wire());
+      } else if (pin.equals("label")) {
+        gate.inputs.put(pin, new Gate.Operand(new Literal(in.name()), List.of()));
+      } else if (!in.at(",") && !in.at(")")) {
+        Expr value = expressions.expression(Literal.TRUE);
+        scratch.retract(value);
+        var operand = new Gate.Operand(value, scratch.takeReads());
+        if (output) {
+          gate.targets.add(new Gate.Target(pin, operand));
+        } else {
+          gate.inputs.put(pin, operand);
+        }
+      }
+      if (!in.at(")") && !in.accept(",")) {
+        throw in.expected(", or )");
+      }
+    }
+  }
+
+  /** In the order of the text, but each after the later rungs that feed it. */
+  private List<Gate> inSignalOrder() {
+    Set<Gate> done = new LinkedHashSet<>();
+    Set<Gate> open = new HashSet<>();
+    Deque<Gate> stack = new ArrayDeque<>(gates);
+    while (!stack.isEmpty()) {
+      Gate gate = stack.element();
+      if (!open.add(gate)) {
+        done.add(stack.pop());
+        continue;
+      }
+      List<Gate> feeders = new ArrayList<>(2);
+      for (Gate.Source source : gate.inputs.values()) {
+        if (source instanceof Gate.Output output && !done.contains(output.gate())) {
+          if (open.contains(output.gate())) {
+            throw in.error(in.peek(), "the wires of this network form a loop", false);
+          }
+          feeders.add(output.gate());
+        }
+      }
+      Lists.reverse(feeders).forEach(stack::push);
+    }
+    // A wire with one source is a fork, which needs no gate.
+    Map<Gate, Gate.Source> forks = new HashMap<>();
+    Set<Gate> junctions = new HashSet<>(wires.values());
+    for (Gate gate : done) {
+      gate.inputs.replaceAll(
+          (pin, source) ->
+              source instanceof Gate.Output output
+                  ? forks.getOrDefault(output.gate(), source)
+                  : source);
+      if (gate.inputs.size() == 1 && junctions.contains(gate)) {
+        forks.put(gate, gate.inputs.values().iterator().next());
+      }
+    }
+    done.removeAll(forks.keySet());
+    return List.copyOf(done);
+  }
+}

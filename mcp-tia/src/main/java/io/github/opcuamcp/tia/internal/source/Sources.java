@@ -1,0 +1,156 @@
+package io.github.opcuamcp.tia.internal.source;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
+import io.github.opcuamcp.tia.internal.program.Code;
+import io.github.opcuamcp.tia.internal.program.Expr;
+import io.github.opcuamcp.tia.internal.program.Names;
+import io.github.opcuamcp.tia.internal.source.Token.Type;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+
+/** The entry points of the parsers. Each throws {@link SyntaxError}. */
+public final class Sources {
+  /** The section that holds the assignments after a data block's BEGIN. */
+  public static final String START_VALUES = "StartValues";
+
+  private static final Pattern OBJECT =
+      Pattern.compile(
+          "(?im)^\\W{0,80}(FUNCTION|FUNCTION_BLOCK|ORGANIZATION_BLOCK|DATA_BLOCK|TYPE)\\b");
+
+  private Sources() {}
+
+  /** For text that comes without a file name. */
+  public static boolean looksLikeSource(String text) {
+    return !CharMatcher.whitespace()
+            .or(CharMatcher.is('\uFEFF'))
+            .trimLeadingFrom(text)
+            .startsWith("<")
+        && OBJECT.matcher(text).find();
+  }
+
+  /**
+   * The objects of a file, which may be none.
+   *
+   * @param texts SIMATIC SD's titles and comments by their ids; a missing one is shown as its id
+   */
+  public static List<SourceObject> parse(String text, String file, Map<String, String> texts) {
+    var in =
+        new Cursor(text.indexOf('\r') < 0 ? text : text.replace("\r\n", "\n").replace('\r', '\n'));
+    List<SourceObject> objects = new ArrayList<>();
+    if (Names.key(file).endsWith(".scl")
+        && !in.at(Type.END)
+        && !in.holds(ObjectParser.KINDS.keySet())) {
+      return List.of(new ObjectParser(in, file, id -> id).fragment());
+    }
+    while (!in.at(Type.END)) {
+      if (in.accept("NAMESPACE") || in.accept("USING")) {
+        do {
+          in.name();
+        } while (in.accept("."));
+      } else if (!in.accept(";") && !in.accept("END_NAMESPACE")) {
+        objects.add(new ObjectParser(in, file, id -> texts.getOrDefault(id, id)).parse());
+      }
+    }
+    return objects;
+  }
+
+  /** Adds the statements of one SCL or STL network. */
+  public static void network(String language, String text, Code code) {
+    var in = new Cursor(text);
+    statements(language, in, code, Set.of("eno"));
+    if (!in.at(Type.END)) {
+      throw in.expected("a statement");
+    }
+  }
+
+  static void statements(String language, Cursor in, Code code, Set<String> locals) {
+    int mark = in.mark();
+    if (language.equals("STL")) {
+      new StlParser(in, code, locals).network();
+    } else {
+      new SclParser(in, code, locals).body();
+    }
+    for (Token token : in.since(mark)) {
+      if (token.type() == Type.COMMENT || token.type() == Type.LINE_COMMENT) {
+        code.remark(token.line(), token.text());
+      }
+    }
+  }
+
+  /** The operand that the text spells, as in code; empty if it spells none. */
+  public static Optional<Expr.Ref> operand(String text) {
+    try {
+      var in = new Cursor(text);
+      Expr.Ref operand = new Expressions(in, new Code(), Set.of()).operand(Expr.Literal.TRUE);
+      return in.at(Type.END) ? Optional.of(operand) : Optional.empty();
+    } catch (SyntaxError e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The texts of a .s7res file by their ids, with their languages if they differ. */
+  public static Map<String, String> texts(String resource) {
+    var options = new LoaderOptions();
+    options.setCodePointLimit(Integer.MAX_VALUE);
+    Map<String, String> texts = new HashMap<>();
+    try {
+      if (new Yaml(options).compose(new StringReader(resource)) instanceof MappingNode root) {
+        for (NodeTuple list : root.getValue()) {
+          if (list.getValueNode() instanceof SequenceNode entries) {
+            entries.getValue().forEach(entry -> addText(entry, texts));
+          }
+        }
+      }
+    } catch (YAMLException e) {
+      var at =
+          e instanceof org.yaml.snakeyaml.error.MarkedYAMLException marked
+              ? marked.getProblemMark()
+              : null;
+      throw new SyntaxError(
+          at == null ? 1 : at.getLine() + 1,
+          at == null ? 1 : at.getColumn() + 1,
+          "this is not the YAML of a .s7res file",
+          false);
+    }
+    return texts;
+  }
+
+  private static void addText(Node entry, Map<String, String> texts) {
+    Map<String, String> languages = new LinkedHashMap<>();
+    for (NodeTuple pair :
+        entry instanceof MappingNode map ? map.getValue() : List.<NodeTuple>of()) {
+      if (pair.getKeyNode() instanceof ScalarNode key
+          && pair.getValueNode() instanceof ScalarNode value
+          && !value.getValue().isEmpty()) {
+        languages.put(key.getValue(), value.getValue());
+      }
+    }
+    String id = languages.remove("id");
+    if (id != null) {
+      texts.put(
+          id,
+          Set.copyOf(languages.values()).size() == 1
+              ? languages.values().iterator().next()
+              : languages.entrySet().stream()
+                  .map(text -> "[" + text.getKey() + "] " + text.getValue())
+                  .collect(joining(" ")));
+    }
+  }
+}

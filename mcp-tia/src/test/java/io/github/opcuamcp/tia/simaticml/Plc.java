@@ -1,0 +1,88 @@
+package io.github.opcuamcp.tia.simaticml;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.github.opcuamcp.tia.internal.analysis.CrossReference;
+import io.github.opcuamcp.tia.internal.analysis.Program;
+import io.github.opcuamcp.tia.internal.explain.Explanation;
+import io.github.opcuamcp.tia.internal.explain.Snapshot;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Programs from text, for tests. */
+final class Plc {
+  private Plc() {}
+
+  /** File names and their texts, in turn. */
+  static ProgramFiles files(String... namesAndTexts) {
+    Map<String, byte[]> files = new HashMap<>();
+    for (int i = 0; i < namesAndTexts.length; i += 2) {
+      files.put(namesAndTexts[i], namesAndTexts[i + 1].getBytes(UTF_8));
+    }
+    return new ProgramFiles(files::get, files::containsKey, Optional.empty());
+  }
+
+  static Program program(String... namesAndTexts) {
+    ProgramFiles files = files(namesAndTexts);
+    return new Program(
+        IntStream.range(0, namesAndTexts.length / 2)
+            .mapToObj(i -> namesAndTexts[2 * i])
+            .filter(ProgramFiles::holdsProgram)
+            .flatMap(name -> files.blocks(name, true).stream())
+            .toList(),
+        List.of());
+  }
+
+  static String main(String scl) {
+    return "ORGANIZATION_BLOCK \"Main\"\nVAR_TEMP t : Bool; i : Int; END_VAR\nBEGIN\n"
+        + scl
+        + "\nEND_ORGANIZATION_BLOCK\n";
+  }
+
+  /** As "symbol access block", and for each write "kind@network:line". */
+  static List<String> references(Program program, String symbol) {
+    return new CrossReference(program)
+        .references(Optional.of(symbol).filter(text -> !text.isEmpty())).stream()
+            .map(
+                found ->
+                    (found.symbol()
+                            + " "
+                            + found.access()
+                            + " "
+                            + found.block()
+                            + found.writes().orElse(List.of()).stream()
+                                .map(
+                                    write ->
+                                        " "
+                                            + write.kind()
+                                            + "@"
+                                            + write.network()
+                                            + write.line().map(line -> ":" + line).orElse("")
+                                            + write.step().map(step -> " " + step).orElse(""))
+                                .collect(joining()))
+                        .replace("\"", ""))
+            .toList();
+  }
+
+  /** The controller exposes only these values, whose names are dotted paths. */
+  static Explanation.Evaluation explain(Program program, String symbol, Map<String, ?> live) {
+    var explanation = new Explanation(program, symbol, 20, () -> {});
+    var snapshot = new Snapshot(new HashMap<>(), new HashMap<>());
+    for (List<String> node : explanation.nodes()) {
+      Object value = live.get(String.join(".", node));
+      if (value == null) {
+        snapshot.refusals().put(node, "not exposed");
+      } else {
+        snapshot
+            .values()
+            .put(node, value instanceof Integer whole ? BigDecimal.valueOf(whole) : value);
+      }
+    }
+    return explanation.evaluate(snapshot);
+  }
+}

@@ -1,0 +1,126 @@
+package io.github.opcuamcp.tia.simaticml;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.ToolBinder;
+import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.demo.internal.conveyor.ConveyorProgram;
+import io.github.opcuamcp.testkit.FakeServer;
+import io.github.opcuamcp.testkit.ToolHarness;
+import io.github.opcuamcp.tia.internal.explain.Snapshot;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UShort;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadRequest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ProgramToolsTest {
+  @TempDir Path root;
+  @TempDir Path state;
+
+  private ToolSet.Builder packs() {
+    return ToolSet.builder()
+        .add(new SimaticMlPack())
+        .settings(
+            CoreSettings.builder().profiles("tia").stateDir(state).transferRoot(root).build());
+  }
+
+  @Test
+  void theOutlineOfAHundredBlocksFindsTheFaultsWithinTenKilobytes() throws IOException {
+    Path blocks = Files.createDirectories(root.resolve("PLC_1/Program blocks"));
+    var main =
+        new StringBuilder(
+            "\"Gone\"(); IF \"a\" THEN \"Lamp\" := TRUE; END_IF; \"Lamp\" := \"b\";\n");
+    for (int i = 0; i < 99; i++) {
+      Files.writeString(
+          blocks.resolve("Station_" + i + "_Control.scl"),
+          "FUNCTION \"Station_"
+              + i
+              + "_Control\" : Void VAR_OUTPUT p, q : Bool; END_VAR BEGIN #p := #q := TRUE; END_FUNCTION");
+      main.append(
+          i == 0
+              ? ""
+              : "\"Station_"
+                  + i
+                  + "_Control\"("
+                  + (i == 1 ? "p => \"Pusher\", q => %Q0.0" : "")
+                  + ");\n");
+    }
+    Files.writeString(blocks.resolve("Main.scl"), Plc.main(main.toString()));
+    Files.writeString(
+        root.resolve("PLC_1/Tags.xml"), Xml.tagTable("Pusher", "%Q0.0", "Lamp", "%Q0.1"));
+    try (ToolHarness tools = ToolHarness.of(packs())) {
+      JsonNode outline = tools.ok("tia_program_outline", "path", "PLC_1");
+      assertThat(outline.toString().length()).isLessThan(10_000);
+      assertThat(outline.get("multipleWrites").findValuesAsText("symbol"))
+          .containsExactly("\"Pusher\"");
+      assertThat(outline.get("missing").toString())
+          .isEqualTo("[{\"block\":\"Gone\",\"calledBy\":[\"Main\"]}]");
+      assertThat(outline.get("neverCalled").toString()).isEqualTo("[\"Station_0_Control\"]");
+      assertThat(outline.get("callTree")).hasSize(100);
+      assertThat(outline.get("certain").asBoolean()).isFalse();
+    }
+  }
+
+  @Test
+  void explainReadsItsOperandsInOneRequestByTheirDeclaredNames() throws IOException {
+    Files.writeString(
+        root.resolve("Main.scl"),
+        "DATA_BLOCK \"Data\" VAR Doors : Array[1..2] of Struct Shut : Bool; END_STRUCT; Status : Word; END_VAR BEGIN END_DATA_BLOCK\n"
+            + Plc.main(
+                "\"Out\" := \"data\".doors[2].shut AND \"Data\".Status.%X3 AND \"Hidden\";"));
+    var server = new FakeServer().namespaces(FakeServer.NAMESPACE, Snapshot.NAMESPACE);
+    server.nodes().set(new NodeId(2, "\"Data\".\"Doors\"[2].\"Shut\""), AttributeId.Value, true);
+    server.nodes().set(new NodeId(2, "\"Data\".\"Status\""), AttributeId.Value, UShort.valueOf(7));
+    try (ToolHarness tools =
+        ToolHarness.of(packs().add(binder -> ToolBinder.lend(binder, server.lend("plc"))))) {
+      JsonNode answer = tools.ok("tia_explain", "path", ".", "symbol", "Out");
+      assertThat(answer.get("blockers").findValuesAsText("condition"))
+          .containsExactly("\"Data\".Status.%X3");
+      assertThat(answer.get("notes").toString())
+          .contains("not from one PLC cycle", "may differ from what the CPU runs");
+      server.forgetRequests();
+      server
+          .nodes()
+          .set(new NodeId(2, "\"Data\".\"Status\""), AttributeId.Value, UShort.valueOf(8));
+      answer = tools.ok("tia_explain", "path", ".", "symbol", "Out", "sessionName", "plc");
+      assertThat(answer.get("verdict").asText()).isEqualTo("unknown");
+      assertThat(answer.get("unknown").toString()).contains("Hidden", "not exposed");
+      assertThat(server.requests(ReadRequest.class)).hasSize(1);
+    }
+  }
+
+  @Test
+  void withoutASessionExplainGivesTheConditions() throws IOException {
+    ConveyorProgram.write(root.resolve("a"));
+    ConveyorProgram.write(root.resolve("b"));
+    try (ToolHarness tools = ToolHarness.of(packs())) {
+      JsonNode answer = tools.ok("tia_explain", "path", "a", "symbol", "%Q0.0");
+      assertThat(answer.get("verdict").asText()).isEqualTo("not_evaluated");
+      assertThat(answer.get("inputs").findValuesAsText("address"))
+          .containsExactlyInAnyOrder("%I0.0", "%I0.1", "%I0.2", "%I0.3", "%I0.4");
+      assertThat(
+              tools
+                  .ok("tia_explain", "path", "a", "symbol", "Belt.Run", "depth", 1)
+                  .get("notes")
+                  .toString())
+          .contains("Not followed further");
+      assertThat(
+              tools
+                  .fails("invalid_argument", "tia_explain", "path", "a", "symbol", "Conveyer_Motor")
+                  .get("hint")
+                  .asText())
+          .contains("Conveyor_Motor");
+      assertThat(
+              tools.ok("tia_xml_diff", "leftPath", "a", "rightPath", "b").get("verdict").asText())
+          .isEqualTo("equal");
+      tools.fails("invalid_argument", "tia_xml_diff", "leftPath", "a", "rightPath", "b/Belt.scl");
+    }
+  }
+}
