@@ -90,13 +90,13 @@ class RecorderIT {
         () ->
             assertThat(
                     history(host, host.ok("list_recordings").at("/nodes/0/node_id").asText(), after)
-                        .get("values"))
+                        .get("result"))
                 .anyMatch(sample -> sample.get("status").asText().equals("Good")));
   }
 
   private static JsonNode history(HostProcess host, String node, Instant from) {
     return host.ok(
-        "read_history",
+        "read_opcua_history",
         "node_id",
         node,
         "source",
@@ -161,14 +161,19 @@ class RecorderIT {
       plant.close();
 
       JsonNode history = history(host, COUNTER, begun);
-      List<JsonNode> gaps = history.get("gaps").valueStream().toList();
+      List<JsonNode> gaps = new ArrayList<>(history.get("gaps").valueStream().toList());
+      while (gaps.get(gaps.size() - 1).get("cause").asText().endsWith("more_gaps")) {
+        history(host, COUNTER, time(gaps.remove(gaps.size() - 1), "start"))
+            .get("gaps")
+            .forEach(gaps::add);
+      }
       assertThat(gaps)
           .map(gap -> gap.get("cause").asText())
           .contains("connection_lost", "crash")
           .endsWith("recorder_stopped");
       List<Long> stored = new ArrayList<>();
       boolean afterGap = false;
-      for (JsonNode sample : history.get("values")) {
+      for (JsonNode sample : history.get("result")) {
         boolean good = sample.get("status").asText().equals("Good");
         // The first value after a gap restates the state, which need not have changed.
         if (good && !(afterGap && stored.contains(sample.get("value").asLong()))) {
@@ -253,7 +258,7 @@ class RecorderIT {
           .map(gap -> gap.get("cause").asText())
           .containsExactly("not_recorded");
       List<Instant> rises =
-          bit.get("values")
+          bit.get("result")
               .valueStream()
               .filter(sample -> sample.get("value").asBoolean())
               .map(sample -> time(sample, "timestamp"))
@@ -262,7 +267,7 @@ class RecorderIT {
       for (int i = 0; i < faults.size(); i++) {
         Instant rise = rises.get(i);
         assertThat(rise).isBetween(faults.get(i).minusMillis(50), faults.get(i).plusMillis(400));
-        assertThat(history(host, block + ".\"AirPressure\"", rise.minusMillis(500)).get("values"))
+        assertThat(history(host, block + ".\"AirPressure\"", rise.minusMillis(500)).get("result"))
             .anyMatch(
                 sample ->
                     time(sample, "timestamp").isBefore(rise)

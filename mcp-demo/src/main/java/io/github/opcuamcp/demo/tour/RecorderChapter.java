@@ -31,13 +31,13 @@ final class RecorderChapter {
 
     JsonNode jams =
         visitor.call(
-            "read_history",
+            "read_opcua_history",
             "node_id",
             DemoPlant.node("Packer.Jam"),
             "start_time",
             from.plusSeconds(1).toString());
     Instant jam =
-        jams.get("values")
+        jams.get("result")
             .valueStream()
             .filter(each -> each.get("value").asBoolean())
             .map(RecorderChapter::time)
@@ -46,14 +46,14 @@ final class RecorderChapter {
     JsonNode air =
         visitor
             .call(
-                "read_history",
+                "read_opcua_history",
                 "node_id",
                 DemoPlant.node("Packer.AirPressure"),
                 "start_time",
                 from.minusSeconds(10).toString(),
                 "end_time",
                 jam.toString())
-            .get("values");
+            .get("result");
     JsonNode sag = air.get(air.size() - 1);
     visitor.say(
         "It jammed at "

@@ -45,16 +45,22 @@ public final class Retention {
 
   private boolean apply(Limits limits, long now) {
     long keep = limits.keep().toMillis() * Ticks.PER_MILLI;
-    long oldest = keep >= Ticks.PER_DAY ? (now - keep) / HOUR * HOUR : now - keep;
-    if (link.number("SELECT deleted_before FROM recorder_store") < oldest) {
-      cut(catalog.allSeries(), oldest, true);
-      link.update("DELETE FROM recorder_recording WHERE ends < ?", oldest);
+    long due = keep >= Ticks.PER_DAY ? (now - keep) / HOUR * HOUR : now - keep;
+    if (link.number("SELECT deleted_before FROM recorder_store") < due) {
+      List<Series> all = catalog.allSeries();
+      long oldest =
+          all.stream()
+              .filter(each -> each.isLive(now))
+              .mapToLong(Series::knownUntil)
+              .reduce(due, Math::min);
+      cut(all, oldest, true);
+      link.update("DELETE FROM recorder_recording WHERE ends < ?", due);
       link.update("DELETE FROM recorder_process WHERE seen < ?", now - HOUR);
       link.update("UPDATE recorder_store SET deleted_before = ?", oldest);
     }
     if (link.bytes() > limits.maxBytes()) {
       // PostgreSQL still counts the rows that were deleted for their age.
-      link.dialect().reclaim(link, Ticks.NONE, oldest);
+      link.dialect().reclaim(link, Ticks.NONE, due);
     }
     return shrink(true, limits, now) || shrink(false, limits, now);
   }
@@ -71,14 +77,17 @@ public final class Retention {
                 .toList();
     List<Series> all = chosen.get();
     long first = all.stream().mapToLong(Series::first).min().orElse(now);
+    // The latest moments stay, since a running series is not yet confirmed for them.
     long last =
         Math.min(
             now,
             all.stream()
-                .mapToLong(
-                    each -> each.isOpen() ? Math.max(each.last(), each.heard()) : each.last() + 1)
+                .mapToLong(each -> each.isOpen() ? each.knownUntil() : each.last() + 1)
                 .max()
                 .orElse(first));
+    for (Series each : all) {
+      last = each.isLive(now) ? Math.min(last, each.knownUntil()) : last;
+    }
     long step = Math.max(1, Math.min(Ticks.PER_DAY, (last - first) / SHARES));
     for (long from = first; from < last; ) {
       // Whole hours cost PostgreSQL nothing to drop.
@@ -123,18 +132,21 @@ public final class Retention {
    * Restates at the edge what held there, since a setpoint's only sample may be older than anything
    * that is kept.
    */
-  private void cutAt(Series series, long wanted, boolean deletes) {
+  private void cutAt(Series series, long edge, boolean deletes) {
     // A value that nobody has confirmed up to the edge is not restated there: it ends in a gap.
-    boolean unconfirmed = series.isOpen() && series.knownUntil() < wanted;
-    long edge = unconfirmed ? series.last() : wanted;
-    link.dialect().prepare(link, LongStream.of(wanted));
+    boolean unconfirmed = series.isOpen() && series.knownUntil() < edge;
+    link.dialect().prepare(link, LongStream.of(edge));
     link.transaction(
         () -> {
-          for (Row held : rows.samples(series.id(), Ticks.NONE, wanted, true, 1)) {
-            if (unconfirmed && !deletes && held.time() < wanted) {
-              rows.add(Map.of(series.id(), List.of(Row.gap(wanted, Cause.NO_HEARTBEAT.key()))));
-            } else if (!unconfirmed && held.time() < wanted) {
-              rows.add(Map.of(series.id(), List.of(held.heldAt(wanted))));
+          for (Row held : rows.samples(series.id(), Ticks.NONE, edge, true, 1)) {
+            if (held.time() < edge) {
+              rows.add(
+                  Map.of(
+                      series.id(),
+                      List.of(
+                          unconfirmed
+                              ? Row.gap(edge, Cause.NO_HEARTBEAT.key())
+                              : held.heldAt(edge))));
             }
           }
           if (deletes) {

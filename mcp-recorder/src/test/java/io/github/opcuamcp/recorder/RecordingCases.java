@@ -1,0 +1,415 @@
+package io.github.opcuamcp.recorder;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.audit.AuditRecord;
+import io.github.opcuamcp.core.session.LentSession;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.tool.Caller;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.value.UaTimes;
+import io.github.opcuamcp.history.HistoryPack;
+import io.github.opcuamcp.testkit.Eventually;
+import io.github.opcuamcp.testkit.FakeAddressSpace;
+import io.github.opcuamcp.testkit.FakeServer;
+import io.github.opcuamcp.testkit.FakeSubscriptions;
+import io.github.opcuamcp.testkit.ToolHarness;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
+import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UByte;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.ULong;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UShort;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What must hold on either store, as the tools show it. */
+abstract class RecordingCases {
+  static final String LEVEL = "nsu=urn:fake;s=Level";
+  static final Duration FAST = Duration.ofMillis(100);
+
+  @TempDir Path folder;
+
+  final Instant begun = Instant.now();
+  final FakeServer server = new FakeServer();
+  final FakeSubscriptions subscriptions = server.subscriptions();
+  final FakeAddressSpace nodes = server.nodes();
+  final NodeId level = nodes.variable(NodeIds.ObjectsFolder, "Level", NodeIds.Int32, 1);
+  final List<AuditRecord> audit = new CopyOnWriteArrayList<>();
+  final List<ToolHarness> hosts = new ArrayList<>();
+
+  abstract RecorderSettings.Builder store();
+
+  abstract Connection connect() throws SQLException;
+
+  @AfterEach
+  void closeHosts() {
+    hosts.forEach(ToolHarness::close);
+  }
+
+  ToolHarness host(RecorderSettings.Builder settings, LentSession session) {
+    hosts.add(
+        ToolHarness.of(
+            ToolSet.builder()
+                .add(new HistoryPack())
+                .add(new RecorderPack(settings.build()))
+                .settings(CoreSettings.builder().stateDir(folder.resolve("state")).build())
+                .auditSink(audit::add)
+                .lend(session)));
+    return hosts.get(hosts.size() - 1);
+  }
+
+  ToolHarness recording(RecorderSettings.Builder settings) {
+    ToolHarness host = host(settings, server.lend("plc"));
+    host.tools().start();
+    return host;
+  }
+
+  RecorderSettings.Builder level() {
+    return store().variable("plc", NodeAddress.parse("ns=1;s=Level"), FAST, 0);
+  }
+
+  /** A host whose server never answers. */
+  ToolHarness offline() {
+    return host(
+        store(),
+        LentSession.of(
+                "plc",
+                FakeServer.URL,
+                () -> {
+                  throw new ToolException(ErrorKind.ENDPOINT_OFFLINE, "It is off.");
+                })
+            .grantedTo(caller -> caller.equals(Caller.LOCAL)));
+  }
+
+  JsonNode history(ToolHarness host, String node) {
+    return host.ok(
+        "read_opcua_history",
+        "node_id",
+        node,
+        "source",
+        "recorder",
+        "start_time",
+        begun.minusSeconds(5).toString(),
+        "end_time",
+        Instant.now().plusSeconds(5).toString());
+  }
+
+  List<String> values(ToolHarness host, String node) {
+    return history(host, node)
+        .get("result")
+        .valueStream()
+        .map(
+            sample ->
+                sample.get("status").asText().equals("BadNoData")
+                    ? "gap"
+                    : sample.get("value").toString())
+        .toList();
+  }
+
+  void await(ToolHarness host, String node, String... last) {
+    Eventually.holds(() -> assertThat(values(host, node)).endsWith(last));
+  }
+
+  List<String> causes(ToolHarness host, String node) {
+    return history(host, node).get("gaps").findValuesAsText("cause");
+  }
+
+  List<String> sql(String text) {
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      List<String> found = new ArrayList<>();
+      if (statement.execute(text)) {
+        try (ResultSet rows = statement.getResultSet()) {
+          while (rows.next()) {
+            found.add(String.valueOf(rows.getString(1)));
+          }
+        }
+      }
+      return found;
+    } catch (SQLException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  void set(NodeId node, Object value, long status, Instant source) {
+    nodes.set(
+        node,
+        AttributeId.Value,
+        new DataValue(new Variant(value), new StatusCode(status), new DateTime(source), null));
+  }
+
+  @Test
+  void valuesReadTheSameWhileTheServerIsOff() {
+    NodeId line = nodes.object(NodeIds.ObjectsFolder, "Line");
+    NodeId point = nodes.structure("Point", "X", NodeIds.Int32, "Y", NodeIds.Byte);
+    List<NodeId> all =
+        List.of(
+            nodes.variable(line, "Point", point, FakeAddressSpace.body(point, "0700000009")),
+            nodes.variable(line, "Big", NodeIds.UInt64, ULong.MAX),
+            nodes.variable(line, "Odd", NodeIds.Int64, (1L << 53) + 1),
+            nodes.variable(line, "Float", NodeIds.Float, 0.1f),
+            nodes.variable(line, "NaN", NodeIds.Double, Double.NaN),
+            nodes.variable(line, "Zero", NodeIds.Double, -0.0),
+            nodes.variable(line, "Text", NodeIds.String, "Öl'); DROP TABLE x; \0 \"😀"),
+            nodes.variable(line, "Array", NodeIds.Int16, new Short[] {1, -2}),
+            nodes.variable(line, "When", NodeIds.DateTime, new DateTime(begun)),
+            nodes.variable(line, "Which", NodeIds.NodeId, level),
+            nodes.variable(line, "Mode", NodeIds.Byte, UByte.valueOf(1)));
+    nodes.property(all.get(3), "EngineeringUnits", "bar");
+    nodes.property(
+        all.get(10),
+        "EnumStrings",
+        new LocalizedText[] {LocalizedText.english("Off"), LocalizedText.english("Auto")});
+    ToolHarness host =
+        recording(
+            store()
+                .below("plc", NodeAddress.of(line), "*", FAST, 0)
+                .variable("plc", NodeAddress.parse("ns=1;s=Missing"), FAST, 0));
+    Eventually.holds(
+        () ->
+            assertThat(host.ok("list_recordings").at("/servers/0/items").asInt())
+                .isEqualTo(all.size()));
+    assertThat(host.ok("list_recordings").at("/servers/0/problems/0").asText())
+        .contains("Missing", "BadNodeIdUnknown");
+    host.close();
+
+    ToolHarness reader = offline();
+    List<JsonNode> replies =
+        all.stream().map(node -> history(reader, node.toParseableString())).toList();
+    assertThat(replies)
+        .map(reply -> reply.at("/result/0/value").toString())
+        .containsExactly(
+            "{\"X\":7,\"Y\":9}",
+            "\"18446744073709551615\"",
+            "\"9007199254740993\"",
+            "0.1",
+            "\"NaN\"",
+            "-0.0",
+            "\"Öl'); DROP TABLE x; \\u0000 \\\"😀\"",
+            "[1,-2]",
+            "\"" + UaTimes.text(new DateTime(begun).getJavaInstant()) + "\"",
+            "\"ns=1;s=Level\"",
+            "1");
+    assertThat(replies.get(3).get("unit").asText()).isEqualTo("bar");
+    assertThat(replies.get(10).at("/result/0/label").asText()).isEqualTo("Auto");
+    assertThat(replies.get(0).get("gaps").findValuesAsText("cause"))
+        .containsExactly("not_recorded", "recorder_stopped");
+    assertThat(sql("SELECT text FROM recorded_values WHERE name = 'Point' AND gap IS NULL"))
+        .containsExactly("{\"X\":7,\"Y\":9}");
+    assertThat(
+            sql(
+                "SELECT count(text) FROM recorded_values WHERE name = 'Text' AND receive_time IS NOT NULL"))
+        .containsExactly("1");
+    assertThat(
+            sql(
+                "SELECT count(*) FROM recorded_gaps WHERE cause = 'recorder_stopped' AND end_time IS NULL"))
+        .containsExactly("11");
+
+    assertThat(reader.as("stranger").ok("list_recordings").get("nodes")).isEmpty();
+    assertThat(
+            reader
+                .as("stranger")
+                .call(
+                    "read_opcua_history",
+                    ToolHarness.arguments(
+                        "node_id",
+                        all.get(1).toParseableString(),
+                        "source",
+                        "recorder",
+                        "session_name",
+                        "plc"))
+                .json()
+                .get("error")
+                .asBoolean())
+        .isTrue();
+  }
+
+  @Test
+  void everyLossLeavesAGapWithItsCause() {
+    ToolHarness host = recording(level());
+    await(host, LEVEL, "1");
+    Instant time = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    set(level, 2, 0, time);
+    set(level, 3, StatusCodes.Uncertain_SensorNotAccurate, time);
+    set(level, 4, 0, time.minusSeconds(3600));
+    set(level, 5, 0x0480, Instant.now());
+    await(host, LEVEL, "1", "2", "3", "4", "gap", "5");
+    JsonNode samples = history(host, LEVEL).get("result");
+    assertThat(Instant.parse(samples.at("/1/timestamp").asText())).isEqualTo(time);
+    assertThat(samples.at("/2/status").asText()).isEqualTo("UncertainSensorNotAccurate");
+    assertThat(
+            sql("SELECT value FROM recorded_values WHERE source_time < time ORDER BY source_time")
+                .get(0))
+        .startsWith("4");
+
+    // The only change is in the lost message, and the next one is a repeat that a real server would
+    // not send.
+    subscriptions.loseNextMessage();
+    nodes.set(level, AttributeId.Value, 6);
+    Eventually.holds(
+        () -> {
+          nodes.set(level, AttributeId.Value, 6);
+          assertThat(causes(host, LEVEL)).contains("lost_message");
+        });
+    await(host, LEVEL, "6");
+
+    server.namespaces("urn:new", FakeServer.NAMESPACE);
+    nodes.set(
+        nodes.node(new NodeId(2, "Level"), NodeClass.Variable, new QualifiedName(2, "Level")),
+        AttributeId.Value,
+        7);
+    server.restart();
+    await(host, LEVEL, "6", "gap", "7");
+    assertThat(causes(host, "ns=2;s=Level"))
+        .containsExactly("not_recorded", "queue_overflow", "lost_message", "connection_lost");
+  }
+
+  @Test
+  void aWaitingHostTakesOverAndEventsAreKeptOnce() {
+    subscriptions.retain(
+        NodeIds.Server,
+        Map.of(
+            "EventId",
+            ByteString.of(new byte[] {1}),
+            "Time",
+            new DateTime(begun),
+            "Message",
+            LocalizedText.english("Hot"),
+            "Severity",
+            UShort.valueOf(700),
+            "SourceNode",
+            level));
+    RecorderSettings.Builder settings = level().events("plc", NodeAddress.of(NodeIds.Server));
+    ToolHarness first = recording(settings);
+    await(first, LEVEL, "1");
+    ToolHarness second = recording(settings);
+    Eventually.holds(() -> assertThat(sql("SELECT id FROM recorder_process")).hasSize(2));
+    assertThat(subscriptions.count()).isOne();
+    first.close();
+    await(second, LEVEL, "1", "gap", "1");
+    subscriptions.fire(
+        NodeIds.Server, Map.of("Time", DateTime.now(), "Message", LocalizedText.english("Cool")));
+    Eventually.holds(
+        () -> {
+          JsonNode reply =
+              second.ok("read_event_history", "node_id", "i=2253", "source", "recorder");
+          assertThat(reply.get("result").findValuesAsText("message"))
+              .containsExactly("Hot", "Cool");
+          assertThat(reply.get("gaps").findValuesAsText("cause"))
+              .containsExactly("not_recorded", "recorder_stopped");
+        });
+    assertThat(sql("SELECT message FROM recorded_events WHERE severity = 700"))
+        .containsExactly("Hot");
+  }
+
+  @Test
+  void aToolsRecordingIsStoredOwnedAuditedAndBounded() {
+    nodes.variable(NodeIds.ObjectsFolder, "Flow", NodeIds.Int32, 8);
+    ToolHarness ann = host(store().maxItems("plc", 1), server.lend("plc")).as("ann");
+    ann.fails(
+        "invalid_argument",
+        "start_recording",
+        "node_ids",
+        List.of("ns=1;s=Missing"),
+        "duration_seconds",
+        60);
+    ann.fails(
+        "invalid_argument",
+        "start_recording",
+        "node_ids",
+        List.of(LEVEL),
+        "duration_seconds",
+        604_801);
+    ann.fails(
+        "invalid_argument",
+        "start_recording",
+        "node_ids",
+        List.of(LEVEL),
+        "duration_seconds",
+        60,
+        "sampling_ms",
+        99);
+    JsonNode started =
+        ann.ok(
+            "start_recording",
+            "node_ids",
+            List.of(LEVEL, "ns=1;s=Missing"),
+            "duration_seconds",
+            600);
+    assertThat(
+            started.get("recording").asBoolean()
+                || started.get("continues_after_host_ends").asBoolean())
+        .isFalse();
+    assertThat(started.at("/problems/0").asText()).contains("Missing");
+    ann.fails(
+        "limit_exceeded",
+        "start_recording",
+        "node_ids",
+        List.of("ns=1;s=Flow"),
+        "duration_seconds",
+        60);
+
+    ToolHarness host = recording(store());
+    await(host, LEVEL, "1");
+    JsonNode again = ann.ok("start_recording", "node_ids", List.of(LEVEL), "duration_seconds", 3);
+    assertThat(
+            again.get("recording").asBoolean()
+                && again.get("continues_after_host_ends").asBoolean())
+        .isTrue();
+    String id = started.get("recording_id").asText();
+    ann.as("bob").fails("denied", "stop_recording", "recording_id", id);
+    assertThat(ann.ok("stop_recording", "recording_id", id).get("stopped").asBoolean()).isTrue();
+    await(host, LEVEL, "1", "gap", "1", "gap");
+    assertThat(causes(host, LEVEL)).endsWith("recording_ended");
+    Eventually.holds(() -> assertThat(subscriptions.count()).isZero());
+    assertThat(audit)
+        .filteredOn(record -> record.stage() == AuditRecord.Stage.INTENT)
+        .map(record -> record.access().tool())
+        .containsExactly("start_recording", "start_recording", "stop_recording");
+  }
+
+  @Test
+  void aLaterVersionIsLeftAlone() {
+    try (ToolHarness first = recording(level())) {
+      await(first, LEVEL, "1");
+    }
+    sql("UPDATE recorder_store SET version = 2");
+    ToolHarness host = recording(level());
+    assertThat(host.fails("io", "list_recordings").get("message").asText())
+        .contains("has version 2");
+    Eventually.holds(
+        () ->
+            assertThat(host.tools().services().get(0).health().problems())
+                .singleElement()
+                .asString()
+                .contains("has version 2"));
+    assertThat(sql("SELECT count(*) FROM recorder_sample")).containsExactly("2");
+  }
+}

@@ -1,0 +1,25 @@
+package io.github.opcuamcp.recorder;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.UUID;
+
+/** An empty schema on the PostgreSQL server that {@code .ci/postgres} starts. */
+public record TestDatabase(String url) {
+  public static TestDatabase create() {
+    String server =
+        requireNonNull(System.getenv("RECORDER_TEST_POSTGRES"), "Source .ci/postgres first");
+    String schema = "test_" + UUID.randomUUID().toString().replace('-', '_');
+    try (Connection connection = DriverManager.getConnection(server);
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE SCHEMA " + schema);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    return new TestDatabase(server + "&currentSchema=" + schema + "&ApplicationName=" + schema);
+  }
+}
