@@ -102,7 +102,7 @@ class ToolSetTest {
                     .add(new NeedsSessions())))
         .containsExactly("GetEndpoints", "Connect", "Disconnect", "GetConnectionStatus");
     assertThat(names(Fixtures.core(Fixtures.settings(state).include("Read*").exclude("*Node"))))
-        .containsExactly("ReadValue", "ReadValues");
+        .containsExactly("ReadValue", "ReadValues", "ReadTree");
     assertThatThrownBy(() -> Fixtures.core(Fixtures.settings(state).profiles("cor")).build())
         .hasMessageContaining("Did you mean core?");
   }

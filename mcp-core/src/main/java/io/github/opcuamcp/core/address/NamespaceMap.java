@@ -41,8 +41,11 @@ public record NamespaceMap(List<String> uris, List<String> servers) {
         : Optional.empty();
   }
 
-  /** Empty if the server does not have the address's namespace URI. */
+  /** Empty if the server does not have the address's namespace URI, and for a path. */
   public Optional<NodeId> resolve(NodeAddress address) {
+    if (address.isPath()) {
+      return Optional.empty();
+    }
     String uri = address.namespaceUri();
     return uri == null
         ? Optional.of(address.at(address.namespaceIndex()))

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * it means the same node after a restart, and in a NodeSet file.
  *
  * @param namespaceIndex 0 where there is a URI
- * @param identifier {@code i=}, {@code s=}, {@code g=} or {@code b=} and the value, in normal form
+ * @param identifier {@code i=}, {@code s=}, {@code g=} or {@code b=} and the value, in normal form;
+ *     or a path of browse names that starts with a slash, which only a session can resolve
  */
 @TextForm
 public record NodeAddress(@Nullable String namespaceUri, int namespaceIndex, String identifier) {
@@ -50,6 +51,9 @@ public record NodeAddress(@Nullable String namespaceUri, int namespaceIndex, Str
 
   /** A string identifier is taken exactly as it stands, spaces and semicolons too. */
   public static NodeAddress parse(String text) {
+    if (text.startsWith("/") && text.length() > 1 && text.length() <= 4096) {
+      return new NodeAddress(null, 0, text);
+    }
     boolean byUri = text.startsWith("nsu=");
     int idStart = byUri || text.startsWith("ns=") ? text.indexOf(';') + 1 : 0;
     String namespace = idStart == 0 ? "0" : text.substring(byUri ? 4 : 3, idStart - 1);
@@ -128,6 +132,9 @@ public record NodeAddress(@Nullable String namespaceUri, int namespaceIndex, Str
   }
 
   Object value() {
+    if (isPath()) {
+      throw new IllegalArgumentException("must be a NodeId here, not a path");
+    }
     return value(identifier.charAt(0), identifier.substring(2));
   }
 
@@ -143,8 +150,13 @@ public record NodeAddress(@Nullable String namespaceUri, int namespaceIndex, Str
         : new NodeId(index, (String) value);
   }
 
+  /** True for a path of browse names, such as {@code /Line1/Oven}. */
+  public boolean isPath() {
+    return identifier.startsWith("/");
+  }
+
   public boolean isStandard() {
-    return namespaceUri == null && namespaceIndex == 0;
+    return namespaceUri == null && namespaceIndex == 0 && !isPath();
   }
 
   /** The number of a numeric id in namespace 0, and otherwise -1. */

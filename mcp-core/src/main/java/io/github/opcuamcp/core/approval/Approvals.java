@@ -19,9 +19,11 @@ import io.github.opcuamcp.core.tool.ToolException;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Chooses who is asked about a change: the host's approver, the client, or the terminal. */
 @Internal
@@ -59,6 +61,28 @@ public final class Approvals {
 
   /** Returns once the change is approved; throws {@code denied} or {@code approval_required}. */
   public Basis obtain(Access access, Optional<Approver> client) {
+    return obtain(access, binding(access), Question::fitsAScreen, client);
+  }
+
+  /** As for one change, with one question that holds a table of them all. */
+  public Basis obtain(List<Access> accesses, Optional<Approver> client) {
+    Access first = accesses.get(0);
+    var table =
+        new ChangeTable(accesses.stream().map(access -> access.change().orElseThrow()).toList());
+    return obtain(
+        new Access(
+            first.caller(),
+            first.tool(),
+            first.effect(),
+            first.arguments(),
+            Optional.of(table.summary())),
+        binding(accesses),
+        table::canBeChecked,
+        client);
+  }
+
+  private Basis obtain(
+      Access access, String binding, Predicate<ApprovalRequest> fits, Optional<Approver> client) {
     Change change = access.change().orElseThrow();
     ApprovalMode mode =
         change.personRequired()
@@ -76,14 +100,14 @@ public final class Approvals {
             access.caller(),
             access.tool(),
             change,
-            binding(access),
+            binding,
             clock.instant().plus(ApprovalRequest.LIFETIME));
     if (hostApprover.isEmpty()
         && client.isEmpty()
         && mode == ApprovalMode.WHEN_POSSIBLE
         && !settings.askAtTerminal()) {
       return Basis.NOT_POSSIBLE;
-    } else if (!Question.fitsAScreen(request)) {
+    } else if (!fits.test(request)) {
       throw ToolException.limitExceeded(
           "The change is too large for a person to check, so nobody was asked and nothing was sent. A question shows "
               + Question.MAX_DIFFERENCES
@@ -203,6 +227,13 @@ public final class Approvals {
     Question.differences(change)
         .ifPresent(shown -> shown.forEach(difference -> facts.add(difference.path())));
     return Hashing.sha256().hashString(Json.write(facts), UTF_8).toString();
+  }
+
+  /** What an approval of several changes is bound to: each of them, in order. */
+  public static String binding(List<Access> accesses) {
+    return Hashing.sha256()
+        .hashString(accesses.stream().map(Approvals::binding).toList().toString(), UTF_8)
+        .toString();
   }
 
   /** A model that repeats a call may order its keys differently. */

@@ -71,7 +71,7 @@ public final class CallRunner {
     var call = new RunningCall(context, spec.timeout(), maxReplyBytes, true);
     Reply reply;
     try {
-      A arguments = tool.decode(json);
+      A arguments = tool.decode(PathArguments.marked(json, tool.tool().argumentType()));
       var invocation = new ToolFilter.Invocation(spec, tool.withoutSecrets(json), call);
       var access =
           new Access(
@@ -90,7 +90,9 @@ public final class CallRunner {
                 R result =
                     tool.tool() instanceof ChangeTool<A, R> changing
                         ? changes.govern(
-                            access, () -> retried(() -> changing.describe(arguments, call)), call)
+                            access,
+                            () -> LostConnection.retried(() -> changing.describe(arguments, call)),
+                            call)
                         : callPlain((Tool<A, R>) tool.tool(), arguments, call);
                 return tool.encode(result, call);
               });
@@ -118,7 +120,7 @@ public final class CallRunner {
             new ToolFilter.Invocation(spec, Json.object().put("uri", uri), call),
             () -> {
               policy.require(access);
-              String text = retried(() -> resource.read(variables, call));
+              String text = LostConnection.retried(() -> resource.read(variables, call));
               return json
                   ? new Reply(() -> Json.parse(text), text.getBytes(UTF_8), false, true, List.of())
                   : new Reply(NullNode::getInstance, new byte[0], false, true, List.of())
@@ -168,24 +170,12 @@ public final class CallRunner {
 
   private static <A, R> R callPlain(Tool<A, R> tool, A arguments, RunningCall call) {
     return tool.spec().effect() == Effect.READ
-        ? retried(
+        ? LostConnection.retried(
             () -> {
               call.images().clear();
               return tool.call(arguments, call);
             })
         : tool.call(arguments, call);
-  }
-
-  /** A read starts over once on a new session, where namespaces and types are resolved afresh. */
-  private static <R> R retried(Supplier<R> read) {
-    try {
-      return read.get();
-    } catch (ToolException e) {
-      if (e.is(ErrorKind.ENDPOINT_OFFLINE) && e.details().has(ErrorKind.CONNECTION_LOST)) {
-        return read.get();
-      }
-      throw e;
-    }
   }
 
   private static ToolException unexpected(String tool, Throwable failure, RunningCall call) {

@@ -13,6 +13,8 @@ import io.github.opcuamcp.core.tool.Permit;
 import io.github.opcuamcp.core.tool.Proposal;
 import io.github.opcuamcp.core.tool.ToolException;
 import jakarta.inject.Inject;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
@@ -32,6 +34,9 @@ final class ChangeFilter {
 
   <R> R govern(Access request, Supplier<Proposal<R>> describe, RunningCall call) {
     Proposal<R> proposal = described(request, describe);
+    if (proposal instanceof Proposal.Several<R> several) {
+      return governSeveral(request, several, describe, call);
+    }
     if (!(proposal instanceof Proposal.Planned<R> planned)) {
       return withoutChange(request, proposal);
     }
@@ -54,13 +59,77 @@ final class ChangeFilter {
     }
     Access now = with(request, current.change());
     if (!Approvals.binding(now).equals(Approvals.binding(access))) {
-      throw audit.refusal(
-          now,
-          ToolException.denied(
-              "The change is no longer the one that the person approved, so nothing was sent.",
-              "Read the target again, then repeat the call."));
+      throw audit.refusal(now, noLongerApproved());
     }
     return apply(current, now, policy.require(now), basis, call);
+  }
+
+  private static ToolException noLongerApproved() {
+    return ToolException.denied(
+        "The change is no longer the one that the person approved, so nothing was sent.",
+        "Read the target again, then repeat the call.");
+  }
+
+  private <R> R governSeveral(
+      Access request,
+      Proposal.Several<R> several,
+      Supplier<Proposal<R>> describe,
+      RunningCall call) {
+    List<Access> accesses = with(request, several.changes());
+    List<Decision> decisions = policy.requireAll(accesses);
+    Approvals.Basis basis;
+    try {
+      basis = call.offTheClock(() -> approvals.obtain(accesses, call.context().asker()));
+    } catch (ToolException refusal) {
+      throw refusal(accesses, refusal);
+    }
+    if (basis != Approvals.Basis.APPROVER && basis != Approvals.Basis.ELICITATION) {
+      return applySeveral(several, accesses, decisions, basis, call);
+    }
+    Proposal<R> again = described(request, describe);
+    if (!(again instanceof Proposal.Several<R> current)) {
+      return withoutChange(request, again);
+    }
+    List<Access> now = with(request, current.changes());
+    if (!Approvals.binding(now).equals(Approvals.binding(accesses))) {
+      throw refusal(now, noLongerApproved());
+    }
+    return applySeveral(current, now, policy.requireAll(now), basis, call);
+  }
+
+  private ToolException refusal(List<Access> accesses, ToolException refusal) {
+    for (Access access : accesses) {
+      var unused = audit.refusal(access, refusal);
+    }
+    return refusal;
+  }
+
+  private <R> R applySeveral(
+      Proposal.Several<R> several,
+      List<Access> accesses,
+      List<Decision> decisions,
+      Approvals.Basis basis,
+      RunningCall call) {
+    call.checkpoint();
+    List<IssuedPermit> permits = new ArrayList<>();
+    try {
+      for (int i = 0; i < accesses.size(); i++) {
+        permits.add(
+            new IssuedPermit(
+                several.changes().get(i), audit.intent(accesses.get(i), decisions.get(i), basis)));
+      }
+      R result = several.apply().apply(List.copyOf(permits));
+      call.markChangeApplied();
+      permits.stream()
+          .filter(permit -> !permit.isDeferred())
+          .forEach(permit -> permit.outcome().succeeded());
+      return result;
+    } catch (RuntimeException | Error e) {
+      ToolException failure =
+          e instanceof ToolException known ? known : crashed(accesses.get(0), e);
+      permits.forEach(permit -> permit.outcome().failed(failure));
+      throw failure;
+    }
   }
 
   private <R> Proposal<R> described(Access access, Supplier<Proposal<R>> describe) {
@@ -75,6 +144,10 @@ final class ChangeFilter {
   private <R> R withoutChange(Access request, Proposal<R> proposal) {
     if (proposal instanceof Proposal.Refusal<R> refusal) {
       throw audit.refusal(with(request, refusal.attempted()), refusal.failure());
+    } else if (proposal instanceof Proposal.SeveralPreviewed<R> preview) {
+      return preview
+          .reply()
+          .apply(with(request, preview.changes()).stream().map(policy::preview).toList());
     }
     return proposal instanceof Proposal.Preview<R> preview
         ? preview.reply().apply(policy.preview(with(request, preview.change())))
@@ -111,17 +184,24 @@ final class ChangeFilter {
       outcome.failed(e);
       throw e;
     } catch (RuntimeException | Error e) {
-      LoggerFactory.getLogger(ChangeFilter.class)
-          .error("{} failed while making its change", access.tool(), e);
-      var unknown =
-          new ToolException(
-                  ErrorKind.OUTCOME_UNKNOWN,
-                  "The tool failed while making the change (" + e.getClass().getSimpleName() + ").")
-              .withHint("Read the target before you repeat the call.")
-              .withCause(e);
+      ToolException unknown = crashed(access, e);
       outcome.failed(unknown);
       throw unknown;
     }
+  }
+
+  private static ToolException crashed(Access access, Throwable e) {
+    LoggerFactory.getLogger(ChangeFilter.class)
+        .error("{} failed while making its change", access.tool(), e);
+    return new ToolException(
+            ErrorKind.OUTCOME_UNKNOWN,
+            "The tool failed while making the change (" + e.getClass().getSimpleName() + ").")
+        .withHint("Read the target before you repeat the call.")
+        .withCause(e);
+  }
+
+  private static List<Access> with(Access request, List<Change> changes) {
+    return changes.stream().map(change -> with(request, change)).toList();
   }
 
   private static Access with(Access request, Change change) {

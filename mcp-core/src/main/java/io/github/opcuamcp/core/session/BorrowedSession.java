@@ -68,6 +68,7 @@ final class BorrowedSession implements SessionExtras {
   private final Services services;
   private final SessionState state;
   private final Supplier<ServerIdentity> identity;
+  private final BrowsePaths paths = new BrowsePaths(this);
   private boolean refreshed;
 
   BorrowedSession(Services services, Supplier<ServerIdentity> identity) {
@@ -124,6 +125,20 @@ final class BorrowedSession implements SessionExtras {
 
   @Override
   public NodeId resolve(NodeAddress address, String argument) {
+    if (address.isPath()) {
+      return find(address)
+          .orElseThrow(
+              () ->
+                  ToolException.invalidArgument(
+                          argument,
+                          "must be a NodeId such as ns=2;s=Oven, or a path that FindNodes gives; "
+                              + name()
+                              + " has no node at "
+                              + Json.excerpt(address.toString()))
+                      .withStatusCode("BadNoMatch")
+                      .withHint(
+                          "A path starts below Objects, and its names are exact. FindNodes looks a node up by words."));
+    }
     return find(address)
         .orElseThrow(
             () ->
@@ -142,6 +157,9 @@ final class BorrowedSession implements SessionExtras {
 
   @Override
   public Optional<NodeId> find(NodeAddress address) {
+    if (address.isPath()) {
+      return paths.find(address.identifier());
+    }
     Optional<NodeId> node = namespaces().resolve(address);
     if ((node.isEmpty() || address.namespaceIndex() >= namespaces().uris().size()) && !refreshed) {
       refresh();
@@ -168,22 +186,28 @@ final class BorrowedSession implements SessionExtras {
     }
   }
 
+  @Override
+  public List<DataValue> readMany(List<ReadValueId> items) {
+    try (var pipeline =
+        new Pipeline<>(
+            services, items, ReadResponse.class, BorrowedSession::readRequest, late -> {})) {
+      return reads(pipeline::next).send(items);
+    }
+  }
+
+  private static ReadRequest readRequest(RequestHeader header, List<ReadValueId> part) {
+    return new ReadRequest(header, 0.0, TimestampsToReturn.Both, part.toArray(ReadValueId[]::new));
+  }
+
   private Batches<ReadValueId, DataValue> reads() {
+    return reads(part -> services.request(ReadResponse.class, header -> readRequest(header, part)));
+  }
+
+  private Batches<ReadValueId, DataValue> reads(Function<List<ReadValueId>, ReadResponse> service) {
     return new Batches<ReadValueId, DataValue>(
             services,
             SessionState.Batch.READ,
-            part ->
-                Requests.listOf(
-                    services
-                        .request(
-                            ReadResponse.class,
-                            header ->
-                                new ReadRequest(
-                                    header,
-                                    0.0,
-                                    TimestampsToReturn.Both,
-                                    part.toArray(ReadValueId[]::new)))
-                        .getResults()))
+            part -> Requests.listOf(service.apply(part).getResults()))
         .marking(
             failure ->
                 new DataValue(
@@ -343,6 +367,30 @@ final class BorrowedSession implements SessionExtras {
                 WriteResponse.class, header -> new WriteRequest(header, new WriteValue[] {item}))
             .getResults(),
         status -> status);
+  }
+
+  @Override
+  public List<StatusCode> writeTogether(List<Write> writes) {
+    writes.forEach(write -> IssuedPermit.require(write.permit(), identity()));
+    WriteValue[] items =
+        writes.stream()
+            .map(
+                write ->
+                    new WriteValue(
+                        write.node(),
+                        AttributeId.Value.uid(),
+                        null,
+                        DataValue.valueOnly(write.value())))
+            .toArray(WriteValue[]::new);
+    List<StatusCode> results =
+        Requests.listOf(
+            services
+                .change(WriteResponse.class, header -> new WriteRequest(header, items))
+                .getResults());
+    if (results.size() != items.length) {
+      throw services.outcomeUnknown(results.size() + " results for " + items.length + " writes");
+    }
+    return results;
   }
 
   @Override

@@ -71,8 +71,7 @@ final class Browser {
   }
 
   private List<Browsed> browse(List<BrowseDescription> descriptions, Turns.Turn turn) {
-    List<Browsed> results =
-        new ArrayList<>(services.batched(SessionState.Batch.BROWSE, descriptions, this::batch));
+    List<Browsed> results = new ArrayList<>(once(descriptions, true));
     // A server holds few continuation points; the nodes that got none go again, after our
     // other calls or else fewer at a time.
     List<Integer> starved = starved(results);
@@ -83,12 +82,7 @@ final class Browser {
       }
       for (List<Integer> part : Lists.partition(starved, size)) {
         Iterator<Browsed> again =
-            services
-                .batched(
-                    SessionState.Batch.BROWSE,
-                    part.stream().map(descriptions::get).toList(),
-                    this::batch)
-                .iterator();
+            once(part.stream().map(descriptions::get).toList(), false).iterator();
         part.forEach(index -> results.set(index, again.next()));
       }
       starved = starved(results);
@@ -106,21 +100,32 @@ final class Browser {
         .toList();
   }
 
-  private List<Browsed> batch(List<BrowseDescription> descriptions) {
+  private List<Browsed> once(List<BrowseDescription> descriptions, boolean ahead) {
     var view = new ViewDescription(NodeId.NULL_VALUE, DateTime.MIN_VALUE, uint(0));
+    try (var pipeline =
+        new Pipeline<>(
+            services,
+            descriptions,
+            BrowseResponse.class,
+            (header, part) ->
+                new BrowseRequest(header, view, uint(0), part.toArray(BrowseDescription[]::new)),
+            late -> release(late.getResults()))) {
+      if (!ahead) {
+        pipeline.stop();
+      }
+      return services.batched(
+          SessionState.Batch.BROWSE, descriptions, part -> batch(part, pipeline));
+    }
+  }
+
+  private List<Browsed> batch(
+      List<BrowseDescription> descriptions, Pipeline<BrowseDescription, BrowseResponse> pipeline) {
     List<Node> nodes = descriptions.stream().map(unused -> new Node()).toList();
     try {
-      add(
-          nodes,
-          services
-              .request(
-                  BrowseResponse.class,
-                  header ->
-                      new BrowseRequest(
-                          header, view, uint(0), descriptions.toArray(BrowseDescription[]::new)),
-                  late -> release(late.getResults()))
-              .getResults());
+      add(nodes, pipeline.next(descriptions).getResults());
       for (List<Node> open = open(nodes); !open.isEmpty(); open = open(nodes)) {
+        // Requests side by side would compete for the server's few continuation points.
+        pipeline.stop();
         ByteString[] points = open.stream().map(node -> node.point).toArray(ByteString[]::new);
         add(
             open,

@@ -108,21 +108,35 @@ record Services(String name, SessionState state, ToolCall call) {
       Class<T> type,
       Function<RequestHeader, UaRequestMessageType> request,
       @Nullable Consumer<T> ifAbandoned) {
+    return answer(type, send(request), ifAbandoned);
+  }
+
+  CompletableFuture<UaResponseMessageType> send(
+      Function<RequestHeader, UaRequestMessageType> request) {
     call.checkpoint();
-    CompletableFuture<UaResponseMessageType> answer =
-        state.channel().send(request, call.remaining().plus(GRACE));
+    return state.channel().send(request, call.remaining().plus(GRACE));
+  }
+
+  <T> T answer(
+      Class<T> type,
+      CompletableFuture<UaResponseMessageType> answer,
+      @Nullable Consumer<T> ifAbandoned) {
     try {
       return type.cast(await(answer));
     } catch (ExecutionException e) {
       throw failure(type.getSimpleName().replace("Response", ""), e);
     } catch (ToolException ended) {
       if (ifAbandoned != null) {
-        var unused =
-            answer.thenAcceptAsync(
-                late -> ifAbandoned.accept(type.cast(late)), Services::inBackground);
+        abandon(type, answer, ifAbandoned);
       }
       throw ended;
     }
+  }
+
+  static <T> void abandon(
+      Class<T> type, CompletableFuture<UaResponseMessageType> answer, Consumer<T> release) {
+    var unused =
+        answer.thenAcceptAsync(late -> release.accept(type.cast(late)), Services::inBackground);
   }
 
   private static void inBackground(Runnable release) {

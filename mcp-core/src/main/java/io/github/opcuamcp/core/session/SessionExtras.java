@@ -45,6 +45,18 @@ public interface SessionExtras extends UaSession {
   /** As {@link #read}, but gives the results of the first items if the time runs out. */
   List<DataValue> readInTime(List<ReadValueId> items);
 
+  /** As {@link #read}, with a few requests in flight: for long lists. */
+  List<DataValue> readMany(List<ReadValueId> items);
+
+  /** One value of {@link #writeTogether}, with the permit for its own change. */
+  record Write(Permit permit, NodeId node, Variant value) {}
+
+  /**
+   * Writes in one request, at most once. A lost answer is {@code outcome_unknown}; the status of
+   * each write is the caller's to judge.
+   */
+  List<StatusCode> writeTogether(List<Write> writes);
+
   /** True if a request that is within its deadline may be holding up everything behind it. */
   boolean awaitsSlowAnswer();
 

@@ -42,6 +42,7 @@ final class SessionState {
   private final Map<Batch, BatchLimit> limits = new ConcurrentHashMap<>();
   private final Map<Class<?>, Object> caches = new ConcurrentHashMap<>();
   private volatile NamespaceMap namespaces = NamespaceMap.of();
+  private volatile boolean severalAtOnce = true;
 
   SessionState(ServiceChannel channel, ServerOptions options) {
     this.channel = channel;
@@ -101,5 +102,14 @@ final class SessionState {
       known = requireNonNullElse(caches.putIfAbsent(type, made), made);
     }
     return type.cast(known);
+  }
+
+  /** False once the server has been overloaded by a {@link Pipeline}. */
+  boolean takesSeveralAtOnce() {
+    return severalAtOnce;
+  }
+
+  void sendOneAtATime() {
+    severalAtOnce = false;
   }
 }

@@ -63,10 +63,19 @@ public final class CoreSettings {
     return profiles;
   }
 
-  /** True if {@code include} and {@code exclude} leave the tool in. */
+  /**
+   * True if {@code include} and {@code exclude} leave the tool in. Excluding a tool also excludes
+   * one that makes the same changes in another way.
+   */
   public boolean selectsTool(String name) {
+    String sameChanges =
+        switch (name) {
+          case "WriteValues" -> "WriteValue";
+          case "RespondToAlarm" -> "CallMethod";
+          default -> name;
+        };
     return (include.isEmpty() || include.stream().anyMatch(glob -> glob.matches(name)))
-        && exclude.stream().noneMatch(glob -> glob.matches(name));
+        && exclude.stream().noneMatch(glob -> glob.matches(name) || glob.matches(sameChanges));
   }
 
   public List<ServerSettings> servers() {

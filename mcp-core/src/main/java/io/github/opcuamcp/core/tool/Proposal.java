@@ -1,5 +1,7 @@
 package io.github.opcuamcp.core.tool;
 
+import io.github.opcuamcp.core.internal.Internal;
+import java.util.List;
 import java.util.function.Function;
 
 /** What a {@link ChangeTool} wants to happen. */
@@ -34,6 +36,19 @@ public sealed interface Proposal<R> {
   record Refusal<R>(Change attempted, ToolException failure) implements Proposal<R> {}
 
   record Answer<R>(R result) implements Proposal<R> {}
+
+  /**
+   * Plant changes on one server that are made together or not tried at all. The policy and the
+   * audit log see each, and the person is asked once. {@code apply} gets a permit for each, in
+   * order, and reports through it where their outcomes differ.
+   */
+  @Internal
+  record Several<R>(List<Change> changes, Function<List<Permit>, R> apply) implements Proposal<R> {}
+
+  /** The dry run of {@link Several}. */
+  @Internal
+  record SeveralPreviewed<R>(List<Change> changes, Function<List<Decision>, R> reply)
+      implements Proposal<R> {}
 
   record Preview<R>(Change change, Function<Decision, R> reply) implements Proposal<R> {}
 

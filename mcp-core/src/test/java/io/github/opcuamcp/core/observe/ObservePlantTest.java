@@ -145,7 +145,7 @@ class ObservePlantTest {
     JsonNode reply = tools.ok("ListAlarms");
     assertThat(reply.get("refreshCompleted").asBoolean()).isTrue();
     assertThat(reply.get("alarms").findValuesAsText("conditionName"))
-        .containsExactly("ProbeExpired");
+        .containsExactly("ProbeExpired", "CapsEmpty");
     assertThat(reply.at("/alarms/0/active")).isEqualTo(BooleanNode.TRUE);
     assertThat(reply.at("/alarms/0/acknowledged")).isEqualTo(BooleanNode.FALSE);
     assertThat(reply.at("/alarms/0/confirmed").isNull()).isTrue();
@@ -184,7 +184,7 @@ class ObservePlantTest {
       own.addMonitoredItem(item);
       own.synchronizeMonitoredItems();
 
-      assertThat(lent.ok("ListAlarms").get("alarms")).hasSize(1);
+      assertThat(lent.ok("ListAlarms").get("alarms")).hasSize(2);
       int before = received.get();
       Eventually.holds(() -> assertThat(received.get()).isGreaterThan(before));
       assertThat(plant.server().getSubscriptions())

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.opcuamcp.core.call.RunningCall;
 import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.CsvForm;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -102,5 +103,12 @@ class TransferRootTest {
   void textInACsvCannotBecomeAFormula() {
     assertThat(Csv.row("=1+1", " @x", "a,\"b\"", "x;=1", -1.5, null, true))
         .isEqualTo("'=1+1,' @x,\"a,\"\"b\"\"\",\"x;'=1\",-1.5,,true\r\n");
+  }
+
+  @Test
+  void theExcelFormHasAMarkSemicolonsAndDecimalCommas() {
+    assertThat(Csv.header(CsvForm.EXCEL_SEMICOLON, List.of("a", "b"))).isEqualTo("\uFEFFa;b\r\n");
+    assertThat(Csv.row(CsvForm.EXCEL_SEMICOLON, List.of("v1.5", -1.5, "x,=1", "[1,-2]")))
+        .isEqualTo("v1.5;-1,5;\"x,'=1\";\"[1,-2]\"\r\n");
   }
 }

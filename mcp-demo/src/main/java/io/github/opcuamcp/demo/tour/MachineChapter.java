@@ -1,7 +1,89 @@
 package io.github.opcuamcp.demo.tour;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+
+/** A whole machine: its state, alarm, log and recipe. */
 final class MachineChapter {
+  private static final String FILLER = "Machines/Filler";
+  private static final String RECIPE = FILLER + "/Settings";
+
   private MachineChapter() {}
 
-  static void tell(Visitor visitor) {}
+  static void tell(Visitor visitor) {
+    visitor.ask("What is the filler doing?");
+    JsonNode filler = visitor.call("DescribeMachines", "nodeId", FILLER).at("/machines/0");
+    JsonNode alarm = filler.at("/alarms/0");
+    visitor.say(
+        filler.at("/identification/manufacturer").asText()
+            + " "
+            + filler.at("/identification/serialNumber").asText()
+            + " is "
+            + filler.get("state").asText()
+            + " in the mode "
+            + filler.get("mode").asText()
+            + ". Its alarm: "
+            + alarm.get("message").asText()
+            + ".");
+
+    visitor.ask("What does its log say?");
+    List<String> lines =
+        visitor
+            .call("DownloadFile", "nodeId", FILLER + "/FileSystem/filler.log")
+            .get("text")
+            .asText()
+            .lines()
+            .toList();
+    visitor.say("It ends with: " + lines.get(lines.size() - 1));
+
+    visitor.ask("Acknowledge the alarm; I am fetching caps.");
+    visitor.approving(true);
+    JsonNode response =
+        visitor.call(
+            "RespondToAlarm",
+            "conditionId",
+            alarm.get("conditionId").asText(),
+            "eventIdBase64",
+            alarm.get("eventIdBase64").asText(),
+            "action",
+            "acknowledge",
+            "comment",
+            "Fetching caps");
+    visitor.say(
+        "Acknowledged: "
+            + response.at("/state/acknowledged")
+            + ". Still active: "
+            + response.at("/state/active")
+            + ".");
+
+    visitor.ask("Save its settings, load the recipe for 750 ml, and show me what changed.");
+    visitor.call("ReadTree", "nodeId", RECIPE, "outputPath", "filler-before.json");
+    visitor.call(
+        "WriteValues",
+        "writes",
+        List.of(write("FillVolume", 750), write("CapTorque", 1.8), write("SealSeconds", 1.1)));
+    JsonNode changes =
+        visitor.call(
+            "CompareValues",
+            "a",
+            Map.of("snapshot", "filler-before.json"),
+            "b",
+            Map.of("nodeId", RECIPE));
+    changes
+        .get("different")
+        .forEach(
+            each ->
+                visitor.say(
+                    each.get("path").asText()
+                        + " went from "
+                        + each.get("a")
+                        + " to "
+                        + each.get("b")
+                        + "."));
+  }
+
+  private static Map<String, Object> write(String name, double value) {
+    return Map.of("nodeId", RECIPE + "/" + name, "value", value);
+  }
 }

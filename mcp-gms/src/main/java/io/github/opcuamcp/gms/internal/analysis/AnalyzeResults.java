@@ -2,9 +2,12 @@ package io.github.opcuamcp.gms.internal.analysis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.call.LostConnection;
 import io.github.opcuamcp.core.internal.platform.chart.Fonts;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.CsvForm;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
@@ -14,7 +17,6 @@ import io.github.opcuamcp.core.tool.JsonTypes;
 import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
-import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.transfer.TransferRoot;
 import io.github.opcuamcp.gms.internal.CommonArguments;
@@ -104,9 +106,11 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
 
   private final GmsCalls calls;
   private final TransferRoot files;
+  private final CsvForm csv;
 
   @Inject
-  AnalyzeResults(GmsCalls calls, TransferRoot files) {
+  AnalyzeResults(GmsCalls calls, TransferRoot files, CoreSettings settings) {
+    this.csv = settings.csv();
     this.calls = calls;
     this.files = files;
   }
@@ -124,7 +128,7 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
   @Override
   public Result call(Arguments arguments, ToolCall call) {
     arguments.outputPath().ifPresent(path -> files.checkNew("outputPath", path, call));
-    Selection.Outcome selected = selectOnALiveSession(arguments, call);
+    Selection.Outcome selected = LostConnection.retried(() -> select(arguments, call));
     List<String> warnings = new ArrayList<>(selected.warnings());
 
     List<Measurement> measurements =
@@ -159,20 +163,8 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
                     "outputPath",
                     path,
                     call,
-                    out -> MeasurementCsv.write(measurements, series, out)));
+                    out -> MeasurementCsv.write(measurements, series, csv, out)));
     return result;
-  }
-
-  /** Core starts a read over after a lost connection, but not a tool that can write a file. */
-  private Selection.Outcome selectOnALiveSession(Arguments arguments, ToolCall call) {
-    try {
-      return select(arguments, call);
-    } catch (ToolException e) {
-      if (e.is(ErrorKind.ENDPOINT_OFFLINE) && e.details().has(ErrorKind.CONNECTION_LOST)) {
-        return select(arguments, call);
-      }
-      throw e;
-    }
   }
 
   private Selection.Outcome select(Arguments arguments, ToolCall call) {

@@ -3,9 +3,11 @@ package io.github.opcuamcp.gms.internal.analysis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.github.opcuamcp.core.settings.CsvForm;
 import io.github.opcuamcp.core.transfer.Csv;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -14,23 +16,26 @@ import java.util.stream.Collectors;
 final class MeasurementCsv {
   private MeasurementCsv() {}
 
-  static void write(List<Measurement> measurements, List<Series> series, OutputStream out)
+  static void write(
+      List<Measurement> measurements, List<Series> series, CsvForm form, OutputStream out)
       throws IOException {
     Map<Specification, Tolerance> tolerances =
         series.stream().collect(Collectors.toMap(Series::specification, Series::tolerance));
     out.write(
-        Csv.row(
-                "result",
-                "job",
-                "part",
-                "time",
-                "characteristic",
-                "value",
-                "unit",
-                "nominal",
-                "lowerLimit",
-                "upperLimit",
-                "verdict")
+        Csv.header(
+                form,
+                List.of(
+                    "result",
+                    "job",
+                    "part",
+                    "time",
+                    "characteristic",
+                    "value",
+                    "unit",
+                    "nominal",
+                    "lowerLimit",
+                    "upperLimit",
+                    "verdict"))
             .getBytes(UTF_8));
     for (Measurement each : measurements) {
       Measurement.Origin origin = each.origin();
@@ -44,17 +49,19 @@ final class MeasurementCsv {
               .orElse("NotDecidable");
       out.write(
           Csv.row(
-                  origin.resultId(),
-                  origin.jobId(),
-                  origin.partId(),
-                  origin.time(),
-                  stated.identifier(),
-                  each.value(),
-                  stated.unit(),
-                  stated.nominal(),
-                  limits.lower(),
-                  limits.upper(),
-                  verdict)
+                  form,
+                  Arrays.asList(
+                      origin.resultId(),
+                      origin.jobId(),
+                      origin.partId(),
+                      origin.time(),
+                      stated.identifier(),
+                      each.value(),
+                      stated.unit(),
+                      stated.nominal(),
+                      limits.lower(),
+                      limits.upper(),
+                      verdict))
               .getBytes(UTF_8));
     }
   }

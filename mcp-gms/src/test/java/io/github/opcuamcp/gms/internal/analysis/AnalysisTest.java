@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.settings.CsvForm;
 import io.github.opcuamcp.gms.internal.results.ResultFilter;
 import io.github.opcuamcp.gms.internal.results.StoredResult;
 import java.io.ByteArrayInputStream;
@@ -335,7 +336,7 @@ class AnalysisTest {
     assertThat(ImageIO.read(new ByteArrayInputStream(ControlChart.png(series))).getHeight())
         .isEqualTo(600);
     var csv = new ByteArrayOutputStream();
-    MeasurementCsv.write(measurements, series, csv);
+    MeasurementCsv.write(measurements, series, CsvForm.RFC4180, csv);
     assertThat(csv.toString(UTF_8))
         .contains("R1,,'=1+1,1970-01-01T00:00:01Z,\"$x^2$, Ø\n\",0.0,$a$,,,,NotDecidable\r\n");
   }

@@ -12,6 +12,22 @@ public sealed interface Member {
   /** A variable's sample; with {@code described}, wrapped with its id and whether it is there. */
   record Value(String key, Route route, Labels labels, boolean described) implements Member {}
 
+  /**
+   * A variable's label, or else its value in plain JSON. There is no key unless the value is Good.
+   */
+  record Plain(String key, Route route, Labels labels) implements Member {}
+
+  /**
+   * The state of the state machine that the route reaches, by its name in the model whatever the
+   * server's language. Where only the server's text is known, that stands under the key with {@code
+   * Text} after it.
+   *
+   * @param states those that the specification gives, if it does
+   */
+  record State(String key, Route route, List<KnownState> states) implements Member {}
+
+  record KnownState(String name, long number, List<NodeAddress> ids) {}
+
   /** A fact about the nodes that a route reaches. */
   record Fact(String key, Route route, Aspect aspect) implements Member {}
 
@@ -46,6 +62,7 @@ public sealed interface Member {
     IDS,
     TYPE,
     BROWSE_NAME,
+    PATH,
     DATA_TYPE,
     PRESENT,
     COUNT

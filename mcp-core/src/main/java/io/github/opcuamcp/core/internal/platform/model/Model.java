@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A route is steps between slashes. {@code T:Name} is the child of that browse name, in the
  * namespace with the prefix T, which holds for the following steps; {@code 0:} is the base
  * namespace. A star marks a mandatory child, and a bar separates alternatives. {@code <T50>} is
- * every child of the type with that numeric id, and {@code <Variable>} every variable.
+ * every child of the type with that numeric id, and {@code <Variable>} every variable, {@code
+ * <Object>} every object. The prefix {@code ~:} is any namespace.
  *
  * <p>Values are listed between commas as {@code [key=]route[#enumeration]}. A row without a prefix
  * has that of the row before. {@code #EnumStrings} and {@code #EnumValues} name the variable's own
@@ -59,6 +60,9 @@ public record Model(Map<Character, String> namespaces, Map<String, List<String>>
   }
 
   private String uri(char prefix) {
+    if (prefix == '~') {
+      return "";
+    }
     return prefix == '0'
         ? NodeAddress.UA_NAMESPACE
         : requireNonNull(namespaces.get(prefix), () -> "No namespace has the prefix " + prefix);
@@ -71,6 +75,8 @@ public record Model(Map<Character, String> namespaces, Map<String, List<String>>
       List<String> choices = List.of(step.replaceAll("[<>*]", "").split("\\|"));
       if (step.equals("<Variable>")) {
         steps.add(new Route.Variables());
+      } else if (step.equals("<Object>")) {
+        steps.add(new Route.Objects());
       } else if (step.startsWith("<")) {
         steps.add(new Route.Typed(choices.stream().map(this::id).toList()));
       } else {
@@ -102,6 +108,35 @@ public record Model(Map<Character, String> namespaces, Map<String, List<String>>
   /** As {@link #variables(String)}, for rows that start below a route. */
   public Member variables(String below, String rows) {
     return values(below, rows, true);
+  }
+
+  /** For each row a plain value or its label; nothing if the variable is absent or not Good. */
+  public Member plain(String rows) {
+    return new Member.All(
+        ((Member.All) samples(rows))
+            .members().stream()
+                .map(Member.Value.class::cast)
+                .<Member>map(row -> new Member.Plain(row.key(), row.route(), row.labels()))
+                .toList());
+  }
+
+  /** A state machine's state. The states are listed between commas as {@code Name number id...}. */
+  public Member state(String key, String route, String states) {
+    return new Member.State(
+        key,
+        route(route),
+        Splitter.on(',')
+            .trimResults()
+            .omitEmptyStrings()
+            .splitToStream(states)
+            .map(Splitter.on(' ')::splitToList)
+            .map(
+                words ->
+                    new Member.KnownState(
+                        words.get(0),
+                        Long.parseLong(words.get(1)),
+                        words.stream().skip(2).map(this::id).toList()))
+            .toList());
   }
 
   private Member values(String below, String rows, boolean described) {

@@ -3,6 +3,7 @@ package io.github.opcuamcp.core.internal.platform.model;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
@@ -57,6 +58,15 @@ final class Pass {
       all.members().forEach(each -> write(each, place, json));
     } else if (member instanceof Member.Value value) {
       json.set(value.key(), value(value, place));
+    } else if (member instanceof Member.Plain plain) {
+      only(plain.route(), place)
+          .flatMap(variable -> plain(variable, plain.labels()))
+          .ifPresent(value -> json.set(plain.key(), value));
+    } else if (member instanceof Member.State state) {
+      only(state.route(), place)
+          .ifPresent(
+              machine ->
+                  new CurrentState(namespaces, snapshot, warnings).write(state, machine, json));
     } else if (member instanceof Member.Fact fact) {
       json.set(fact.key(), Json.of(fact(fact.aspect(), follow(fact.route(), place))));
     } else if (member instanceof Member.Constant constant) {
@@ -124,6 +134,20 @@ final class Pass {
         : sample;
   }
 
+  private Optional<JsonNode> plain(Place variable, Labels source) {
+    LongFunction<Optional<String>> labels = labels(source, variable);
+    return snapshot
+        .certain(variable, warnings)
+        .map(
+            value ->
+                (value.value() instanceof Number number
+                        ? labels.apply(number.longValue())
+                        : Optional.<String>empty())
+                    .map(Json::of)
+                    .orElseGet(() -> values.codec().plain(value)))
+        .filter(json -> !json.isNull() && !json.equals(TextNode.valueOf("")));
+  }
+
   private LongFunction<Optional<String>> labels(Labels source, Place variable) {
     if (source instanceof Labels.Fixed fixed) {
       return NativeJson.labels(fixed.names());
@@ -168,6 +192,7 @@ final class Pass {
                   instanceof NodeId type
               ? text(type)
               : null;
+      case PATH -> first.map(Place::path).orElse(null);
       case PRESENT -> first.isPresent();
       case COUNT -> found.size();
     };
@@ -209,7 +234,8 @@ final class Pass {
             snapshot.children(parent).stream()
                 .filter(
                     child ->
-                        child.name().namespaceIndex().intValue() == index
+                        (name.namespaceUri().isEmpty()
+                                || child.name().namespaceIndex().intValue() == index)
                             && name.name().equals(child.name().name()))
                 .toList();
         if (!found.isEmpty()) {
@@ -221,6 +247,12 @@ final class Pass {
             parent.describe() + " lacks its mandatory " + named.names().get(0).name() + ".");
       }
       return List.of();
+    }
+    if (step instanceof Route.Objects) {
+      List<Place> children = snapshot.children(parent);
+      return Place.areThoseOfACondition(children)
+          ? List.of()
+          : children.stream().filter(child -> child.nodeClass() == NodeClass.Object).toList();
     }
     return snapshot.listed(parent).stream()
         .filter(

@@ -29,7 +29,7 @@ public record Place(
     boolean isProperty,
     String path) {
   /** A node of which only the id and the type are known. */
-  static Place start(NodeId id, NodeId type) {
+  public static Place start(NodeId id, NodeId type) {
     return new Place(
         id, type, QualifiedName.NULL_VALUE, LocalizedText.NULL_VALUE, NodeClass.Object, false, "");
   }
@@ -37,7 +37,7 @@ public record Place(
   /**
    * The children on this server, each once. What a node only reports events for is not its child.
    */
-  List<Place> children(Browsed browsed, NamespaceMap namespaces) {
+  public List<Place> children(Browsed browsed, NamespaceMap namespaces) {
     Map<NodeId, Place> children = new LinkedHashMap<>();
     for (ReferenceDescription reference : browsed.references()) {
       NodeId kind = reference.getReferenceTypeId();
@@ -71,5 +71,13 @@ public record Place(
 
   String describe() {
     return path.isEmpty() ? NodeAddress.of(id).toString() : path;
+  }
+
+  /** True for a condition's children (OPC 10000-9, 5.5.2), whatever its type is called. */
+  public static boolean areThoseOfACondition(List<Place> children) {
+    return children.stream()
+        .map(Place::name)
+        .filter(name -> name.namespaceIndex().intValue() == 0)
+        .anyMatch(name -> "Retain".equals(name.name()) || "ConditionName".equals(name.name()));
   }
 }

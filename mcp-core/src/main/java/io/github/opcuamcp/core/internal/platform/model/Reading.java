@@ -43,6 +43,23 @@ public record Reading(ObjectNode json, List<String> warnings, Map<NodeId, Variab
               start.describe(), "is not an object of " + typeName + " or a subtype")
           .withStatusCode("BadTypeDefinitionInvalid");
     }
+    return fill(session, snapshot, start, table, limits, values);
+  }
+
+  /** Reads a table for a node of whatever type. */
+  public static Reading ofAnyType(
+      UaSession session, NodeId node, Member table, ReadLimits limits, NativeJson values) {
+    var snapshot = new Snapshot(session, limits);
+    return fill(session, snapshot, snapshot.start(node), table, limits, values);
+  }
+
+  private static Reading fill(
+      UaSession session,
+      Snapshot snapshot,
+      Place start,
+      Member table,
+      ReadLimits limits,
+      NativeJson values) {
     // Each pass gets one level further, and the last finds nothing left to ask.
     Reading reading;
     do {

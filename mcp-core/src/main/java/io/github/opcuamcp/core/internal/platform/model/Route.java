@@ -7,7 +7,7 @@ import java.util.List;
 record Route(List<Step> steps) {
   sealed interface Step {}
 
-  /** A browse name. */
+  /** A browse name. An empty URI stands for any namespace. */
   record Name(String namespaceUri, String name) {}
 
   /** The child that has one of these names, the first for preference. */
@@ -18,6 +18,9 @@ record Route(List<Step> steps) {
 
   /** All children that are variables and not properties. */
   record Variables() implements Step {}
+
+  /** All children that are objects. Nothing lies below a condition. */
+  record Objects() implements Step {}
 
   /** The JSON key that the route gives by default: its last name, with a small first letter. */
   String key() {

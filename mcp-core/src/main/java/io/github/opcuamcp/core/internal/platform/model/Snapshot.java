@@ -106,6 +106,16 @@ final class Snapshot {
     return Optional.ofNullable(values.get(item));
   }
 
+  /** A variable's value if it is Good. Any other status becomes a warning. */
+  Optional<Variant> certain(Place variable, Set<String> warnings) {
+    Optional<DataValue> read = read(variable, AttributeId.Value);
+    read.map(DataValue::statusCode)
+        .filter(status -> !status.isGood())
+        .ifPresent(
+            status -> warnings.add(variable.describe() + " is " + Statuses.name(status) + "."));
+    return read.filter(value -> value.statusCode().isGood()).map(DataValue::value);
+  }
+
   /** Asks what was noted, values last of all. False if nothing was open. */
   boolean fetch() {
     if (!toPin.isEmpty() || !toClassify.isEmpty() || !toBrowse.isEmpty()) {

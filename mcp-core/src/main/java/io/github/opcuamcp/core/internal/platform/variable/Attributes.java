@@ -35,6 +35,11 @@ public record Attributes(Map<AttributeId, DataValue> values, List<DataValue> oth
                     wanted.stream().map(attribute -> Requests.attribute(node, attribute)),
                     others.stream())
                 .toList());
+    return of(node, wanted, results);
+  }
+
+  /** From results that are at hand: those of {@code wanted}, then any others. */
+  public static Attributes of(NodeId node, List<AttributeId> wanted, List<DataValue> results) {
     if (results.get(0).statusCode().isBad()) {
       throw Statuses.failure(
           "Reading " + Json.excerpt(NodeAddress.of(node).toString()), results.get(0).statusCode());

@@ -42,7 +42,7 @@ public record VariableInfo(
   public static final String RANGE = "EURange";
 
   /** OPC 10000-3, 5.6.2 and 5.8.3, and OPC 10000-8, 5.3. */
-  static final Set<String> PROPERTIES =
+  public static final Set<String> PROPERTIES =
       Set.of(
           UNIT, RANGE, "EnumStrings", "EnumValues", "TrueState", "FalseState", "OptionSetValues");
 
@@ -55,7 +55,7 @@ public record VariableInfo(
   }
 
   /** The results are those of the properties alone. */
-  VariableInfo with(Optional<NodeAddress> declared, List<DataValue> results) {
+  public VariableInfo with(Optional<NodeAddress> declared, List<DataValue> results) {
     Map<String, DataValue> values = new HashMap<>();
     Iterator<DataValue> each = results.iterator();
     places.keySet().forEach(name -> values.put(name, each.next()));

@@ -1,13 +1,16 @@
 package io.github.opcuamcp.core.internal.tools.browse;
 
-import com.google.common.collect.Lists;
+import static java.util.Objects.requireNonNull;
+
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.SessionStatus;
 import io.github.opcuamcp.core.session.Sessions;
-import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.IgnoreCase;
 import io.github.opcuamcp.core.tool.JsonName;
 import io.github.opcuamcp.core.tool.Size;
@@ -18,14 +21,18 @@ import io.github.opcuamcp.core.tool.ToolSpec;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
 
 /** The tool {@code FindNodes}. */
 public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Result> {
-  private static final int BATCH = 1000;
 
   /** What is left of the deadline when the walk pauses, for the last request and the ranking. */
   private static final Duration RESERVE = Duration.ofSeconds(12);
@@ -56,14 +63,14 @@ public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Resu
 
   record Arguments(
       @Doc(
-              "Words that all occur somewhere in the node's path, in any case, such as: line 2 oven temperature.")
+              "Words that all occur somewhere in the node's path or description, such as: line 2 oven temperature.")
           @Size(min = 1, max = 500)
           String query,
       @Doc("Search below this node. Default: Objects, or Types for a type's nodeClass.")
           Optional<NodeAddress> nodeId,
       @Doc("Only nodes of this class.") Optional<Kind> nodeClass,
       @Doc("Most matches.") @Bounds(min = 1, max = 10_000) @Default("20") int maxResults,
-      @Doc("Omit if there is only one.") Optional<String> sessionName) {
+      @Doc("Omit to search every server.") Optional<String> sessionName) {
     Arguments {
       if (query.isBlank() || NameSearch.words(query).size() > NameSearch.MAX_WORDS) {
         throw ToolException.invalidArgument(
@@ -84,12 +91,25 @@ public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Resu
       String nodeId,
       @Doc("Browse names from the start node down.") String browsePath,
       String displayName,
-      String nodeClass) {}
+      String nodeClass,
+      @Doc(
+              "Present below a nodeId: the whole path, which other tools take in place of a NodeId. Otherwise browsePath is that path.")
+          Optional<String> path,
+      Optional<String> description,
+      Optional<String> unit,
+      @Doc("A variable's DataType.") Optional<String> dataType,
+      @Doc("An object's type.") Optional<String> type,
+      @Doc("Present if several servers were searched.") Optional<String> sessionName) {}
+
+  private record Found(Index index, NameSearch.Hit hit) {}
 
   record Result(
       @Doc("Best first.") List<Match> matches,
       @Doc("True if every node was searched and every match is listed.") boolean complete,
       int totalMatches,
+      @Doc("Present if nothing matched the query, so that these words were used instead.")
+          Optional<String> searchedFor,
+      Optional<String> note,
       @Doc("Why it is not complete, and how to go on.") Optional<List<String>> warnings) {}
 
   private final Sessions sessions;
@@ -110,52 +130,136 @@ public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Resu
 
   @Override
   public Result call(Arguments arguments, ToolCall call) {
-    UaSession session = sessions.borrow(arguments.sessionName(), call);
-    NodeId start = session.resolve(arguments.start(), "nodeId");
-    Walk walk = Walks.of(session).recentOrNew(start, Integer.MAX_VALUE);
-    return walk.locked(
-        call,
-        () -> {
-          while (walk.canAdvance()
-              && (walk.steps().isEmpty() || call.remaining().compareTo(RESERVE) > 0)) {
-            walk.advance(session, BATCH);
-            Walks.of(session).keep(start, Integer.MAX_VALUE, walk);
-            call.progress(walk.steps().size(), null, "nodes indexed");
-          }
-          List<NameSearch.Hit> hits =
-              new NameSearch(arguments.query())
-                  .rank(
-                      walk,
-                      step ->
-                          arguments.nodeClass().map(kind -> kind.is(step.nodeClass)).orElse(true));
-          List<String> warnings = new ArrayList<>(walk.warnings());
-          if (walk.canAdvance()) {
-            warnings.add(
-                "Only the first "
-                    + walk.steps().size()
-                    + " nodes were searched. Repeat the call to search on, or start lower down with nodeId.");
-          }
-          var room = new ReplyRoom(call, 200L + call.sizeOf(warnings));
-          List<Match> matches =
-              room.fit(
-                  Lists.transform(
-                      hits.subList(0, Math.min(hits.size(), arguments.maxResults())),
-                      hit ->
-                          new Match(
-                              hit.step().nodeId,
-                              hit.path(),
-                              hit.step().displayName,
-                              hit.step().nodeClass.name())));
-          if (matches.size() < hits.size()) {
-            warnings.add(
-                "More nodes match. Add a word, or give nodeClass or nodeId"
-                    + (room.omitted() > 0 ? "." : ", or raise maxResults."));
-          }
-          return new Result(
-              matches,
-              warnings.isEmpty(),
-              hits.size(),
-              Optional.of(warnings).filter(list -> !list.isEmpty()));
-        });
+    boolean everywhere =
+        arguments.sessionName().filter(name -> !name.isBlank()).isEmpty()
+            && sessions.names(call.caller()).size() > 1;
+    List<String> warnings = new ArrayList<>();
+    var done = new AtomicInteger();
+    IntConsumer progress =
+        more -> call.progress(done.addAndGet(more), null, "names and descriptions indexed");
+    List<Index> indexes =
+        everywhere
+            ? everyIndex(arguments, warnings, progress, call)
+            : List.of(
+                Index.of(sessions.borrow(arguments.sessionName(), call), arguments.start(), call)
+                    .extend(RESERVE, progress));
+    indexes.forEach(
+        index ->
+            index
+                .warnings()
+                .forEach(
+                    warning ->
+                        warnings.add(
+                            everywhere ? index.session().name() + ": " + warning : warning)));
+    List<Found> hits = rank(indexes, arguments.query(), arguments);
+    Optional<String> searchedFor = Optional.empty();
+    if (hits.isEmpty()) {
+      var respelling = new Respelling();
+      indexes.forEach(index -> index.teach(respelling));
+      for (String query : respelling.of(arguments.query())) {
+        hits = rank(indexes, query, arguments);
+        if (!hits.isEmpty()) {
+          searchedFor = Optional.of(query);
+          break;
+        }
+      }
+    }
+    Optional<String> note =
+        searchedFor.map(
+            query ->
+                "Nothing matches the query exactly. These match the near spelling '"
+                    + query
+                    + "'; check that it is what the person means.");
+    var room =
+        new ReplyRoom(
+            call, 240L + call.sizeOf(warnings) + 2L * note.map(Json::byteLength).orElse(0));
+    List<Match> matches =
+        room.fit(
+            describe(hits.subList(0, Math.min(hits.size(), arguments.maxResults())), everywhere));
+    if (matches.size() < hits.size()) {
+      warnings.add(
+          "More nodes match. Add a word, or give nodeClass or nodeId"
+              + (room.omitted() > 0 ? "." : ", or raise maxResults."));
+    }
+    return new Result(
+        matches,
+        warnings.isEmpty(),
+        hits.size(),
+        searchedFor,
+        note,
+        Optional.of(warnings).filter(list -> !list.isEmpty()));
+  }
+
+  /** Each server gets an equal share of the time that is left. One that fails is a warning. */
+  private List<Index> everyIndex(
+      Arguments arguments, List<String> warnings, IntConsumer progress, ToolCall call) {
+    List<SessionStatus> servers = sessions.statuses(call);
+    List<Index> indexes = new ArrayList<>();
+    List<ToolException> failures = new ArrayList<>();
+    for (int i = 0; i < servers.size(); i++) {
+      SessionStatus server = servers.get(i);
+      try {
+        if (server.info().isEmpty()) {
+          throw server
+              .failure()
+              .orElseGet(
+                  () -> new ToolException(ErrorKind.ENDPOINT_OFFLINE, "It is not connected."));
+        }
+        Duration share = call.remaining().minus(RESERVE).dividedBy(servers.size() - i);
+        indexes.add(
+            Index.of(sessions.borrow(Optional.of(server.name()), call), arguments.start(), call)
+                .extend(call.remaining().minus(share), progress));
+      } catch (ToolException e) {
+        call.checkpoint();
+        failures.add(e);
+        warnings.add(server.name() + " was not searched: " + e.getMessage());
+      }
+    }
+    if (indexes.isEmpty() && !failures.isEmpty()) {
+      throw failures.get(0);
+    }
+    return indexes;
+  }
+
+  private static List<Found> rank(List<Index> indexes, String query, Arguments arguments) {
+    return indexes.stream()
+        .flatMap(
+            index ->
+                index
+                    .rank(
+                        query,
+                        step ->
+                            arguments.nodeClass().map(kind -> kind.is(step.nodeClass)).orElse(true))
+                    .stream()
+                    .map(hit -> new Found(index, hit)))
+        .sorted(Comparator.comparingInt(found -> -found.hit().score()))
+        .toList();
+  }
+
+  private static List<Match> describe(List<Found> shown, boolean everywhere) {
+    Map<Index, MatchFacts> facts = new HashMap<>();
+    shown.stream()
+        .collect(
+            Collectors.groupingBy(
+                Found::index, Collectors.mapping(found -> found.hit().step(), Collectors.toList())))
+        .forEach((index, steps) -> facts.put(index, MatchFacts.of(index, steps)));
+    return shown.stream()
+        .map(
+            found -> {
+              Walk.Step step = found.hit().step();
+              MatchFacts known = requireNonNull(facts.get(found.index()));
+              return new Match(
+                  step.nodeId,
+                  found.hit().path(),
+                  step.displayName,
+                  step.nodeClass.name(),
+                  known.prefix().map(prefix -> prefix + found.hit().path()),
+                  Optional.of(step.first.description).filter(text -> !text.isEmpty()),
+                  Optional.ofNullable(known.units().get(step.nodeId)),
+                  Optional.ofNullable(known.dataTypes().get(step.nodeId)),
+                  Optional.ofNullable(step.typeDefinition).map(known.objectTypes()::get),
+                  Optional.of(found.index().session().name()).filter(unused -> everywhere));
+            })
+        .toList();
   }
 }

@@ -1,5 +1,7 @@
 package io.github.opcuamcp.core.internal.tools.browse;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import java.text.Normalizer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Ranks the nodes of a walk by how well their paths match a person's words. Every word must occur
- * somewhere in the path. Whole words beat parts of names, so that "line 2" prefers Line2 to Line12.
+ * somewhere in the path's names or descriptions. Whole words beat parts of names, so that "line 2"
+ * prefers Line2 to Line12.
  */
 final class NameSearch {
   static final int MAX_WORDS = 16;
@@ -36,12 +39,24 @@ final class NameSearch {
    * @param found words that occur in the path
    * @param whole words that occur as whole words
    * @param paired words that stand right after their predecessor in one name
+   * @param named words that occur in names, which count for more than descriptions
    * @param own what the node's own name adds to the score
    */
   record Hit(
-      Walk.Step step, @Nullable Hit via, int depth, int found, int whole, int paired, int own) {
+      Walk.Step step,
+      @Nullable Hit via,
+      int depth,
+      int found,
+      int whole,
+      int paired,
+      int named,
+      int own) {
     int score() {
-      return 20 * Integer.bitCount(whole) + 12 * Integer.bitCount(paired) + own - depth;
+      return 20 * Integer.bitCount(whole)
+          + 12 * Integer.bitCount(paired)
+          - 24 * Integer.bitCount(found & ~named)
+          + own
+          - depth;
     }
 
     String path() {
@@ -53,7 +68,20 @@ final class NameSearch {
     }
   }
 
+  /** How one text matches. The masks are as in {@link Hit}. */
+  private record Masks(int found, int whole, int paired, boolean exact) {
+    static final Masks NONE = new Masks(0, 0, 0, false);
+
+    Masks or(Masks other) {
+      return new Masks(
+          found | other.found, whole | other.whole, paired | other.paired, exact || other.exact);
+    }
+  }
+
   private final List<String> words;
+
+  /** A plant repeats its names and descriptions many times. */
+  private final Map<String, Masks> byText = new HashMap<>();
 
   NameSearch(String query) {
     this.words = words(query);
@@ -66,7 +94,7 @@ final class NameSearch {
   }
 
   /** Through upper case, so that ß matches SS; normalised, so that two ways to write ö match. */
-  private static String fold(String text) {
+  static String fold(String text) {
     return Normalizer.normalize(text, Normalizer.Form.NFKC)
         .toUpperCase(Locale.ROOT)
         .toLowerCase(Locale.ROOT)
@@ -78,7 +106,7 @@ final class NameSearch {
     int all = (1 << words.size()) - 1;
     Map<Walk.Step, Hit> best = new LinkedHashMap<>();
     Map<Walk.Step, List<Hit>> expanded = new HashMap<>();
-    Deque<Hit> queue = new ArrayDeque<>(List.of(new Hit(walk.root(), null, 0, 0, 0, 0, 0)));
+    Deque<Hit> queue = new ArrayDeque<>(List.of(new Hit(walk.root(), null, 0, 0, 0, 0, 0, 0)));
     expanded.put(
         walk.root(), new ArrayList<>(Collections.nCopies(MAX_PATHS_PER_NODE, queue.element())));
     while (!queue.isEmpty()) {
@@ -102,36 +130,14 @@ final class NameSearch {
   }
 
   private Hit extend(Hit parent, Walk.Step step) {
-    int found = 0;
-    int whole = 0;
-    int paired = 0;
-    boolean exact = false;
-    for (String name :
-        step.displayName.equals(step.name())
-            ? List.of(step.name())
-            : List.of(step.name(), step.displayName)) {
-      String folded = fold(name);
-      int here = mask(i -> folded.contains(words.get(i)));
-      if (here != 0) {
-        List<String> tokens =
-            TOKEN_BOUNDARY
-                .splitAsStream(name)
-                .filter(token -> !token.isEmpty())
-                .map(NameSearch::fold)
-                .toList();
-        List<String> chunks = List.of(SEPARATORS.split(folded));
-        found |= here;
-        whole |= mask(i -> tokens.contains(words.get(i)) || chunks.contains(words.get(i)));
-        paired |=
-            mask(
-                i -> i > 0 && Collections.indexOfSubList(tokens, words.subList(i - 1, i + 1)) >= 0);
-        exact |= words.containsAll(tokens) || words.containsAll(chunks);
-      }
-    }
+    Masks names = masks(step.name()).or(masks(step.displayName));
+    Masks all = names.or(masks(step.first.description));
+    int found = all.found();
+    int whole = all.whole();
     // A node that completes the match comes before its descendants, which merely inherit it.
     int own =
         ((found & ~parent.found()) != 0 || (whole & ~parent.whole()) != 0 ? 10 : 0)
-            + (exact ? 6 : 0)
+            + (all.exact() ? 6 : 0)
             + (step.nodeId.startsWith("i=") ? 0 : 3);
     return new Hit(
         step,
@@ -139,8 +145,49 @@ final class NameSearch {
         parent.depth() + 1,
         parent.found() | found,
         parent.whole() | whole,
-        parent.paired() | paired,
+        parent.paired() | all.paired(),
+        parent.named() | names.found(),
         own);
+  }
+
+  private Masks masks(String text) {
+    return byText.computeIfAbsent(text, this::match);
+  }
+
+  private Masks match(String text) {
+    String folded = fold(text);
+    int found = mask(i -> folded.contains(words.get(i)));
+    if (found == 0) {
+      return Masks.NONE;
+    }
+    List<String> tokens = tokens(text);
+    List<String> chunks = List.of(SEPARATORS.split(folded));
+    // A person says 3 for PLC03.
+    List<String> spoken =
+        Lists.transform(
+            tokens,
+            token -> token.charAt(0) == '0' ? CharMatcher.is('0').trimLeadingFrom(token) : token);
+    return new Masks(
+        found,
+        mask(
+            i ->
+                tokens.contains(words.get(i))
+                    || chunks.contains(words.get(i))
+                    || spoken.contains(words.get(i))),
+        mask(
+            i ->
+                i > 0
+                    && (Collections.indexOfSubList(tokens, words.subList(i - 1, i + 1)) >= 0
+                        || Collections.indexOfSubList(spoken, words.subList(i - 1, i + 1)) >= 0)),
+        words.containsAll(tokens) || words.containsAll(chunks));
+  }
+
+  static List<String> tokens(String text) {
+    return TOKEN_BOUNDARY
+        .splitAsStream(text)
+        .filter(token -> !token.isEmpty())
+        .map(NameSearch::fold)
+        .toList();
   }
 
   private int mask(IntPredicate holds) {

@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.internal.tools.browse;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -10,21 +11,27 @@ import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Browsed;
 import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
@@ -38,6 +45,7 @@ import org.jspecify.annotations.Nullable;
 final class Walk {
   static final int MAX_STEPS = 200_000;
   private static final int MAX_WARNINGS = 20;
+  private static final int MAX_DESCRIPTION = 500;
 
   /** One reference. Only the first step to a node has that node's children. */
   static final class Step {
@@ -52,6 +60,9 @@ final class Walk {
 
     /** A hash of the walk up to here, which survives renumbered namespaces. */
     final int history;
+
+    /** Empty until {@link #describe} has read it. */
+    String description = "";
 
     Step first = this;
     List<Step> children = List.of();
@@ -89,6 +100,8 @@ final class Walk {
   private final List<String> warnings = new ArrayList<>();
   private final Interner<Object> shared = Interners.newStrongInterner();
   private final ReentrantLock lock = new ReentrantLock();
+
+  private int described;
 
   Walk(NodeId start, int maxDepth) {
     this.maxDepth = maxDepth;
@@ -176,6 +189,59 @@ final class Walk {
       List<Step> children = new ArrayList<>();
       result.references().forEach(reference -> children.add(add(parent, reference, namespaces)));
       parent.children = List.copyOf(children);
+    }
+  }
+
+  /** How many steps have their descriptions. */
+  int described() {
+    return described;
+  }
+
+  /**
+   * Reads the next steps' descriptions. Those of the base specification's own nodes would only
+   * match by accident.
+   */
+  void describe(UaSession session, int most) {
+    int end = Math.min(steps.size(), described + most);
+    List<Step> wanted =
+        steps.subList(described, end).stream()
+            .filter(
+                step ->
+                    step.first.equals(step)
+                        && step.nodeId.startsWith("ns=")
+                        && step.nodeId.length() <= 4096)
+            .toList();
+    Iterator<DataValue> results =
+        SessionExtras.of(session)
+            .readMany(
+                wanted.stream()
+                    .map(
+                        step ->
+                            Requests.attribute(
+                                session
+                                    .namespaces()
+                                    .resolve(NodeAddress.parse(step.nodeId))
+                                    .orElseThrow(),
+                                AttributeId.Description))
+                    .toList())
+            .iterator();
+    for (Step step : wanted) {
+      if (results.next().value().value() instanceof LocalizedText text) {
+        step.description =
+            (String)
+                shared.intern(
+                    Ascii.truncate(requireNonNullElse(text.text(), ""), MAX_DESCRIPTION, "..."));
+      }
+    }
+    described = end;
+  }
+
+  /** Gives up on the descriptions so far, for a server that lets a user browse and not read. */
+  void skipDescriptions(ToolException why) {
+    described = steps.size();
+    String warning = "Descriptions were not searched: " + why.getMessage();
+    if (!warnings.contains(warning)) {
+      warnings.add(warning);
     }
   }
 

@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.internal.tools.change;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.opcuamcp.core.internal.platform.variable.IndexRange;
 import io.github.opcuamcp.core.internal.platform.variable.Labelled;
 import io.github.opcuamcp.core.internal.platform.variable.Labels;
@@ -10,11 +11,15 @@ import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Change;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.value.JsonForm;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.Untouched;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
@@ -128,15 +133,33 @@ record CheckedWrite(
 
   /** The write has been made, so nothing here may turn it into an error. */
   ReadBack readBack() {
-    var unread =
-        new ReadBack(
-            Optional.empty(),
-            Optional.of("The server accepted the write, but the value could not be read back."));
+    return readBack(List.of(this)).get(0);
+  }
+
+  /** As {@link #readBack()}, for writes of one session, in one request. */
+  static List<ReadBack> readBack(List<CheckedWrite> writes) {
+    UaSession session = writes.get(0).variable.session().forCleanup();
     try {
-      UaSession session = variable.session().forCleanup();
-      DataValue read = session.read(List.of(Requests.value(variable.node()))).get(0);
+      Iterator<DataValue> read =
+          session
+              .read(writes.stream().map(write -> Requests.value(write.variable.node())).toList())
+              .iterator();
+      return writes.stream().map(write -> write.readBack(session, read.next())).toList();
+    } catch (ToolException e) {
+      return Collections.nCopies(writes.size(), unread());
+    }
+  }
+
+  private static ReadBack unread() {
+    return new ReadBack(
+        Optional.empty(),
+        Optional.of("The server accepted the write, but the value could not be read back."));
+  }
+
+  private ReadBack readBack(UaSession session, DataValue read) {
+    try {
       if (read.statusCode().isBad()) {
-        return unread;
+        return unread();
       } else if (variable.range().isPresent()
           && !IndexRange.shape(read.value()).equals(IndexRange.shape(variable.held().value()))) {
         return new ReadBack(
@@ -155,7 +178,31 @@ record CheckedWrite(
                   : Optional.of(
                       "The value read back is " + Statuses.name(read.statusCode()) + "."));
     } catch (ToolException e) {
-      return unread;
+      return unread();
+    }
+  }
+
+  /** The argument that stands for exactly this value of the variable; empty if none does. */
+  Optional<JsonNode> asArgument(Variant meant) {
+    JsonNode plain = variable.plain(meant);
+    return Stream.of(
+            plain,
+            TextNode.valueOf(Json.write(plain)),
+            variable.session().values().write(meant, JsonForm.VERBOSE))
+        .filter(form -> !form.isNull() && standsFor(form, meant))
+        .findFirst();
+  }
+
+  private boolean standsFor(JsonNode form, Variant meant) {
+    try {
+      GivenValue.refuseCutOff(form, "value");
+      Variant read =
+          variable.convert(
+              variable.meant(form, Optional.empty(), "value"), Optional.empty(), "value");
+      return read.getDataType().equals(meant.getDataType())
+          && same(variable.plain(read), variable.plain(meant));
+    } catch (ToolException e) {
+      return false;
     }
   }
 }

@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
@@ -66,13 +67,39 @@ record WritableVariable(
   private static final int CURRENT_WRITE = 2;
 
   static WritableVariable read(UaSession session, NodeId node, Optional<IndexRange> range) {
+    return readAll(session, List.of(node), range).get(0).get();
+  }
+
+  /** Reads them all at one moment. Each supplier throws if its node cannot be written. */
+  static List<Supplier<WritableVariable>> readAll(
+      UaSession session, List<NodeId> nodes, Optional<IndexRange> range) {
+    List<VariableInfo> located = new Variables(session).locateAfresh(nodes);
+    List<ReadValueId> items = new ArrayList<>();
+    int[] starts = new int[nodes.size() + 1];
+    for (int i = 0; i < nodes.size(); i++) {
+      NodeId node = nodes.get(i);
+      ATTRIBUTES.forEach(attribute -> items.add(Requests.attribute(node, attribute)));
+      items.addAll(located.get(i).items());
+      items.add(Requests.value(node));
+      range.ifPresent(part -> items.add(part.probe(node)));
+      starts[i + 1] = items.size();
+    }
+    List<DataValue> results = session.read(items);
+    return IntStream.range(0, nodes.size())
+        .<Supplier<WritableVariable>>mapToObj(
+            i ->
+                () -> of(session, located.get(i), range, results.subList(starts[i], starts[i + 1])))
+        .toList();
+  }
+
+  private static WritableVariable of(
+      UaSession session,
+      VariableInfo located,
+      Optional<IndexRange> range,
+      List<DataValue> results) {
     var variables = new Variables(session);
-    VariableInfo located = variables.locateAfresh(List.of(node)).get(0);
-    List<ReadValueId> others = new ArrayList<>(located.items());
-    int described = others.size();
-    others.add(Requests.value(node));
-    range.ifPresent(part -> others.add(part.probe(node)));
-    Attributes read = Attributes.read(session, node, ATTRIBUTES, others);
+    int described = located.items().size();
+    Attributes read = Attributes.of(located.node(), ATTRIBUTES, results);
     if (read.nodeClass() != NodeClass.Variable) {
       throw ToolException.invalidArgument(
           "nodeId", "must be a Variable, not a node of class " + read.nodeClass());

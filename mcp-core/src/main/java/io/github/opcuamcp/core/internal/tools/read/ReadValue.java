@@ -14,6 +14,7 @@ import io.github.opcuamcp.core.read.VariableFacts;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
@@ -43,6 +44,7 @@ public final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Resu
       @Doc("A variable, such as ns=2;s=Oven.Temperature or nsu=urn:line1;s=Oven.Temperature.")
           NodeAddress nodeId,
       @Doc("Part of a long array, such as 0:99.") Optional<String> indexRange,
+      @Doc("Add hex and the set bits, for a status word.") @Default("false") boolean bits,
       @Doc("Omit if there is only one.") Optional<String> sessionName) {
     Arguments {
       indexRange.ifPresent(IndexRange::parse);
@@ -65,7 +67,11 @@ public final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Resu
       @Nullable String serverTimestamp,
       @Doc("The declared DataType's name.") Optional<String> dataType,
       @Doc("The value's built-in type, where the declared one leaves it open or differs.")
-          Optional<String> valueType) {}
+          Optional<String> valueType,
+      @Doc("With bits: the integer at its type's width, such as 0xEB38.") Optional<String> hex,
+      @Doc(
+              "With bits: bit 0 is the least significant. For an array of Booleans, the indexes that are true.")
+          Optional<List<Integer>> bitsSet) {}
 
   private final Sessions sessions;
 
@@ -113,6 +119,8 @@ public final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Resu
             .contains(type);
     ValueCodec codec = session.values();
     Labelled words = Labelled.of(session, Labels.of(session, info), value);
+    Optional<Bits> bits =
+        arguments.bits() ? Optional.of(Bits.of(value, range.isPresent())) : Optional.empty();
     var result =
         new Result(
             arguments.nodeId(),
@@ -128,7 +136,9 @@ public final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Resu
             UaTimes.textOrNull(read.sourceTime()),
             UaTimes.textOrNull(read.serverTime()),
             info.type().map(id -> TypeNames.of(session, id)),
-            value.getDataType().filter(held -> open || differs(type, held)).map(Enum::name));
+            value.getDataType().filter(held -> open || differs(type, held)).map(Enum::name),
+            bits.flatMap(Bits::hex),
+            bits.map(Bits::set));
     if (result.value().isArray() && call.sizeOf(result) > call.replyBudget()) {
       throw tooLarge(value, call);
     }

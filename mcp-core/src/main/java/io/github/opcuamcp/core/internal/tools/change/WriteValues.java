@@ -1,0 +1,244 @@
+package io.github.opcuamcp.core.internal.tools.change;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.SessionExtras;
+import io.github.opcuamcp.core.session.Sessions;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.Change;
+import io.github.opcuamcp.core.tool.ChangeTool;
+import io.github.opcuamcp.core.tool.Default;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.JsonTypes;
+import io.github.opcuamcp.core.tool.Permit;
+import io.github.opcuamcp.core.tool.Proposal;
+import io.github.opcuamcp.core.tool.Size;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.core.value.Statuses;
+import jakarta.inject.Inject;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+
+/** The tool {@code WriteValues}. */
+public final class WriteValues implements ChangeTool<WriteValues.Arguments, WriteOutcome> {
+  record Write(
+      @Doc("The variable.") NodeAddress nodeId,
+      @Doc("As for WriteValue.") @JsonTypes({"string", "number", "boolean", "array", "object"})
+          JsonNode value,
+      @Doc("What it must hold now.") @JsonTypes({"string", "number", "boolean", "array", "object"})
+          Optional<JsonNode> expectedValue) {}
+
+  record Arguments(
+      @Doc("Each variable once.") @Size(min = 1, max = 200) List<Write> writes,
+      @Doc("Only check.") @Default("false") boolean dryRun,
+      @Doc("Omit if there is only one.") Optional<String> sessionName) {}
+
+  private final Sessions sessions;
+
+  @Inject
+  WriteValues(Sessions sessions) {
+    this.sessions = sessions;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.of(
+            Effect.PLANT,
+            "WriteValues",
+            "Write several values",
+            "Writes a recipe or other set of values to the running plant with one approval. Nothing is sent if a check fails. If the server takes only some, ask the person before you use the reply's undo. Never repeat it after outcome_unknown.")
+        .withTimeout(Duration.ofSeconds(50));
+  }
+
+  @Override
+  public Proposal<WriteOutcome> describe(Arguments arguments, ToolCall call) {
+    UaSession session = sessions.borrowForChange(arguments.sessionName(), call);
+    List<NodeId> nodes = targets(session, arguments.writes());
+    requireOneRequest(session, nodes.size());
+    List<Supplier<WritableVariable>> variables =
+        WritableVariable.readAll(session, nodes, Optional.empty());
+    List<CheckedWrite> writes = new ArrayList<>();
+    List<Change> changes = new ArrayList<>();
+    SortedMap<Integer, ToolException> failures = new TreeMap<>();
+    for (int i = 0; i < nodes.size(); i++) {
+      Write asked = arguments.writes().get(i);
+      Change.Builder change =
+          Change.builder(
+                  Effect.PLANT,
+                  "Write this value",
+                  session.identity(),
+                  session.namespaces().portable(nodes.get(i)).toString())
+              .kind(Change.Kind.WRITE)
+              .newValue(GivenValue.asStated(asked.value()));
+      try {
+        GivenValue.refuseCutOff(asked.value(), "value");
+        asked.expectedValue().ifPresent(given -> GivenValue.refuseCutOff(given, "expectedValue"));
+        writes.add(
+            CheckedWrite.of(
+                variables.get(i).get(),
+                asked.value(),
+                Optional.empty(),
+                asked.expectedValue(),
+                change));
+      } catch (ToolException e) {
+        if (Set.of(ErrorKind.ENDPOINT_OFFLINE, ErrorKind.TIMEOUT, ErrorKind.CANCELLED)
+            .contains(e.kind())) {
+          throw e;
+        }
+        failures.put(i, e);
+        if (arguments.dryRun()) {
+          change.detail("Dry run", "true");
+        }
+      }
+      changes.add(change.build());
+    }
+    if (!failures.isEmpty()) {
+      return Proposal.refusal(changes.get(failures.firstKey()), refused(failures, nodes));
+    } else if (arguments.dryRun()) {
+      return new Proposal.SeveralPreviewed<>(
+          changes, decisions -> WriteOutcome.previewed(writes, decisions).within(call));
+    }
+    // Made first, as nothing that can fail may follow the request.
+    List<Optional<Write>> reversals = writes.stream().map(WriteValues::reversal).toList();
+    return new Proposal.Several<>(
+        changes,
+        permits -> {
+          List<StatusCode> statuses =
+              SessionExtras.of(session)
+                  .writeTogether(
+                      IntStream.range(0, writes.size())
+                          .mapToObj(
+                              i ->
+                                  new SessionExtras.Write(
+                                      permits.get(i), nodes.get(i), writes.get(i).value()))
+                          .toList());
+          for (int i = 0; i < statuses.size(); i++) {
+            report(permits.get(i).deferOutcome(), statuses.get(i));
+          }
+          return WriteOutcome.sent(writes, statuses, reversals, session.name()).within(call);
+        });
+  }
+
+  private static List<NodeId> targets(UaSession session, List<Write> writes) {
+    List<NodeId> nodes = new ArrayList<>();
+    for (Write write : writes) {
+      String argument = "writes[" + nodes.size() + "].nodeId";
+      NodeId node = session.resolve(write.nodeId(), argument);
+      if (nodes.contains(node)) {
+        throw ToolException.invalidArgument(
+                argument,
+                "must not repeat the variable of writes["
+                    + nodes.indexOf(node)
+                    + "], "
+                    + Json.excerpt(NodeAddress.of(node).toString()))
+            .withHint(
+                "Nothing was sent. A server may take the writes of a request in any order, so keep only the value that is meant.");
+      }
+      nodes.add(node);
+    }
+    return nodes;
+  }
+
+  private static void requireOneRequest(UaSession session, int count) {
+    if (session
+                .read(
+                    List.of(
+                        Requests.value(
+                            NodeIds.Server_ServerCapabilities_OperationLimits_MaxNodesPerWrite)))
+                .get(0)
+                .value()
+                .value()
+            instanceof Number most
+        && most.longValue() > 0
+        && most.longValue() < count) {
+      throw ToolException.limitExceeded(
+          session.name()
+              + " takes "
+              + most
+              + " writes in one request, and these are "
+              + count
+              + ". Nothing was sent.",
+          "Agree with the person on groups of at most " + most + ", and on their order.");
+    }
+  }
+
+  private static ToolException refused(
+      SortedMap<Integer, ToolException> failures, List<NodeId> nodes) {
+    ArrayNode all = Json.array();
+    failures.forEach(
+        (index, failure) ->
+            all.addObject()
+                .put("index", index)
+                .put("nodeId", NodeAddress.of(nodes.get(index)).toString())
+                .setAll(failure.toJson().retain("message", "statusCode")));
+    int index = failures.firstKey();
+    ToolException first = requireNonNull(failures.get(index));
+    ToolException error =
+        new ToolException(
+                first.kind(),
+                failures.size()
+                    + " of "
+                    + nodes.size()
+                    + " writes failed their checks, so none was sent. writes["
+                    + index
+                    + "], "
+                    + Json.excerpt(NodeAddress.of(nodes.get(index)).toString())
+                    + ": "
+                    + first.getMessage())
+            .withHint(first.hint().orElse("Correct those in details.failed, and repeat the call."))
+            .withDetail("failed", all);
+    return first.statusCode().map(error::withStatusCode).orElse(error);
+  }
+
+  /** Empty where the old value is not known for sure. */
+  private static Optional<Write> reversal(CheckedWrite write) {
+    WritableVariable variable = write.variable();
+    return variable
+        .current()
+        .filter(unused -> write.oldStatus().isEmpty())
+        .flatMap(write::asArgument)
+        .flatMap(
+            old ->
+                write
+                    .asArgument(write.value())
+                    .map(
+                        written ->
+                            new Write(
+                                variable.session().namespaces().portable(variable.node()),
+                                old,
+                                Optional.of(written))));
+  }
+
+  private static void report(Permit.Outcome outcome, StatusCode status) {
+    if (status.isGood()) {
+      outcome.succeeded();
+    } else if (WriteOutcome.isUnknown(status)) {
+      outcome.failed(
+          new ToolException(
+                  ErrorKind.OUTCOME_UNKNOWN,
+                  "The server does not know whether the write took effect.")
+              .withStatusCode(Statuses.name(status)));
+    } else {
+      outcome.failed(Statuses.failure("The write", status));
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package io.github.opcuamcp.core.internal.tools.machine;
+
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.model.Place;
+import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.platform.variable.Attributes;
+import io.github.opcuamcp.core.session.Requests;
+import io.github.opcuamcp.core.session.Sessions;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
+
+/** The tool {@code DescribeMachines}. */
+public final class DescribeMachines
+    implements Tool<DescribeMachines.Arguments, DescribeMachines.Result> {
+  /** No further machine is begun with less time left, so that a chat client gets its reply. */
+  private static final Duration RESERVE = Duration.ofSeconds(20);
+
+  record Arguments(
+      @Doc("One machine or area; omit for all.") Optional<NodeAddress> nodeId,
+      @Doc("Omit if there is only one.") Optional<String> sessionName) {}
+
+  record Other(NodeAddress nodeId, String name) {}
+
+  record Result(
+      List<Machine> machines,
+      @Doc(
+              "Further machines, for which the time or the reply did not suffice. Ask for each by nodeId.")
+          Optional<List<Other>> notDescribed,
+      Optional<List<String>> warnings) {}
+
+  private final Sessions sessions;
+  private final Clock clock;
+
+  @Inject
+  DescribeMachines(Sessions sessions, Clock clock) {
+    this.sessions = sessions;
+    this.clock = clock;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.readOnly(
+            "DescribeMachines",
+            "Describe machines",
+            "Says what a server's machines are and how they are doing: nameplate, state, mode, job, counters and alarms. Start here on an unknown server.")
+        .withTimeout(Duration.ofSeconds(55));
+  }
+
+  @Override
+  public Result call(Arguments arguments, ToolCall call) {
+    UaSession session = sessions.borrow(arguments.sessionName(), call);
+    Place start =
+        place(
+            session,
+            arguments
+                .nodeId()
+                .map(node -> session.resolve(node, "nodeId"))
+                .orElse(NodeIds.ObjectsFolder));
+    List<String> warnings = new ArrayList<>();
+    List<MachineSearch.Found> found = MachineSearch.from(session, start, warnings);
+    if (found.isEmpty()) {
+      var reader = new MachineReader(session, clock, call);
+      return new Result(
+          List.of(
+              start.id().equals(NodeIds.ObjectsFolder)
+                  ? reader.server()
+                  : reader.read(new MachineSearch.Found(start, new TreeSet<>()))),
+          Optional.empty(),
+          Optional.of(warnings).filter(list -> !list.isEmpty()));
+    }
+    List<Other> names =
+        found.stream()
+            .map(
+                each ->
+                    new Other(
+                        NodeAddress.of(each.place().id()),
+                        String.valueOf(each.place().name().name())))
+            .toList();
+    List<Other> named = new ReplyRoom(call, call.replyBudget() / 2).fit(names);
+    var room = new ReplyRoom(call, 200L + call.sizeOf(warnings) + call.sizeOf(named));
+    List<Machine> machines = new ArrayList<>();
+    while (machines.size() < found.size()
+        && (machines.isEmpty() || call.remaining().compareTo(RESERVE) > 0)) {
+      Machine machine = new MachineReader(session, clock, call).read(found.get(machines.size()));
+      if (room.count(List.of(machine)) == 0 && !machines.isEmpty()) {
+        break;
+      }
+      machines.add(machine);
+      call.progress(machines.size(), (double) found.size(), "machines described");
+    }
+    if (Math.max(named.size(), machines.size()) < found.size()) {
+      warnings.add(
+          "There are "
+              + found.size()
+              + " machines, more than the reply can name. Give the nodeId of an area.");
+    }
+    return new Result(
+        machines,
+        Optional.of(named.stream().skip(machines.size()).toList()).filter(list -> !list.isEmpty()),
+        Optional.of(warnings).filter(list -> !list.isEmpty()));
+  }
+
+  private static Place place(UaSession session, NodeId node) {
+    Attributes read =
+        Attributes.read(
+            session,
+            node,
+            List.of(AttributeId.NodeClass, AttributeId.BrowseName, AttributeId.DisplayName),
+            List.of());
+    if (read.nodeClass() != NodeClass.Object) {
+      throw ToolException.invalidArgument(
+              "nodeId", "must be an Object, not a node of class " + read.nodeClass())
+          .withHint("Leave it out to describe every machine.");
+    }
+    NodeId type =
+        session
+            .browse(List.of(Requests.forward(node, NodeIds.HasTypeDefinition)))
+            .get(0)
+            .targets(session.namespaces())
+            .stream()
+            .findFirst()
+            .orElse(NodeId.NULL_VALUE);
+    return new Place(
+        node,
+        type,
+        read.get(AttributeId.BrowseName, QualifiedName.class).orElse(QualifiedName.NULL_VALUE),
+        read.get(AttributeId.DisplayName, LocalizedText.class).orElse(LocalizedText.NULL_VALUE),
+        NodeClass.Object,
+        false,
+        "");
+  }
+}

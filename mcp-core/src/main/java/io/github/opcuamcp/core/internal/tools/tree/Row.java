@@ -1,0 +1,34 @@
+package io.github.opcuamcp.core.internal.tools.tree;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.tool.Doc;
+import java.util.Optional;
+
+/** One variable of a tree, or in a reply many that share a status. */
+record Row(
+    @Doc("Browse names below the start node, joined with a slash.") String path,
+    NodeAddress nodeId,
+    @Doc("Plain JSON; null if the status is Bad, and in a row for many variables.") JsonNode value,
+    Optional<String> label,
+    Optional<String> unit,
+    @Doc("Present if it is not Good.") Optional<String> status,
+    @Doc("Low, High or Constant if the value is held at a limit.") Optional<String> limit,
+    @Doc("Present if the row stands for this many variables below the node, all with its status.")
+        Optional<Integer> variables,
+    @Doc("How many variables below that node it does not stand for.") Optional<Integer> others) {
+
+  static Row group(Tree.Node node, String status, int variables, int others) {
+    return new Row(
+        node.path,
+        NodeAddress.of(node.id),
+        NullNode.instance,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.of(status),
+        Optional.empty(),
+        Optional.of(variables),
+        Optional.of(others).filter(count -> count > 0));
+  }
+}
