@@ -21,14 +21,14 @@ import org.eclipse.milo.opcua.stack.core.types.structured.RequestHeader;
 final class Pipeline<I, T> implements AutoCloseable {
   private static final int IN_FLIGHT = 6;
 
-  private record Sent(int from, int size, CompletableFuture<UaResponseMessageType> answer) {}
+  private record Sent<I>(int from, List<I> part, CompletableFuture<UaResponseMessageType> answer) {}
 
   private final Services services;
   private final List<I> items;
   private final Class<T> type;
   private final BiFunction<RequestHeader, List<I>, UaRequestMessageType> request;
   private final Consumer<T> release;
-  private final Deque<Sent> ahead = new ArrayDeque<>();
+  private final Deque<Sent<I>> ahead = new ArrayDeque<>();
   private int answered;
   private boolean stopped;
 
@@ -48,14 +48,19 @@ final class Pipeline<I, T> implements AutoCloseable {
 
   /** The answer for the next part of the list. */
   T next(List<I> part) {
-    if (!ahead.isEmpty()
-        && (ahead.element().from() != answered || ahead.element().size() != part.size())) {
+    // A part may come again, or in halves, after its answer proved useless. It must never get
+    // another part's answer.
+    if (!part.equals(
+        ahead.isEmpty()
+            ? items.subList(
+                Math.min(answered, items.size()), Math.min(answered + part.size(), items.size()))
+            : ahead.element().part())) {
       drain();
     }
     if (answered > 0 && !stopped && services.state().takesSeveralAtOnce()) {
       sendAhead(part.size());
     }
-    Sent sent = ahead.poll();
+    Sent<I> sent = ahead.poll();
     try {
       T answer =
           sent == null
@@ -76,10 +81,10 @@ final class Pipeline<I, T> implements AutoCloseable {
   }
 
   private void sendAhead(int size) {
-    int from = ahead.isEmpty() ? answered : ahead.getLast().from() + ahead.getLast().size();
+    int from = ahead.isEmpty() ? answered : ahead.getLast().from() + ahead.getLast().part().size();
     for (; ahead.size() < IN_FLIGHT && from < items.size(); from += size) {
       List<I> part = items.subList(from, Math.min(items.size(), from + size));
-      ahead.add(new Sent(from, part.size(), services.send(header -> request.apply(header, part))));
+      ahead.add(new Sent<>(from, part, services.send(header -> request.apply(header, part))));
     }
   }
 

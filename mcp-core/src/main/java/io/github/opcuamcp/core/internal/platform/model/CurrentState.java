@@ -3,6 +3,7 @@ package io.github.opcuamcp.core.internal.platform.model;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.value.Statuses;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -21,8 +22,15 @@ record CurrentState(NamespaceMap namespaces, Snapshot snapshot, Set<String> warn
     }
     Optional<NodeId> id = property(current.get(), "Id", NodeId.class).filter(NodeId::isNotNull);
     Optional<Long> number = property(current.get(), "Number", Number.class).map(Number::longValue);
-    Optional<Variant> value = snapshot.certain(current.get(), warnings);
-    if (value.isEmpty()) {
+    boolean neverSet =
+        snapshot
+            .read(current.get(), AttributeId.Value)
+            .map(read -> Statuses.name(read.statusCode()))
+            .filter(Set.of("BadWaitingForInitialData", "UncertainInitialValue")::contains)
+            .isPresent();
+    Optional<Variant> value =
+        neverSet ? Optional.empty() : snapshot.certain(current.get(), warnings);
+    if (value.isEmpty() && !neverSet) {
       // A stopped sub-machine or a lost device leaves the last Id standing.
       return;
     }

@@ -23,11 +23,13 @@ import io.github.opcuamcp.core.tool.ToolException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
@@ -58,13 +60,13 @@ final class MachineReader {
     JsonNode states = json.path("states");
     ObjectNode details = json.withObjectProperty("details");
     Optional<Map.Entry<String, String>> state = state(states);
-    Map<String, String> others = state.isPresent() ? Map.of() : stateMachines(place);
-    state =
-        state.or(
-            () ->
-                others.entrySet().stream()
-                    .filter(only -> others.size() == 1 && !only.getKey().contains("/"))
-                    .findFirst());
+    boolean tabled =
+        state.isPresent() && !Collections.disjoint(found.models(), Set.of("MachineTool", "PackML"));
+    Map<String, String> others = tabled ? Map.of() : stateMachines(place);
+    if (states.isEmpty() && others.size() == 1) {
+      state = others.entrySet().stream().filter(only -> !only.getKey().contains("/")).findFirst();
+    }
+    json.at("/counters/lifetime").forEach(counter -> addUsedShare((ObjectNode) counter));
     states
         .propertyStream()
         .filter(entry -> entry.getKey().endsWith("Text"))
@@ -173,6 +175,20 @@ final class MachineReader {
     } else if (json instanceof ObjectNode object) {
       object.properties().forEach(member -> tidy(member.getValue(), member.getKey()));
       object.removeIf(member -> member.isContainerNode() && member.isEmpty());
+    }
+  }
+
+  /** A lifetime may count up or down. */
+  private static void addUsedShare(ObjectNode counter) {
+    if (Stream.of("value", "startValue", "limitValue")
+        .allMatch(key -> counter.path(key).isNumber())) {
+      double start = counter.path("startValue").asDouble();
+      double share =
+          (counter.path("value").asDouble() - start)
+              / (counter.path("limitValue").asDouble() - start);
+      if (Double.isFinite(share)) {
+        counter.put("usedPercent", Math.round(share * 1000) / 10.0);
+      }
     }
   }
 

@@ -8,6 +8,7 @@ import io.github.opcuamcp.testkit.FakeAddressSpace;
 import io.github.opcuamcp.testkit.FakeServer;
 import io.github.opcuamcp.testkit.ToolHarness;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,6 +18,7 @@ import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
+import org.eclipse.milo.opcua.stack.core.types.structured.BrowseNextRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.BrowseRequest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -112,5 +114,34 @@ class FindTest {
     assertThat(most.get()).isBetween(2, 6);
     assertThat(server.requests(BrowseRequest.class))
         .allMatch(request -> request.getNodesToBrowse().length <= 10);
+  }
+
+  @Test
+  void aRequestThatIsRepeatedGetsItsOwnAnswer() {
+    nodes.set(
+        NodeIds.Server_ServerCapabilities_OperationLimits_MaxNodesPerBrowse,
+        AttributeId.Value,
+        UInteger.valueOf(10));
+    IntStream.range(0, 60)
+        .forEach(i -> nodes.variable(nodes.object(line, "Unit" + i), "Level", NodeIds.Int32, i));
+    IntStream.range(0, 70)
+        .forEach(i -> nodes.property(new NodeId(1, "Line.Unit15"), "Note" + i, i));
+    nodes.page(60, 10);
+    var refused = new AtomicBoolean();
+    server.on(
+        BrowseNextRequest.class,
+        request -> {
+          if (!refused.getAndSet(true)) {
+            throw FakeServer.fault(StatusCodes.Bad_ServerTooBusy);
+          }
+          return nodes.browseNext(request);
+        });
+    try (ToolHarness tools = Fixtures.on(server, Fixtures.settings(state))) {
+      assertThat(tools.ok("ReadTree", "nodeId", "Line").get("rows"))
+          .hasSize(60)
+          .allMatch(row -> row.get("path").asText().equals("Unit" + row.get("value") + "/Level"));
+    }
+    assertThat(refused).isTrue();
+    assertThat(nodes.openContinuationPoints()).isZero();
   }
 }

@@ -132,4 +132,18 @@ class DescribeMachinesTest {
     assertThat(reply.get("identification")).isEqualTo(ToolHarness.json("{'serialNumber':'P-1'}"));
     assertThat(reply.get("stateMachines")).isEqualTo(ToolHarness.json("{'Drive/Power':'Ramping'}"));
   }
+
+  @Test
+  void aLifetimeThatCountsDownGivesItsUsedShare() {
+    server.namespaces(FakeServer.NAMESPACE, BASE + "DI/", BASE + "Machinery/");
+    NodeId counter =
+        nodes.variable(
+            object(machine("Saw", new NodeId(DI, 15063)), 3, "LifetimeCounters"),
+            "Blade",
+            NodeIds.Double,
+            50.0);
+    value(counter, DI, "StartValue", 200.0);
+    value(counter, DI, "LimitValue", 0.0);
+    assertThat(described().at("/counters/lifetime/0/usedPercent").asDouble()).isEqualTo(75);
+  }
 }
