@@ -1,7 +1,340 @@
 package io.github.opcuamcp.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.history.Meaning;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.session.LentSession;
+import io.github.opcuamcp.demo.plant.DemoPlant;
+import io.github.opcuamcp.demo.plant.PlantNamespace;
+import io.github.opcuamcp.history.HistoryPack;
+import io.github.opcuamcp.recorder.internal.plan.Limits;
+import io.github.opcuamcp.recorder.internal.plan.Location;
+import io.github.opcuamcp.recorder.internal.plan.Plan;
+import io.github.opcuamcp.recorder.internal.store.Catalog;
+import io.github.opcuamcp.recorder.internal.store.Cause;
+import io.github.opcuamcp.recorder.internal.store.Facts;
+import io.github.opcuamcp.recorder.internal.store.Link;
+import io.github.opcuamcp.recorder.internal.store.Row;
+import io.github.opcuamcp.recorder.internal.store.Rows;
+import io.github.opcuamcp.recorder.internal.store.Series;
+import io.github.opcuamcp.recorder.internal.store.Store;
+import io.github.opcuamcp.recorder.internal.tools.RecorderModule;
+import io.github.opcuamcp.testkit.ToolHarness;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
+import org.eclipse.milo.opcua.sdk.client.subscriptions.OpcUaMonitoredItem;
+import org.eclipse.milo.opcua.sdk.client.subscriptions.OpcUaSubscription;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+
+/**
+ * The recorder's intake, size and reading. PostgreSQL is measured too once {@code .ci/postgres} is
+ * sourced.
+ */
 final class RecorderBench {
+  private static final int VARIABLES = 5000;
+  private static final int WARM_SECONDS = 20;
+  private static final int SECONDS = 30;
+  private static final int MILLION = 1_000_000;
+  private static final Facts FACTS =
+      new Facts(
+          "x",
+          Optional.empty(),
+          NodeAddress.standard(11),
+          -1,
+          Meaning.Kind.NUMBER,
+          Map.of(),
+          List.of(),
+          0,
+          Optional.empty());
+
   private RecorderBench() {}
 
-  static void run(Table table) throws Exception {}
+  /** The server: noisy Doubles that differ at each sample. It ends with its input. */
+  public static void main(String[] arguments) throws IOException {
+    try (DemoPlant plant = DemoPlant.start()) {
+      NodeId folder = plant.namespace().object(NodeIds.ObjectsFolder, "Noise", "Noise");
+      for (int i = 0; i < VARIABLES; i++) {
+        PlantNamespace.live(
+            plant.namespace().variable(folder, "V" + i, NodeIds.Double, 0.0),
+            () -> ThreadLocalRandom.current().nextDouble());
+      }
+      System.out.println(plant.url());
+      System.in.transferTo(OutputStream.nullOutputStream());
+    }
+  }
+
+  static void run(Table table) throws Exception {
+    Map<String, Callable<Location>> stores = new LinkedHashMap<>();
+    stores.put("SQLite", () -> new Location.Folder(Processes.scratch()));
+    Optional.ofNullable(System.getenv("RECORDER_TEST_POSTGRES"))
+        .ifPresent(url -> stores.put("PostgreSQL", () -> schema(url)));
+    Process server =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
+                "-cp",
+                System.getProperty("java.class.path"),
+                RecorderBench.class.getName())
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    try {
+      String url = requireNonNull(server.inputReader(UTF_8).readLine(), "The plant did not start");
+      double bare = bare(url);
+      for (Map.Entry<String, Callable<Location>> store : stores.entrySet()) {
+        intake(table, store.getKey(), store.getValue().call(), url, bare);
+      }
+    } finally {
+      server.destroy();
+    }
+    for (Map.Entry<String, Callable<Location>> store : stores.entrySet()) {
+      reading(table, store.getKey(), store.getValue().call(), store.getValue().call());
+    }
+  }
+
+  private static Location schema(String url) throws SQLException {
+    String name = "bench_" + System.nanoTime();
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE SCHEMA " + name);
+    }
+    return new Location.Url(url + "&currentSchema=" + name, Optional.empty(), Optional.empty());
+  }
+
+  private static Connection connect(Location store) throws SQLException {
+    return DriverManager.getConnection(
+        store instanceof Location.Url url ? url.url() : "jdbc:sqlite:" + store + "/recordings.db");
+  }
+
+  private static double bare(String url) throws Exception {
+    OpcUaClient client = OpcUaClient.create(url);
+    client.connect();
+    try {
+      var count = new AtomicLong();
+      var subscription = new OpcUaSubscription(client, 100);
+      subscription.create();
+      for (int i = 0; i < VARIABLES; i++) {
+        OpcUaMonitoredItem item =
+            OpcUaMonitoredItem.newDataItem(
+                new NodeId(
+                    requireNonNull(client.getNamespaceTable().getIndex(DemoPlant.NAMESPACE)),
+                    "Noise.V" + i));
+        item.setSamplingInterval(100);
+        item.setQueueSize(uint(100));
+        item.setDataValueListener((source, value) -> count.incrementAndGet());
+        subscription.addMonitoredItem(item);
+      }
+      subscription.synchronizeMonitoredItems();
+      TimeUnit.SECONDS.sleep(WARM_SECONDS);
+      long before = count.get();
+      TimeUnit.SECONDS.sleep(SECONDS);
+      return (count.get() - before) / (double) SECONDS;
+    } finally {
+      client.disconnect();
+    }
+  }
+
+  private static long number(Location store, String sql) throws SQLException {
+    try (Connection connection = connect(store);
+        Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      return rows.next() ? rows.getLong(1) : 0;
+    }
+  }
+
+  private static void intake(Table table, String name, Location store, String url, double bare)
+      throws Exception {
+    Path settings =
+        Files.writeString(
+            Processes.scratch().resolve("settings.yaml"),
+            "recorder: {store: '"
+                + (store instanceof Location.Url given ? given.url() : store)
+                + "'}\nservers: {it: {url: '"
+                + url
+                + "', securityMode: None, maxItems: "
+                + VARIABLES
+                + ", record: [{below: '"
+                + DemoPlant.node("Noise")
+                + "'}]}}");
+    Process recorder =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-Xmx256m",
+                "-jar",
+                Processes.root().resolve("mcp-host-stdio/target/opcua-mcp.jar").toString(),
+                "record",
+                "--no-env",
+                "--config",
+                settings.toString(),
+                "--state-dir",
+                Processes.scratch().toString())
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    long from = Ticks.of(Instant.now().plusSeconds(WARM_SECONDS + 10));
+    String window = " WHERE ticks BETWEEN " + from + " AND " + (from + SECONDS * Ticks.PER_SECOND);
+    try {
+      TimeUnit.SECONDS.sleep(WARM_SECONDS + SECONDS + 12);
+    } finally {
+      recorder.destroy();
+      recorder.waitFor();
+    }
+    double rate =
+        number(store, "SELECT count(value) FROM recorder_sample" + window) / (double) SECONDS;
+    long gaps = number(store, "SELECT count(*) FROM recorder_gap" + window);
+    table.row(
+        "Recording 5,000 variables in a 256 MB heap, " + name,
+        Table.figure(rate) + " values/s, " + gaps + " gaps",
+        "",
+        "",
+        "at least 50,000",
+        rate >= 50_000 && gaps == 0);
+    table.atLeast(
+        "Recording beside a bare subscriber, " + name, rate, "Milo", bare, "values/s", 0.8);
+    if (store instanceof Location.Folder) {
+      // The descriptions of 5,000 variables would weigh on so short a run.
+      double bytes =
+          number(store, "SELECT sum(pgsize) FROM dbstat WHERE name = 'recorder_sample'")
+              / (double) number(store, "SELECT count(*) FROM recorder_sample");
+      table.row(
+          "A noisy Double in SQLite",
+          Table.figure(bytes) + " bytes",
+          "",
+          "",
+          "at most 32",
+          bytes <= 32);
+    }
+  }
+
+  /** Ten samples a second up to {@code end}, for each of some variables. */
+  private static void fill(Location location, int variables, long end) {
+    var random = new Random(1);
+    try (var store = new Store(location);
+        Link link = store.open()) {
+      var rows = new Rows(link);
+      for (int variable = 1; variable <= variables; variable++) {
+        long id =
+            new Catalog(link)
+                .register(
+                    "it", new Series.Key(NodeAddress.standard(variable), false), false, "", FACTS);
+        List<Row> samples = new ArrayList<>();
+        for (int i = MILLION; i > 0; i--) {
+          samples.add(
+              new Row(
+                  end - i * 100 * Ticks.PER_MILLI,
+                  random.nextGaussian(),
+                  Row.code(11, 60 * Ticks.PER_MILLI),
+                  null));
+        }
+        samples.add(Row.gap(end, Cause.RECORDER_STOPPED.key()));
+        rows.prepare(List.of(samples));
+        link.transaction(() -> rows.add(Map.of(id, samples)));
+      }
+    }
+  }
+
+  private static ToolHarness reader(Location store) {
+    LentSession off =
+        LentSession.of(
+                "it",
+                "opc.tcp://off.invalid",
+                () -> {
+                  throw new IllegalStateException("Reading needs no server");
+                })
+            .grantedTo(caller -> true);
+    return ToolHarness.of(
+        ToolSet.builder()
+            .add(new HistoryPack())
+            .add(new RecorderModule(new Plan(store, Limits.DEFAULT, Map.of(), Map.of()), true))
+            .lend(off));
+  }
+
+  private static Timing.Work summary(ToolHarness tools, long end, int samples) {
+    return () -> {
+      JsonNode reply =
+          tools.ok(
+              "summarize_history",
+              "node_id",
+              "i=1",
+              "source",
+              "recorder",
+              "start_time",
+              Ticks.text(end - samples * 100 * Ticks.PER_MILLI),
+              "end_time",
+              Ticks.text(end));
+      if (reply.get("count").asInt() != samples) {
+        throw new IllegalStateException(reply.toString());
+      }
+    };
+  }
+
+  private static void reading(Table table, String name, Location small, Location large)
+      throws Exception {
+    long end = Ticks.of(Instant.now().truncatedTo(ChronoUnit.SECONDS));
+    fill(small, 1, end);
+    fill(large, 10, end);
+    try (ToolHarness one = reader(small);
+        ToolHarness ten = reader(large);
+        Connection connection = connect(small)) {
+      double[] whole = Timing.medians(2, 5, summary(one, end, MILLION), () -> scan(connection));
+      table.atMost(
+          "Summary of 1,000,000 recorded samples, " + name,
+          whole[0],
+          "JDBC scan",
+          whole[1],
+          "ms",
+          1.5);
+      double[] hour = Timing.medians(5, 21, summary(ten, end, 36_000), summary(one, end, 36_000));
+      table.atMost(
+          "An hour of one variable among 10,000,000 samples, " + name,
+          hour[0],
+          "among 1,000,000",
+          hour[1],
+          "ms",
+          1.1);
+    }
+  }
+
+  private static void scan(Connection connection) throws SQLException {
+    double sum = 0;
+    try (Statement statement = connection.createStatement();
+        ResultSet rows =
+            statement.executeQuery(
+                "SELECT ticks, value, extra FROM recorder_sample WHERE series = 1 ORDER BY ticks")) {
+      while (rows.next()) {
+        sum += (double) rows.getLong(1) + rows.getDouble(2) + (rows.getObject(3) == null ? 0 : 1);
+      }
+    }
+    if (sum == 0) {
+      throw new IllegalStateException("The scan read nothing");
+    }
+  }
 }

@@ -3,10 +3,10 @@ package io.github.opcuamcp.host;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.demo.plant.PlantNamespace;
 import io.github.opcuamcp.demo.plant.PlantOptions;
-import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.HostProcess;
 import io.github.opcuamcp.testkit.LabServer;
 import io.github.opcuamcp.testkit.TcpProxy;
@@ -83,15 +83,20 @@ class RecorderIT {
             .toString());
   }
 
-  private static void awaitRecording(HostProcess host, Instant after) {
-    Eventually.holds(
-        () -> assertThat(host.ok("list_recordings").at("/nodes/0/recording").asBoolean()).isTrue());
-    Eventually.holds(
-        () ->
-            assertThat(
-                    history(host, host.ok("list_recordings").at("/nodes/0/node_id").asText(), after)
-                        .get("result"))
-                .anyMatch(sample -> sample.get("status").asText().equals("Good")));
+  /** Asks seldom and waits long, since several JVMs start side by side. */
+  private static void awaitRecording(HostProcess host, Instant after) throws InterruptedException {
+    JsonNode list = Json.object();
+    for (int tries = 0; tries < 300; tries++) {
+      Thread.sleep(300);
+      list = host.ok("list_recordings");
+      if (list.at("/nodes/0/recording").asBoolean()
+          && history(host, list.at("/nodes/0/node_id").asText(), after)
+              .findValuesAsText("status")
+              .contains("Good")) {
+        return;
+      }
+    }
+    throw new AssertionError("Nothing is recorded: " + list);
   }
 
   private static JsonNode history(HostProcess host, String node, Instant from) {

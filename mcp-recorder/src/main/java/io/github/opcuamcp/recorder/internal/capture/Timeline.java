@@ -9,6 +9,8 @@ import io.github.opcuamcp.core.internal.platform.history.Ticks;
  */
 final class Timeline {
   static final long TOLERANCE = 2 * Ticks.PER_SECOND;
+
+  /** For how long messages must come late before the clock is taken to have been set back. */
   private static final long MEMORY = 10 * Ticks.PER_SECOND;
 
   private long shift;
@@ -23,7 +25,7 @@ final class Timeline {
    */
   void observe(long server, long host) {
     if (host - recentSince > MEMORY) {
-      older = host - recentSince > 2 * MEMORY ? Long.MIN_VALUE : recent;
+      older = recent;
       recent = Long.MIN_VALUE;
       recentSince = host;
     }

@@ -42,8 +42,10 @@ public final class Amounts {
   private Amounts() {}
 
   public static Duration duration(String key, String text) {
+    // Whoever writes 6M means months, and must not get minutes.
     return Duration.ofMillis(
         parse(text, MILLIS)
+            .filter(unused -> !text.strip().endsWith("M"))
             .orElseThrow(
                 () ->
                     new IllegalArgumentException(
