@@ -190,7 +190,7 @@ final class Channel implements Listener {
                     item.node()
                         + " is not recorded: the server refused it with "
                         + Statuses.name(status)
-                        + ". It is asked again twice a minute."))
+                        + ". It is asked again from time to time."))
             .toList();
   }
 

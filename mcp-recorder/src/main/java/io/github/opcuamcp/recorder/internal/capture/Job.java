@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * not interrupted.
  */
 final class Job {
-  private static final long RETRY = 30 * Ticks.PER_SECOND;
+  private static final long LONGEST_PAUSE = 30 * Ticks.PER_SECOND;
 
   private final Supplier<Channel> channels;
   private final Function<Channel, Subscription> subscribe;
@@ -29,6 +29,7 @@ final class Job {
   private final List<CompletableFuture<Void>> closing = new ArrayList<>();
   private @Nullable Channel latest;
   private long retryAt;
+  private long pause = Ticks.PER_SECOND;
   private boolean covered;
 
   Job(Supplier<Channel> channels, Function<Channel, Subscription> subscribe) {
@@ -45,6 +46,10 @@ final class Job {
         close(channel, Cause.RECORDING_ENDED);
       }
     }
+    // A server that has just restarted often answers before it has all its nodes.
+    if (outage().isPresent()) {
+      retrySoon();
+    }
     // The server's items are scarce, so the old ones go before new ones are asked for.
     closing.removeIf(CompletableFuture::isDone);
     if (!closing.isEmpty() || (latest != null && (!latest.hasLookedUp() || outage().isPresent()))) {
@@ -57,13 +62,15 @@ final class Job {
         || (now >= retryAt && (!covered || latest.isIncomplete()))) {
       latest = channels.get();
       open.put(latest, subscribe.apply(latest));
-      retryAt = now + RETRY;
+      retryAt = now + pause;
+      pause = Math.min(LONGEST_PAUSE, pause * 3 / 2);
     }
   }
 
-  /** Has it look for what another recording has let go of. */
+  /** Has it look again for what it lacks. */
   void retrySoon() {
     retryAt = 0;
+    pause = Ticks.PER_SECOND;
   }
 
   private void close(Channel channel, Cause cause) {

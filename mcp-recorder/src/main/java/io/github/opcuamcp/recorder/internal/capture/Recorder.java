@@ -151,8 +151,10 @@ public final class Recorder implements BackgroundService {
   private void delete() {
     while (!stopsWithin(RETENTION)) {
       // A full disk ends the recording, and a lowered limit must then still make room.
+      boolean wouldRecord =
+          values.get() > 0 || !plan.targets().values().stream().allMatch(List::isEmpty);
       if (states.stream().noneMatch(Writer.State::holds)
-          && (writeFailure.isEmpty() || values.get() == 0)) {
+          && !(writeFailure.isPresent() && wouldRecord)) {
         limitFailure = Optional.empty();
         continue;
       }
@@ -164,7 +166,7 @@ public final class Recorder implements BackgroundService {
                 : Optional.of(
                     "The store exceeds maxBytes even without its older data. Raise maxBytes, or record less.");
       } catch (RuntimeException e) {
-        if (stop.getCount() > 0) {
+        if (stop.getCount() > 0 && writeFailure.isEmpty()) {
           limitFailure = report(limitFailure, "Old data cannot be deleted now. ", e);
         }
       }
