@@ -126,6 +126,10 @@
   <profiles>
     <profile>
       <id>release</id>
+      <properties>
+        <!-- The folder of an unpacked Windows JDK, of the same major version as the build's. -->
+        <windows.jdk>none</windows.jdk>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -201,6 +205,29 @@
                   <finalName>opcua-mcp-${project.version}</finalName>
                   <appendAssemblyId>false</appendAssemblyId>
                   <attach>false</attach>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <!-- After the assembly, whose archive it starts from. -->
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>bash</executable>
+                  <arguments>
+                    <argument>${project.basedir}/src/assembly/archives</argument>
+                    <argument>${project.build.directory}/opcua-mcp-${project.version}.zip</argument>
+                    <argument>${java.home}</argument>
+                    <argument>${windows.jdk}</argument>
+                  </arguments>
                 </configuration>
               </execution>
             </executions>

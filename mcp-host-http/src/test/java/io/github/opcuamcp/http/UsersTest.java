@@ -168,6 +168,25 @@ class UsersTest {
   }
 
   @Test
+  void countsAYesThatComesAfterItsCallForTheRepeatedCall() throws IOException {
+    start(Duration.ofMinutes(5), Permission.PLANT);
+    Client foreman = client("foreman").initialize("{\"elicitation\":{}}");
+    Iterator<JsonNode> stream =
+        foreman.stream(foreman.toolCall("WriteValue", "nodeId", SETPOINT, "value", 175));
+    JsonNode question = stream.next();
+    foreman.post(
+        "{\"jsonrpc\":\"2.0\",\"method\":\"notifications/cancelled\",\"params\":{\"requestId\":2}}");
+    assertThat(stream.hasNext()).isFalse();
+    foreman.post(
+        ToolHarness.arguments(
+                "jsonrpc", "2.0", "id", question.get("id"), "result", HostProcess.yes())
+            .toString());
+    assertThat(setpoint()).isNotEqualTo(175);
+    assertThat(foreman.call("WriteValue", "nodeId", SETPOINT, "value", 175).has("error")).isFalse();
+    assertThat(setpoint()).isEqualTo(175);
+  }
+
+  @Test
   void grantsNothingThatTheHostDoesNot() throws IOException {
     start(Duration.ofMinutes(5));
     assertThat(

@@ -130,7 +130,8 @@ public final class TiaSettings {
           "must be an http or https URL such as http://engineering-pc:5000, without login, query or fragment";
       URI uri;
       try {
-        uri = new URI(url);
+        // Windows computer names may hold an underscore, which Java takes in no host name.
+        uri = new URI(url.matches("(?i)http://.*") ? url.replace('_', 'x') : url);
       } catch (URISyntaxException e) {
         throw new IllegalArgumentException(rule, e);
       }

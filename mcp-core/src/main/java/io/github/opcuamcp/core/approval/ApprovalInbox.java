@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.platform.disk.OwnerOnly;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Times;
 import io.github.opcuamcp.core.tool.Caller;
@@ -114,7 +115,7 @@ public final class ApprovalInbox {
 
   /** The open questions, oldest first. Removes whatever has expired, answers too. */
   public List<Waiting> waiting() throws IOException {
-    Files.createDirectories(folder);
+    OwnerOnly.createFolder(folder);
     List<Waiting> open = new ArrayList<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.{waiting,yes,no}")) {
       for (Path file : files) {

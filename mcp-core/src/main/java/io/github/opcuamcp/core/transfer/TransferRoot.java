@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
+import io.github.opcuamcp.core.internal.platform.disk.Links;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.tool.Caller;
@@ -24,7 +25,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -216,15 +216,8 @@ public final class TransferRoot {
 
   private static boolean passesLink(Path path) {
     for (Path segment = path; segment != null; segment = segment.getParent()) {
-      try {
-        var attributes =
-            Files.readAttributes(segment, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-        // A Windows junction is a directory that is also "other".
-        if (attributes.isSymbolicLink() || (attributes.isDirectory() && attributes.isOther())) {
-          return true;
-        }
-      } catch (IOException e) {
-        // A segment that is missing or closed to us leads nowhere.
+      if (Links.isLink(segment)) {
+        return true;
       }
     }
     return false;

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.internal.pki;
 
+import io.github.opcuamcp.core.internal.platform.disk.OwnerOnly;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -108,8 +109,9 @@ public final class ClientCertificate {
             .addDnsName(host)
             .setValidityPeriod(Period.ofYears(10))
             .build();
-    // A temporary file is made for its owner alone. The link fails if another process came first.
-    Path temporary = Files.createTempFile(Files.createDirectories(folder), "new", ".tmp");
+    // It is closed to others before the key goes in. The link fails if another process came first.
+    Path temporary =
+        OwnerOnly.restrict(Files.createTempFile(Files.createDirectories(folder), "new", ".tmp"));
     try {
       Files.writeString(
           temporary,

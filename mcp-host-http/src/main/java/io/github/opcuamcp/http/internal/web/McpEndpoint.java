@@ -33,6 +33,7 @@ final class McpEndpoint {
 
   private static final String VERSION = "MCP-Protocol-Version";
 
+  private final Questions questions = new Questions();
   private final ToolSet tools;
   private final Transports transports;
   private final Visits visits;
@@ -94,6 +95,9 @@ final class McpEndpoint {
         ticket.cancel(session, message.json().at("/params/requestId").toString());
         response.setStatus(202);
         return;
+      } else if (!message.json().has("method") && questions.takeLate(session, message.json())) {
+        response.setStatus(202);
+        return;
       }
     }
     Optional<ToolSpec> tool =
@@ -110,13 +114,16 @@ final class McpEndpoint {
     if (message.isRequest()) {
       ticket.begin(call);
     }
-    var outlet =
-        new Outlet(
-            response,
-            call,
-            id -> ticket.addSession(id).ifPresent(old -> delete(old, request, response)));
+
     var ok = new AtomicBoolean();
-    try (var hangUp = new HangUp(request)) {
+    try (var hangUp = new HangUp(request);
+        Questions.Asking asking = questions.during(modern ? "" : session)) {
+      var outlet =
+          new Outlet(
+              response,
+              call,
+              id -> ticket.addSession(id).ifPresent(old -> delete(old, request, response)),
+              asking::sending);
       (modern ? transports.modern() : transports.classic())
           .service(
               new Replayed(
@@ -126,6 +133,7 @@ final class McpEndpoint {
                       caller,
                       message.arguments(),
                       () -> call.isCancelled() || (modern && hangUp.hasHappened()),
+                      asking,
                       reply -> {
                         ok.set(!reply.error());
                         outlet.expectReply();

@@ -17,12 +17,18 @@ import java.util.function.Consumer;
 final class Outlet extends HttpServletResponseWrapper {
   private final Call call;
   private final Consumer<String> onSession;
+  private final Consumer<String> onEvent;
   private final PrintWriter writer = new PrintWriter(new Frames());
   private volatile boolean last;
 
   /** {@code onSession} hears of a new MCP session before the client can. */
-  Outlet(HttpServletResponse response, Call call, Consumer<String> onSession) {
+  Outlet(
+      HttpServletResponse response,
+      Call call,
+      Consumer<String> onSession,
+      Consumer<String> onEvent) {
     super(response);
+    this.onEvent = onEvent;
     this.call = call;
     this.onSession = onSession;
   }
@@ -63,10 +69,13 @@ final class Outlet extends HttpServletResponseWrapper {
 
     @Override
     public void flush() throws IOException {
-      byte[] bytes = pending.toString().getBytes(UTF_8);
+      String text = pending.toString();
       pending.setLength(0);
-      if (bytes.length > 0 && !call.isWithdrawn()) {
-        getOutputStream().write(bytes);
+      if (!text.isEmpty() && !call.isWithdrawn()) {
+        if (!last) {
+          onEvent.accept(text);
+        }
+        getOutputStream().write(text.getBytes(UTF_8));
         if (!last) {
           getOutputStream().flush();
         }

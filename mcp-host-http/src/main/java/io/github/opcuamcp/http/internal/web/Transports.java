@@ -8,6 +8,7 @@ import io.github.opcuamcp.core.approval.ApprovalRequest;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.mcp.CallHooks;
+import io.github.opcuamcp.core.mcp.LateAnswer;
 import io.github.opcuamcp.core.mcp.McpAdapter;
 import io.github.opcuamcp.core.mcp.ModernAdapter;
 import io.github.opcuamcp.core.tool.Caller;
@@ -108,11 +109,14 @@ final class Transports implements AutoCloseable {
       Caller caller,
       Optional<String> arguments,
       BooleanSupplier cancelled,
+      LateAnswer late,
       Consumer<Reply> onResult) {
     return McpTransportContext.create(
         Map.of(
             CALLER,
             caller,
+            LateAnswer.KEY,
+            late,
             CallHooks.KEY,
             new CallHooks(
                 arguments,

@@ -161,15 +161,28 @@ record Foresight(UaSession session, ToolCall call, ServerOptions options) {
     return variables;
   }
 
-  private Optional<Finding> history(List<Variable> variables) {
-    if (Boolean.TRUE.equals(
+  /** What {@code init} chooses by. The count is of a sample, and may be too low. */
+  record Look(boolean keepsHistory, int variables) {}
+
+  Look look() {
+    List<Variable> variables = sample();
+    return new Look(
+        announcesHistory() || variables.stream().anyMatch(Variable::historized), variables.size());
+  }
+
+  private boolean announcesHistory() {
+    return Boolean.TRUE.equals(
         session
             .read(
                 List.of(
                     Requests.value(NodeIds.HistoryServerCapabilities_AccessHistoryDataCapability)))
             .get(0)
             .value()
-            .value())) {
+            .value());
+  }
+
+  private Optional<Finding> history(List<Variable> variables) {
+    if (announcesHistory()) {
       return Optional.empty();
     }
     List<Variable> kept = variables.stream().filter(Variable::historized).toList();

@@ -13,6 +13,7 @@ import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.session.Connector;
 import io.github.opcuamcp.core.session.Target;
+import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.SecurityMode;
 import io.github.opcuamcp.core.settings.ServerOptions;
@@ -21,10 +22,12 @@ import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.Misuse;
 import io.github.opcuamcp.host.internal.settings.OwnCommand;
 import io.github.opcuamcp.host.internal.settings.Settings;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -56,27 +59,26 @@ final class InitCommand {
     Optional<String> passwordVariable =
         line.flag("username").map(unused -> line.flag("password-env").orElse("OPCUA_PASSWORD"));
     ServerOptions options = tolerances(line);
+    Path stateDir;
     try (var host =
         new App(
             Settings.of(
-                exists ? line.with("config", file.toString()) : line.without("config"),
+                exists
+                    ? line.with("config", file.toString())
+                    : outsideAppData(line.without("config"), environment),
                 environment))) {
+      stateDir = host.settings().stateDir();
+      Optional<String> password =
+          passwordVariable.map(shell.environment()::get).filter(text -> !text.isEmpty());
       SecurityMode mode = chooseMode(host, url, line.flag("security-mode"), shell);
       UserIdentity identity =
           line.flag("username")
-              .<UserIdentity>map(user -> new UserIdentity.Username(user, () -> ""))
+              .<UserIdentity>map(user -> new UserIdentity.Username(user, () -> password.orElse("")))
               .orElse(new UserIdentity.Anonymous());
+      var target =
+          new Target(url, Optional.of(mode), Optional.empty(), identity, Optional.empty(), options);
       Optional<ServerCertificate> certificate =
-          host.get(Connector.class)
-              .certificate(
-                  new Target(
-                      url,
-                      Optional.of(mode),
-                      Optional.empty(),
-                      identity,
-                      Optional.empty(),
-                      options),
-                  Shell.call());
+          host.get(Connector.class).certificate(target, Shell.call());
       if (certificate.isPresent()
           && !TrustCommand.settle(
               host, url, certificate.get(), options, line.flag("thumbprint"), shell)) {
@@ -109,13 +111,24 @@ final class InitCommand {
                       + options.tolerances().stream().map(ServerOptions.Tolerance::key).toList()
                       + "\n");
       if (!exists) {
+        // A login without the password would count as a failed one, and servers lock users out.
+        Tailoring tailoring =
+            passwordVariable.isPresent() && password.isEmpty()
+                ? Tailoring.unseen(
+                    "The variable " + passwordVariable.get() + " is not set.", line, shell)
+                : Tailoring.of(host, target, line, shell);
         Files.createDirectories(requireNonNull(file.getParent()));
         Files.writeString(
             file,
             "# Everything is read-only until a server has write or call rules.\nstateDir: "
                 + quoted(host.settings().stateDir().toString())
-                + "\nservers:\n"
+                + "\n# The plant's zone, in which days and shifts are counted. This is the computer's.\ntimeZone: "
+                + quoted(ZoneId.systemDefault().getId())
+                + "\n"
+                + tailoring.top()
+                + "servers:\n"
                 + server
+                + tailoring.server()
                 + "    # write:\n    #   - {node: \"nsu=urn:line1;s=Oven.Setpoint\", min: 0, max: 250}\n",
             StandardOpenOption.CREATE_NEW);
         shell.out().println("Wrote " + file);
@@ -125,8 +138,23 @@ final class InitCommand {
             .println(file + " exists and was left as it is. Add this under servers:\n\n" + server);
       }
     }
-    printSnippet(file, passwordVariable, shell);
+    printSnippet(file, stateDir, passwordVariable, shell);
     return 0;
+  }
+
+  /**
+   * A chat client from the Microsoft Store gets a private copy of what it creates under AppData, so
+   * {@code approve} would not find its questions there. A folder that is in use already stays.
+   */
+  private static CommandLine outsideAppData(CommandLine line, Map<String, String> environment) {
+    boolean moves =
+        File.separatorChar == '\\'
+            && line.flag("state-dir").isEmpty()
+            && !environment.containsKey("OPCUA_MCP_STATE_DIR")
+            && !Files.exists(CoreSettings.builder().build().stateDir().resolve("pki"));
+    return moves
+        ? line.with("state-dir", Path.of(System.getProperty("user.home"), ".opcua-mcp").toString())
+        : line;
   }
 
   private static ServerOptions tolerances(CommandLine line) {
@@ -199,9 +227,17 @@ final class InitCommand {
     return Json.write(TextNode.valueOf(text));
   }
 
-  private static void printSnippet(Path file, Optional<String> passwordVariable, Shell shell) {
+  private static void printSnippet(
+      Path file, Path stateDir, Optional<String> passwordVariable, Shell shell) {
     List<String> command = new ArrayList<>(OwnCommand.asStarted());
-    command.addAll(List.of("--config", file.toString(), "--max-reply-bytes", "50000"));
+    command.addAll(
+        List.of(
+            "--config",
+            file.toString(),
+            "--state-dir",
+            stateDir.toString(),
+            "--max-reply-bytes",
+            "50000"));
     ObjectNode server =
         Json.object()
             .put("command", command.get(0))

@@ -17,6 +17,10 @@ public record Shell(
     InputStream in, PrintStream out, PrintStream err, Map<String, String> environment) {
   /** True if a person can be asked. An assistant's pipe is no terminal. */
   boolean hasTerminal() {
+    return isTerminal();
+  }
+
+  static boolean isTerminal() {
     Console console = System.console();
     try {
       // JDK 22 to 24 give a console even for a pipe.

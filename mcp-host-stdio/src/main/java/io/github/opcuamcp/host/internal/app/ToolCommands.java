@@ -68,7 +68,7 @@ final class ToolCommands {
         throw new Misuse(
             "The arguments "
                 + e.getMessage()
-                + ". Example: call ReadValue '{\"nodeId\":\"i=2258\"}'");
+                + ". Example: call ReadValue '{\"nodeId\":\"i=2258\"}'. Windows shells drop those quotes, so give - there, and the JSON on standard input. In cmd: call ReadValue - < arguments.json. In PowerShell: Get-Content arguments.json | opcua-mcp call ReadValue -");
       }
     }
     Settings settings = Settings.of(line, shell.environment());

@@ -28,15 +28,24 @@ public final class OwnCommand {
 
   /** A line for a person to paste into a shell. */
   public static String line(String... arguments) {
-    return Stream.concat(asStarted().stream(), Stream.of(arguments))
-        .map(OwnCommand::quoted)
-        .collect(joining(" "));
+    List<String> words = Stream.concat(asStarted().stream(), Stream.of(arguments)).toList();
+    return File.separatorChar == '\\'
+        ? windowsLine(words)
+        : words.stream().map(OwnCommand::quoted).collect(joining(" "));
+  }
+
+  /**
+   * One line for both cmd and PowerShell. PowerShell takes a line that starts with a quote for
+   * text, and cmd does not know its call operator, so the program's quote opens after the drive.
+   */
+  static String windowsLine(List<String> words) {
+    return words.stream()
+        .map(word -> word.matches("[\\w.\\\\:-]+") ? word : '"' + word + '"')
+        .collect(joining(" "))
+        .replaceFirst("^\"([A-Za-z]:|\\\\\\\\[\\w.-]+)", "$1\"");
   }
 
   private static String quoted(String word) {
-    if (File.separatorChar == '\\') {
-      return word.matches("[\\w.\\\\:-]+") ? word : '"' + word + '"';
-    }
     return word.matches("[\\w./:-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 }

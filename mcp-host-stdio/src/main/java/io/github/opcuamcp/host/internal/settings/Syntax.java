@@ -75,14 +75,15 @@ public final class Syntax {
               init URL                 Set up a server: trust, settings file, client snippet
                    [--name NAME] [--security-mode MODE] [--thumbprint HEX]
                    [--username USER] [--password-env VARIABLE] [--config FILE]
-                   [--tolerate expiredCertificate,certificateUri,clearPassword]
+                   [--tolerate expiredCertificate,certificateUri,clearPassword] [--record]
               """,
               "name NAME",
               "username USER",
               "password-env VARIABLE",
               "security-mode MODE",
               "thumbprint HEX",
-              "tolerate LIST"),
+              "tolerate LIST",
+              "record"),
           command(
               "doctor",
               true,

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Clearance;
@@ -14,7 +16,9 @@ import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import jakarta.inject.Inject;
+import java.net.InetAddress;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -104,7 +108,7 @@ public final class Bridge implements AutoCloseable {
   @SuppressWarnings("CollectionUndefinedEquality") // The set goes by identity.
   private HttpResponse<String> exchange(Request request, ToolCall call) {
     HttpRequest.Builder http =
-        HttpRequest.newBuilder(URI.create(base + request.path()))
+        HttpRequest.newBuilder(address(request))
             .header("Accept", "application/json")
             .method(
                 request.method(),
@@ -143,6 +147,24 @@ public final class Bridge implements AutoCloseable {
       if (!answer.isDone()) {
         answer.cancel(true);
       }
+    }
+  }
+
+  /** Java's client refuses a host name with an underscore, so such a host is called by address. */
+  private URI address(Request request) {
+    URI named = URI.create(base + request.path());
+    if (named.getHost() != null) {
+      return named;
+    }
+    HostAndPort authority = HostAndPort.fromString(named.getRawAuthority());
+    try {
+      String host = InetAddresses.toUriString(InetAddress.getByName(authority.getHost()));
+      String path = base.substring("http://".length() + named.getRawAuthority().length());
+      return URI.create(
+          "http://" + host + ":" + authority.getPortOrDefault(80) + path + request.path());
+    } catch (UnknownHostException e) {
+      throw BridgeFailures.ofTransport(
+          request, settings.bridge(), new java.net.ConnectException(e.toString()));
     }
   }
 
