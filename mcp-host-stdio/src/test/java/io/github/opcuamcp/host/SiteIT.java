@@ -157,6 +157,7 @@ class SiteIT {
   }
 
   @Test
+  @Tag("interop")
   void aRestrictedUserFindsNoTraceOfTheOtherServer() throws Exception {
     List<String> printed =
         Stream.of("anna", "chief").map(name -> command("token", name).out()).toList();
@@ -314,7 +315,7 @@ class SiteIT {
             user.replace("anna", "local") + "}",
             "cannot be named local",
             user + ", allow: [write]}",
-            "cannot allow \"write\"",
+            "cannot allow write",
             user + ", servers: line2}",
             "line 3: http.users.anna.servers names line2");
     for (Map.Entry<String, String> fault : faults.entrySet()) {
