@@ -183,8 +183,8 @@ class SessionsTest {
   @Test
   void aBadArgumentUsesNoSession() {
     try (ToolHarness tools = Fixtures.on(server, Fixtures.writing(state))) {
-      tools.fails("invalid_argument", "ReadValue", "nodeId", "Oven");
-      tools.fails("invalid_argument", "WriteValue", "nodeId", "i=1", "value", "{");
+      tools.fails("invalid_argument", "ReadValue", "nodeId", "ns=two;s=Oven");
+      tools.fails("invalid_argument", "WriteValue", "nodeId", "ns=two;s=Oven", "value", "{");
       assertThat(server.requests(UaRequestMessageType.class)).isEmpty();
     }
   }

@@ -13,10 +13,10 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
@@ -32,7 +32,7 @@ final class MachineSearch {
   private static final Set<String> NAMEPLATE =
       Set.of("Identification", "Manufacturer", "SerialNumber");
 
-  record Found(Place place, SortedSet<String> models) {}
+  record Found(Place place, NavigableSet<String> models) {}
 
   /** An object to look at, and the model of the folder that lists it. */
   private record Candidate(Place place, Optional<String> listedBy) {}
@@ -107,7 +107,7 @@ final class MachineSearch {
       Browsed browsed = results.next();
       closed += browsed.complete() ? 0 : 1;
       List<Place> children = place.children(browsed, session.namespaces());
-      SortedSet<String> models = new TreeSet<>();
+      NavigableSet<String> models = new TreeSet<>();
       MachineTables.TYPES.forEach(
           (type, model) ->
               session
