@@ -22,6 +22,11 @@
       <version>4.0.3</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+    </dependency>
+    <dependency>
       <groupId>io.github.opcuamcp</groupId>
       <artifactId>mcp-core</artifactId>
       <type>test-jar</type>

@@ -12,6 +12,7 @@ import io.github.opcuamcp.core.approval.Approver;
 import io.github.opcuamcp.core.audit.AuditFile;
 import io.github.opcuamcp.core.audit.AuditSink;
 import io.github.opcuamcp.core.call.CallRunner;
+import io.github.opcuamcp.core.call.PlantTimeFilter;
 import io.github.opcuamcp.core.call.ToolFilter;
 import io.github.opcuamcp.core.internal.pki.ClientCertificate;
 import io.github.opcuamcp.core.internal.pki.TrustStore;
@@ -19,6 +20,7 @@ import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.internal.platform.subscription.Subscriptions;
 import io.github.opcuamcp.core.internal.tools.configuration.GetConfiguration;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.policy.Policy;
 import io.github.opcuamcp.core.policy.SettingsPolicy;
 import io.github.opcuamcp.core.session.ConnectRules;
@@ -45,7 +47,11 @@ record CoreModule() implements Module {
     OptionalBinder.newOptionalBinder(binder, Approver.class);
     OptionalBinder.newOptionalBinder(binder, ApprovalInbox.class);
     Multibinder.newSetBinder(binder, Contribution.class);
-    Multibinder.newSetBinder(binder, ToolFilter.class);
+    Multibinder.newSetBinder(binder, ToolFilter.class).addBinding().to(PlantTimeFilter.class);
+    Provider<CoreSettings> settings = binder.getProvider(CoreSettings.class);
+    Provider<Clock> clock = binder.getProvider(Clock.class);
+    Provider<PlantTime> plantTime = () -> new PlantTime(settings.get().timeZone(), clock.get());
+    binder.bind(PlantTime.class).toProvider(plantTime).in(Scopes.SINGLETON);
     Multibinder.newSetBinder(binder, LentSession.class);
     Provider<ToolSet> tools = binder.getProvider(ToolSet.class);
     binder

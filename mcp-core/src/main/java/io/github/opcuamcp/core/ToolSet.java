@@ -18,6 +18,7 @@ import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
 import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.policy.Policy;
 import io.github.opcuamcp.core.session.LentSession;
@@ -53,7 +54,11 @@ public final class ToolSet implements AutoCloseable {
 
   @Inject
   ToolSet(
-      Set<Contribution> contributions, CoreSettings settings, CallRunner runner, Owned lifetime) {
+      Set<Contribution> contributions,
+      CoreSettings settings,
+      CallRunner runner,
+      Owned lifetime,
+      PlantTime time) {
     this.runner = runner;
     this.lifetime = lifetime;
     Set<String> known = new LinkedHashSet<>();
@@ -75,7 +80,7 @@ public final class ToolSet implements AutoCloseable {
     for (Object item : contributed) {
       if (item instanceof AnyTool<?, ?> tool
           && settings.selectsTool(tool.spec().name())
-          && tools.put(tool.spec().name(), new BoundTool<>(tool)) != null) {
+          && tools.put(tool.spec().name(), new BoundTool<>(tool, time)) != null) {
         throw new IllegalArgumentException(
             "Two different tools are named "
                 + tool.spec().name()

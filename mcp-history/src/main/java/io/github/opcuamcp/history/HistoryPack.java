@@ -9,10 +9,16 @@ import io.github.opcuamcp.core.internal.platform.CoreVersion;
 import io.github.opcuamcp.core.internal.platform.history.HistorySource;
 import io.github.opcuamcp.history.internal.archive.Archives;
 import io.github.opcuamcp.history.internal.archive.Histories;
+import io.github.opcuamcp.history.internal.changes.FindChanges;
+import io.github.opcuamcp.history.internal.correlate.CorrelateHistory;
+import io.github.opcuamcp.history.internal.events.SummarizeEvents;
 import io.github.opcuamcp.history.internal.export.ExportHistory;
+import io.github.opcuamcp.history.internal.oee.ComputeOee;
+import io.github.opcuamcp.history.internal.periods.FindPeriods;
 import io.github.opcuamcp.history.internal.plot.PlotHistory;
 import io.github.opcuamcp.history.internal.read.ReadEventHistory;
 import io.github.opcuamcp.history.internal.read.ReadHistory;
+import io.github.opcuamcp.history.internal.reply.OutputFiles;
 import io.github.opcuamcp.history.internal.status.GetServerStatus;
 import io.github.opcuamcp.history.internal.summary.SummarizeHistory;
 
@@ -26,6 +32,7 @@ public record HistoryPack() implements Pack {
     CoreVersion.requireSame(HistoryPack.class);
     binder.bind(Archives.class).in(Scopes.SINGLETON);
     binder.bind(Histories.class).in(Scopes.SINGLETON);
+    binder.bind(OutputFiles.class).in(Scopes.SINGLETON);
     Multibinder.newSetBinder(binder, HistorySource.class).addBinding().to(Archives.class);
     ToolBinder.in(binder, "history")
         .withSessions()
@@ -33,6 +40,11 @@ public record HistoryPack() implements Pack {
         .tool(ReadEventHistory.class)
         .tool(GetServerStatus.class)
         .tool(SummarizeHistory.class)
+        .tool(FindChanges.class)
+        .tool(SummarizeEvents.class)
+        .tool(CorrelateHistory.class)
+        .tool(FindPeriods.class)
+        .tool(ComputeOee.class)
         .tool(PlotHistory.class)
         .tool(ExportHistory.class)
         .prompt(HistoryPrompts.SHIFT_REPORT)

@@ -20,12 +20,13 @@ final class HistoryPrompts {
                   Optional.of("the last 8 hours"))),
           """
           Write a shift report on {equipment} for {period}. Change nothing in the plant.
-          1. Call get_server_status for the server's clock and the history that it offers. Turn the period into start_time and end_time with a zone; ask me if the zone is unclear.
-          2. Find the equipment's state variable and its main process values with FindNodes.
-          3. Call summarize_history on the state for run time and stops, and on each process value. Take low and high from me or from the equipment's own limits; do not invent any.
-          4. Call read_event_history for the period, and match its alarms to the stops and excursions.
-          5. Call plot_history for any value that left its limits.
-          Lead with what the next shift must know. Then give the time in each state, each stop with its likely cause, and each excursion with its peak and unit. Name every gap in the data, and every reply whose completeness was not complete.
+          1. Turn the period into start_time and end_time. A time without a zone is plant time, and -8h is eight hours ago; if a tool asks for a zone, ask me.
+          2. Find the equipment's node, its state and its part and reject counters with FindNodes.
+          3. Call compute_oee. Take the ideal cycle time from me or from the equipment; without one, report the factors that it gives.
+          4. Call summarize_events for the most frequent alarms, the floods and what still stands.
+          5. Call summarize_history on the part counter, with as counter and every_seconds 3600.
+          6. If a stop was long, call find_changes below the equipment, from an hour before the stop to a minute after it.
+          Lead with what the next shift must know. Then give OEE and its factors, the parts in each hour, the losses, and the longest stop with what changed first. Quote the tools' figures and compute none. Name every gap in the data, and every reply whose completeness was not complete.
           """);
 
   static final Prompt WHY_IS_THIS_VALUE_OFF =
@@ -43,10 +44,11 @@ final class HistoryPrompts {
           """
           Find out why {variable} is off, looking at {period}. Change nothing in the plant.
           1. Find it with FindNodes and read it with ReadValue. A status that is not Good, or an old timestamp, points to the sensor or its connection rather than the process.
-          2. Call summarize_history for the period and for the same length of time before it, to learn what is usual. Repeat with low and high to find when the deviation began.
-          3. Call summarize_history around that time on its neighbours: the setpoint, the machine's state, doors and valves.
-          4. Call read_event_history for the same window, and plot_history with the variable and the neighbours that moved.
-          Say when it began, how large it is, and what changed first. Keep what the data shows apart from what you infer, and suggest what a person should check. If the server keeps no history, say so and observe the variable with WatchValues.
+          2. Call find_changes for the period, below the variable's machine or line. It dates the variable's own change, and lists what moved or was edited before it.
+          3. Call summarize_events around that onset.
+          4. For a suspect that varies all the time, call correlate_history with the suspect as a and the variable as b. find_periods tells how often the value was beyond a limit.
+          5. Call plot_history with the variable and the signals that moved, and mark_events.
+          Say when it began, how large it is, and what changed first. First is not proof of cause: keep what the data shows apart from what you infer, and suggest what a person should check. If there is no history, say so and offer start_recording, or observe the variable with WatchValues.
           """);
 
   private HistoryPrompts() {}

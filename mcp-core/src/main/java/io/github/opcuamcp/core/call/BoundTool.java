@@ -3,6 +3,8 @@ package io.github.opcuamcp.core.call;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.json.RecordCodec;
 import io.github.opcuamcp.core.tool.AnyTool;
 import io.github.opcuamcp.core.tool.Effect;
@@ -11,6 +13,8 @@ import io.github.opcuamcp.core.tool.MayFail;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import java.time.Clock;
+import java.util.Optional;
 import java.util.Set;
 
 /** A tool with the codecs of its records. A wrong declaration fails when this is made. */
@@ -22,9 +26,16 @@ public final class BoundTool<A, R> {
   private final Set<String> secrets;
   private final ObjectNode inputSchema;
   private final ObjectNode outputSchema;
+  private final PlantTime time;
 
   @Internal
   public BoundTool(AnyTool<A, R> tool) {
+    this(tool, new PlantTime(Optional.empty(), Clock.systemUTC()));
+  }
+
+  @Internal
+  public BoundTool(AnyTool<A, R> tool, PlantTime time) {
+    this.time = time;
     this.tool = tool;
     this.spec = tool.spec();
     this.arguments = RecordCodec.of(tool.argumentType());
@@ -56,7 +67,7 @@ public final class BoundTool<A, R> {
 
   A decode(JsonNode json) {
     try {
-      return arguments.read(json, "");
+      return arguments.read(json, "", time);
     } catch (ToolException e) {
       throw e.is(ErrorKind.INVALID_ARGUMENT) && e.statusCode().isEmpty()
           ? e.withStatusCode("BadInvalidArgument")
@@ -71,11 +82,11 @@ public final class BoundTool<A, R> {
   }
 
   Reply encode(R value, RunningCall call) {
-    return new Reply(
-        () -> result.write(value),
-        result.utf8(value),
-        value instanceof MayFail outcome && outcome.failed(),
-        true,
-        call.images());
+    boolean failed = value instanceof MayFail outcome && outcome.failed();
+    if (time.zone().isEmpty()) {
+      return new Reply(() -> result.write(value), result.utf8(value), failed, true, call.images());
+    }
+    JsonNode local = result.write(value, time);
+    return new Reply(() -> local, Json.utf8(local), failed, true, call.images());
   }
 }

@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.call;
 
 import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
@@ -35,6 +36,7 @@ public final class RunningCall implements ToolCall {
   private boolean hasServerTimeout;
   private volatile int budget;
   private volatile boolean changeApplied;
+  private volatile @Nullable PlantTime plantTime;
   private double lastProgress = Double.NEGATIVE_INFINITY;
   private long lastProgressAt = System.nanoTime() - POLL_NANOS;
 
@@ -174,7 +176,12 @@ public final class RunningCall implements ToolCall {
   @Override
   public int sizeOf(Object value) {
     byte[] json = Json.utf8(Json.of(value));
-    return json.length + ForeignText.roomFor(json);
+    PlantTime time = plantTime;
+    return json.length + ForeignText.roomFor(json) + (time == null ? 0 : time.growth(json));
+  }
+
+  void measureIn(PlantTime time) {
+    plantTime = time;
   }
 
   @Override

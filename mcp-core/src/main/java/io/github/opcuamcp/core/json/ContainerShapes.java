@@ -81,6 +81,13 @@ final class ContainerShapes {
     }
 
     @Override
+    public JsonNode writeLocal(Object value, String key, PlantTime time) {
+      ArrayNode array = Json.array();
+      ((List<?>) value).forEach(element -> array.add(item.writeLocal(element, key, time)));
+      return array;
+    }
+
+    @Override
     public void stream(Object value, JsonGenerator out) throws IOException {
       out.writeStartArray();
       for (Object element : (List<?>) value) {
@@ -91,6 +98,16 @@ final class ContainerShapes {
   }
 
   record MapShape(Shape member) implements Shape {
+    /** The keys are data, so they do not mark a text as a time. */
+    @Override
+    public JsonNode writeLocal(Object value, String key, PlantTime time) {
+      ObjectNode object = Json.object();
+      ((Map<?, ?>) value)
+          .forEach(
+              (name, element) -> object.set((String) name, member.writeLocal(element, "", time)));
+      return object;
+    }
+
     @Override
     public ObjectNode schema(SchemaUse use) {
       return Shape.typed("object").set("additionalProperties", member.schema(use));
@@ -118,6 +135,20 @@ final class ContainerShapes {
 
   /** Any JSON of the given types, or of every type if none is given. */
   record FreeShape(List<String> types) implements Shape {
+    /** A continuation holds arguments, which are ours. All other free JSON is data. */
+    @Override
+    public JsonNode writeLocal(Object value, String key, PlantTime time) {
+      if (!key.equals("continuation") || !(value instanceof ObjectNode arguments)) {
+        return write(value);
+      }
+      ObjectNode local = Json.object();
+      arguments.forEachEntry(
+          (name, json) ->
+              local.set(
+                  name, json.isTextual() ? TimeKeys.localize(name, json.textValue(), time) : json));
+      return local;
+    }
+
     @Override
     public ObjectNode schema(SchemaUse use) {
       if (types.isEmpty()) {

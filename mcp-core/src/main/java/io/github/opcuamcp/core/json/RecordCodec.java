@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.tool.Secret;
 import io.github.opcuamcp.core.tool.TextForm;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -51,6 +52,18 @@ public final class RecordCodec<T> {
    */
   public T read(JsonNode json, String path) {
     return type.cast(shape.read(json, path));
+  }
+
+  /** As {@link #read(JsonNode, String)}, and takes {@code now}, {@code -8h} and plant time. */
+  @Internal
+  public T read(JsonNode json, String path, PlantTime time) {
+    return read(shape.resolveTimes(json, path, time.frozen()), path);
+  }
+
+  /** As {@link #write(Object)}, with the reply's own times in plant time. */
+  @Internal
+  public JsonNode write(T value, PlantTime time) {
+    return shape.writeLocal(value, "", time);
   }
 
   public JsonNode write(T value) {

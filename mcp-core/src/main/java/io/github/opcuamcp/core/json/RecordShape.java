@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -229,12 +230,39 @@ final class RecordShape implements Shape {
   }
 
   @Override
+  public JsonNode resolveTimes(JsonNode json, String path, PlantTime time) {
+    if (!json.isObject()) {
+      return json;
+    }
+    ObjectNode resolved = Json.object().setAll((ObjectNode) json);
+    for (Member member : members().values()) {
+      if (json.hasNonNull(member.name())) {
+        resolved.set(
+            member.name(),
+            member
+                .shape()
+                .resolveTimes(json.get(member.name()), Shape.member(path, member.name()), time));
+      }
+    }
+    return resolved;
+  }
+
+  @Override
+  public JsonNode writeLocal(Object record, String key, PlantTime time) {
+    return write(record, (member, value) -> member.shape().writeLocal(value, member.name(), time));
+  }
+
+  @Override
   public JsonNode write(Object record) {
+    return write(record, (member, value) -> member.shape().write(value));
+  }
+
+  private JsonNode write(Object record, BiFunction<Member, Object, JsonNode> writer) {
     ObjectNode object = Json.object();
     for (Member member : members().values()) {
       Object value = member.of(record);
       if (value != null) {
-        object.set(member.name(), member.shape().write(value));
+        object.set(member.name(), writer.apply(member, value));
       } else if (!member.optional()) {
         object.putNull(member.name());
       }

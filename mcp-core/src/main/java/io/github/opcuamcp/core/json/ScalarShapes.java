@@ -77,6 +77,42 @@ final class ScalarShapes {
     public void stream(Object value, JsonGenerator out) throws IOException {
       out.writeString((String) value);
     }
+
+    @Override
+    public JsonNode writeLocal(Object value, String key, PlantTime time) {
+      return TimeKeys.localize(key, (String) value, time);
+    }
+  }
+
+  record InstantShape() implements Shape {
+    private static final Shape TEXT = new ParsedShape(Times::parse);
+
+    @Override
+    public ObjectNode schema(SchemaUse use) {
+      return TEXT.schema(use);
+    }
+
+    @Override
+    public Object read(JsonNode json, String path) {
+      return TEXT.read(json, path);
+    }
+
+    @Override
+    public JsonNode write(Object value) {
+      return TEXT.write(value);
+    }
+
+    @Override
+    public JsonNode resolveTimes(JsonNode json, String path, PlantTime time) {
+      return json.isTextual()
+          ? TextNode.valueOf((String) new ParsedShape(time::absolute).read(json, path))
+          : json;
+    }
+
+    @Override
+    public JsonNode writeLocal(Object value, String key, PlantTime time) {
+      return TextNode.valueOf(time.local(value.toString()));
+    }
   }
 
   record ParsedShape(Function<String, Object> parser) implements Shape {

@@ -65,4 +65,9 @@ record SealedShape(Class<?> type) implements Shape {
   public void stream(Object value, JsonGenerator out) throws IOException {
     Shapes.of(value.getClass()).stream(value, out);
   }
+
+  @Override
+  public JsonNode writeLocal(Object value, String key, PlantTime time) {
+    return Shapes.of(value.getClass()).writeLocal(value, key, time);
+  }
 }

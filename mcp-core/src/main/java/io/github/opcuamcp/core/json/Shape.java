@@ -24,6 +24,16 @@ interface Shape {
     Json.write(write(value), out);
   }
 
+  /** Arguments with every time made absolute. What is malformed is left for {@link #read}. */
+  default JsonNode resolveTimes(JsonNode json, String path, PlantTime time) {
+    return json;
+  }
+
+  /** What {@link #write} gives for the member {@code key}, in plant time. */
+  default JsonNode writeLocal(Object value, String key, PlantTime time) {
+    return write(value);
+  }
+
   static ObjectNode typed(String type) {
     return Json.object().put("type", type);
   }

@@ -67,7 +67,7 @@ final class Shapes {
         || type == BigDecimal.class) {
       return new NumberShape(boxed, bounds);
     } else if (type == Instant.class) {
-      return new ScalarShapes.ParsedShape(Times::parse);
+      return new ScalarShapes.InstantShape();
     } else if (type.isAnnotationPresent(TextForm.class)) {
       return ScalarShapes.ParsedShape.of(type);
     } else if (type.isEnum()) {

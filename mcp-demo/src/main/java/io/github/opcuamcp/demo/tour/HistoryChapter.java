@@ -52,20 +52,67 @@ final class HistoryChapter {
     Instant hour = Instant.parse(excursion.get("start").asText()).truncatedTo(ChronoUnit.HOURS);
     String from = hour.minus(Duration.ofHours(2)).toString();
     String to = hour.plus(Duration.ofHours(3)).toString();
-    JsonNode states =
-        visitor.call("summarize_history", "node_id", state, "start_time", from, "end_time", to);
-    visitor.say(
-        states
-            .get("changes")
-            .valueStream()
-            .map(change -> change.get("label").asText() + " at " + clock(change.get("timestamp")))
-            .collect(joining(", ", "", ".")));
+    for (JsonNode change :
+        visitor
+            .call(
+                "find_changes",
+                "below",
+                DemoPlant.node("Line2"),
+                "start_time",
+                hour.minus(Duration.ofMinutes(30)).toString(),
+                "end_time",
+                hour.plus(Duration.ofMinutes(30)).toString())
+            .get("changes")) {
+      visitor.say(
+          String.format(
+              Locale.ROOT,
+              "%s %s: %s from %s to %s",
+              clock(change.get("onset")),
+              change.get("name").asText(),
+              change.get("kind").asText(),
+              words(change, "before"),
+              words(change, "after")));
+    }
+    visitor.say("First is not proof of cause. The log says:");
     for (JsonNode event :
         visitor
             .call("read_event_history", "start_time", from, "end_time", to, "severity_min", 500)
             .get("result")) {
       visitor.say(clock(event.get("time")) + " " + event.get("message").asText());
     }
+
+    visitor.ask("What did it cost?");
+    JsonNode oee =
+        visitor.call(
+            "compute_oee",
+            "state_node",
+            state,
+            "running",
+            List.of("Running"),
+            "start_time",
+            from,
+            "end_time",
+            to);
+    JsonNode alarm =
+        visitor.call("summarize_events", "start_time", from, "end_time", to).at("/top/0");
+    visitor.say(
+        oee.get("losses")
+            .valueStream()
+            .map(
+                loss ->
+                    loss.get("label").asText() + " " + loss.get("seconds").asInt() / 60 + " min")
+            .collect(
+                joining(
+                    ", ",
+                    String.format(
+                        Locale.ROOT,
+                        "Availability was %.0f %% in those five hours: ",
+                        100 * oee.get("availability").asDouble()),
+                    ". The alarm "
+                        + alarm.get("condition_name").asText()
+                        + " stood for "
+                        + alarm.get("median_seconds").asInt() / 60
+                        + " min.")));
 
     visitor.ask("Show me.");
     JsonNode plot =
@@ -84,6 +131,10 @@ final class HistoryChapter {
         plot.has("error")
             ? plot.get("message").asText() + "\n" + plot.path("hint").asText()
             : "The plot is in " + visitor.saveImage("excursion.png"));
+  }
+
+  private static String words(JsonNode change, String side) {
+    return change.path(side + "_label").asText(change.get(side).asText());
   }
 
   private static String clock(JsonNode time) {

@@ -63,12 +63,15 @@ public final class Archive {
    * server's flag, so the variable's own word is enough.
    */
   public ServerSignal signal(NodeAddress address, String argument) {
-    ServerSignal signal = ServerSignal.of(session, address, argument);
+    return kept(ServerSignal.of(session, address, argument));
+  }
+
+  ServerSignal kept(ServerSignal signal) {
     if (signal.history() != Support.SUPPORTED) {
       require(
           Capabilities::raw,
           "keeps no history of "
-              + Json.excerpt(address.toString())
+              + Json.excerpt(signal.address().toString())
               + ": AccessHistoryDataCapability (i=11193) is not true, and the variable is neither Historizing nor has it HistoryRead in its AccessLevel",
           "Many controllers keep none. " + Histories.HOW_TO_RECORD);
     }

@@ -112,6 +112,10 @@ public final class Histories {
     }
   }
 
+  Archives server() {
+    return server;
+  }
+
   Optional<HistorySource> recorder() {
     return recorder;
   }

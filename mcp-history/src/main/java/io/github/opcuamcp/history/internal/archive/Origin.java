@@ -20,7 +20,9 @@ public enum Origin {
 
   /** A recording stores each change, so its silence means that the value stayed. */
   public static boolean isRecording(Signal signal) {
-    return !(signal instanceof ServerSignal);
+    return signal instanceof View view
+        ? isRecording(view.base())
+        : !(signal instanceof ServerSignal);
   }
 
   public static String of(Signal signal) {

@@ -15,9 +15,12 @@ import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.ValueCodec;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
@@ -55,15 +58,52 @@ public record ServerSignal(
 
   /** Looks the variable up, and fails if the node is unknown or of another class. */
   public static ServerSignal of(UaSession session, NodeAddress address, String argument) {
-    NodeId node = session.resolve(address, argument);
-    var variables = new Variables(session);
-    VariableInfo located = variables.locate(List.of(node)).get(0);
+    return ofAll(session, List.of(address), argument).get(0).get();
+  }
+
+  /** As {@link #of}, in a few requests for all. Each fails on its own, when it is asked for. */
+  static List<Supplier<ServerSignal>> ofAll(
+      UaSession session, List<NodeAddress> addresses, String argument) {
+    List<Optional<NodeId>> nodes = addresses.stream().map(session::find).toList();
+    List<VariableInfo> located =
+        new Variables(session).locate(nodes.stream().flatMap(Optional::stream).toList());
     List<DataValue> results =
         session.read(
-            Stream.concat(
-                    ATTRIBUTES.stream().map(id -> Requests.attribute(node, id)),
-                    located.items().stream())
+            located.stream()
+                .flatMap(
+                    info ->
+                        Stream.concat(
+                            ATTRIBUTES.stream().map(id -> Requests.attribute(info.node(), id)),
+                            info.items().stream()))
                 .toList());
+    List<Supplier<ServerSignal>> signals = new ArrayList<>();
+    Iterator<VariableInfo> infos = located.iterator();
+    int at = 0;
+    for (NodeAddress address : addresses) {
+      if (nodes.get(signals.size()).isEmpty()) {
+        signals.add(
+            () -> {
+              var unused = session.resolve(address, argument);
+              return of(session, address, argument);
+            });
+      } else {
+        VariableInfo info = infos.next();
+        List<DataValue> own = results.subList(at, at + ATTRIBUTES.size() + info.items().size());
+        at += own.size();
+        signals.add(() -> of(session, address, info, own, argument));
+      }
+    }
+    return signals;
+  }
+
+  private static ServerSignal of(
+      UaSession session,
+      NodeAddress address,
+      VariableInfo located,
+      List<DataValue> results,
+      String argument) {
+    NodeId node = located.node();
+    var variables = new Variables(session);
     Function<AttributeId, @Nullable Object> attribute =
         id -> results.get(ATTRIBUTES.indexOf(id)).value().value();
     StatusCode status = results.get(0).statusCode();

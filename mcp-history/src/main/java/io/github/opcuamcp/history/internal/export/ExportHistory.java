@@ -1,7 +1,5 @@
 package io.github.opcuamcp.history.internal.export;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.history.Outcome;
@@ -11,6 +9,9 @@ import io.github.opcuamcp.core.internal.platform.history.SignalRef;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.PlantTime;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.CsvForm;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Effect;
@@ -27,20 +28,16 @@ import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
+import io.github.opcuamcp.history.internal.reply.OutputFiles;
 import jakarta.inject.Inject;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The tool {@code export_history}. */
 public final class ExportHistory implements Tool<ExportHistory.Arguments, ExportHistory.Result> {
-  private static final Pattern FILE_NAME =
-      Pattern.compile("(.*?)(?:\\.part(\\d{1,6}))?(\\.[^./\\\\]*)?", Pattern.DOTALL);
 
   @SnakeCase
   record Arguments(
@@ -76,13 +73,15 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
 
   private final Histories histories;
   private final TransferRoot files;
-  private final Clock clock;
+  private final CsvForm form;
+  private final PlantTime time;
 
   @Inject
-  ExportHistory(Histories histories, TransferRoot files, Clock clock) {
+  ExportHistory(Histories histories, TransferRoot files, CoreSettings settings, PlantTime time) {
     this.histories = histories;
     this.files = files;
-    this.clock = clock;
+    this.form = settings.csv();
+    this.time = time;
   }
 
   @Override
@@ -98,7 +97,8 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
   @Override
   public Result call(Arguments arguments, ToolCall call) {
     TimeRange range =
-        TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
+        TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), time.clock())
+            .forward();
     var resume =
         new Position(arguments.resumeTime().map(Ticks::of).orElse(range.start()), arguments.skip());
     if (!range.contains(resume.time())) {
@@ -125,6 +125,8 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
             range,
             Optional.of(resume)
                 .filter(unused -> arguments.resumeTime().isPresent() || arguments.skip() > 0),
+            form,
+            time,
             call);
     TransferRoot.Transfer file = files.write("output_path", arguments.outputPath(), call, table);
 
@@ -137,7 +139,7 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
           Json.object()
               .put("start_time", Ticks.text(range.start()))
               .put("end_time", Ticks.text(range.end()))
-              .put("output_path", nextPart(arguments.outputPath()))
+              .put("output_path", OutputFiles.nextPart(arguments.outputPath()))
               .put("resume_time", Ticks.text(next.get().time()))
               .put("skip", next.get().skip());
       continuation.set(
@@ -178,17 +180,5 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
         gaps,
         Completeness.of(outcomes, rows, continuation),
         note);
-  }
-
-  /** Files are never overwritten, so oven.csv goes on in oven.part2.csv. */
-  private static String nextPart(String path) {
-    Matcher name = FILE_NAME.matcher(path);
-    if (!name.matches()) {
-      throw new IllegalStateException("Every text fits the pattern");
-    }
-    return name.group(1)
-        + ".part"
-        + (name.group(2) == null ? 2 : Integer.parseInt(name.group(2)) + 1)
-        + requireNonNullElse(name.group(3), "");
   }
 }

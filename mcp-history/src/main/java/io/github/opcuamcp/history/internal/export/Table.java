@@ -10,6 +10,8 @@ import io.github.opcuamcp.core.internal.platform.history.Sink;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.PlantTime;
+import io.github.opcuamcp.core.settings.CsvForm;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.transfer.Csv;
 import io.github.opcuamcp.core.transfer.TransferRoot;
@@ -21,6 +23,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
@@ -32,13 +35,23 @@ final class Table implements TransferRoot.Content {
   private final List<Signal> signals;
   private final TimeRange range;
   private final Optional<Position> resume;
+  private final CsvForm form;
+  private final PlantTime plantTime;
   private final ToolCall call;
   private final List<Outcome> outcomes = new ArrayList<>();
   private final long[] rows;
   private int heldRows;
 
   /** {@code resume} is where the first variable goes on; the others begin with the range. */
-  Table(List<Signal> signals, TimeRange range, Optional<Position> resume, ToolCall call) {
+  Table(
+      List<Signal> signals,
+      TimeRange range,
+      Optional<Position> resume,
+      CsvForm form,
+      PlantTime plantTime,
+      ToolCall call) {
+    this.form = form;
+    this.plantTime = plantTime;
     this.signals = signals;
     this.range = range;
     this.resume = resume;
@@ -65,7 +78,7 @@ final class Table implements TransferRoot.Content {
     // Asked first, since no request is possible once a scan has met the deadline.
     List<Optional<DataValue>> held =
         signals.stream().map(signal -> signal.samples().lastBefore(range.start())).toList();
-    out.write(Csv.row("node", "timestamp", "value", "status").getBytes(UTF_8));
+    out.write(Csv.header(form, List.of("node", "timestamp", "value", "status")).getBytes(UTF_8));
     try {
       for (int i = 0; i < signals.size(); i++) {
         Optional<Position> resumed = i == 0 ? resume : Optional.empty();
@@ -126,13 +139,15 @@ final class Table implements TransferRoot.Content {
       try {
         out.write(
             Csv.row(
-                    node,
-                    Ticks.text(time),
-                    cell(sample.value()),
-                    Statuses.name(sample.statusCode())
-                        + Statuses.limit(sample.statusCode())
-                            .map(side -> " Limit" + side)
-                            .orElse(""))
+                    form,
+                    Arrays.<@Nullable Object>asList(
+                        node,
+                        plantTime.local(Ticks.text(time)),
+                        cell(sample.value()),
+                        Statuses.name(sample.statusCode())
+                            + Statuses.limit(sample.statusCode())
+                                .map(side -> " Limit" + side)
+                                .orElse("")))
                 .getBytes(UTF_8));
         rows[variable]++;
       } catch (IOException e) {

@@ -11,19 +11,24 @@ import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
 import java.util.Locale;
 import java.util.LongSummaryStatistics;
+import java.util.Optional;
 import java.util.TimeZone;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.knowm.xchart.AnnotationLine;
+import org.knowm.xchart.AnnotationText;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.style.Styler;
@@ -47,9 +52,13 @@ final class Chart {
   private static final int TIME_AXIS_HEIGHT = 46;
 
   private final TimeRange axis;
+  private final Optional<ZoneId> zone;
+  private final List<Marks.Mark> marks;
   private int drawn;
 
-  Chart(TimeRange axis) {
+  Chart(TimeRange axis, Optional<ZoneId> zone, List<Marks.Mark> marks) {
+    this.zone = zone;
+    this.marks = marks;
     // The date axis counts milliseconds, and needs a few of them.
     this.axis =
         new TimeRange(axis.start(), Math.max(axis.end(), axis.start() + 10 * Ticks.PER_MILLI));
@@ -95,10 +104,17 @@ final class Chart {
   private XYChart chart(Panel panel, int height, boolean lowest) {
     var chart = new XYChart(WIDTH, height);
     chart.setYAxisTitle(panel.axisTitle());
-    chart.setXAxisTitle("Time (UTC), " + label(axis.start()) + " to " + label(axis.end()));
+    chart.setXAxisTitle(
+        "Time ("
+            + zone.map(ZoneId::getId).orElse("UTC")
+            + "), "
+            + label(axis.start())
+            + " to "
+            + label(axis.end()));
     style(chart.getStyler(), lowest);
     panel.lines().forEach(line -> addLine(chart, line));
     markUncertain(chart, panel);
+    markEvents(chart, panel);
     panel.limits().high().ifPresent(value -> addLimit(chart, "high", value));
     panel.limits().low().ifPresent(value -> addLimit(chart, "low", value));
     if (!panel.states().isEmpty()) {
@@ -121,12 +137,41 @@ final class Chart {
     return largest > 1e-4 && largest < 1e7;
   }
 
-  private static String label(long time) {
-    return Ticks.instant(time)
-        .truncatedTo(ChronoUnit.SECONDS)
-        .toString()
-        .replace('T', ' ')
-        .replace("Z", "");
+  private String label(long time) {
+    return DateTimeFormatter.ofPattern(
+            zone.isPresent() ? "uuuu-MM-dd HH:mm:ssxxx" : "uuuu-MM-dd HH:mm:ss", Locale.ROOT)
+        .format(Ticks.instant(time).atZone(zone.orElse(ZoneOffset.UTC)));
+  }
+
+  /** A line for each event. Those too close for a number each share the first one's. */
+  private void markEvents(XYChart chart, Panel panel) {
+    double top =
+        panel.lines().stream()
+            .flatMap(line -> line.points().stream())
+            .filter(point -> !point.isGap())
+            .mapToDouble(Trace.Point::value)
+            .max()
+            .orElse(0);
+    long numbered = Ticks.NONE;
+    for (Marks.Mark mark : marks) {
+      long time = Ticks.of(Instant.parse(mark.time()));
+      if (axis.contains(time)) {
+        chart
+            .getStyler()
+            .setAnnotationLineColor(Color.GRAY)
+            .setAnnotationLineStroke(new BasicStroke(1));
+        chart.addAnnotation(new AnnotationLine((double) millis(time), true, false));
+        if (time - numbered > axis.length() / 50) {
+          chart.addAnnotation(
+              new AnnotationText(
+                  Integer.toString(mark.number()),
+                  (double) millis(time - axis.length() / 120),
+                  top,
+                  false));
+          numbered = time;
+        }
+      }
+    }
   }
 
   private void style(XYStyler style, boolean lowest) {
@@ -147,7 +192,7 @@ final class Chart {
     style.setAxisTitleFont(font).setAxisTickLabelsFont(font).setXAxisTitleVisible(lowest);
     style.setPlotGridLinesColor(new Color(0xE4E4E4)).setPlotGridLinesStroke(new BasicStroke(1));
     style
-        .setTimezone(TimeZone.getTimeZone(ZoneOffset.UTC))
+        .setTimezone(TimeZone.getTimeZone(zone.orElse(ZoneOffset.UTC)))
         .setDatePattern(datePattern())
         .setXAxisTickMarkSpacingHint(110);
     style.setXAxisMin((double) millis(axis.start())).setXAxisMax((double) millis(axis.end()));

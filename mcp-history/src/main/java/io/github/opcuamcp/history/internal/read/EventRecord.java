@@ -6,8 +6,10 @@ import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.value.ValueCodec;
+import io.github.opcuamcp.history.internal.archive.EventMatch;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
@@ -28,7 +30,9 @@ record EventRecord(
     @Nullable String conditionName,
     @Nullable Boolean active,
     @Nullable Boolean acked,
-    @Nullable Boolean retain) {
+    @Nullable Boolean retain,
+    @Doc("Who acknowledged or commented last.") Optional<String> user,
+    Optional<String> comment) {
   /** Its keys and its time alone take more. */
   static final int LEAST_BYTES = 170;
 
@@ -48,7 +52,9 @@ record EventRecord(
         Events.get(event, StandardField.CONDITION_NAME, String.class),
         Events.get(event, StandardField.ACTIVE, Boolean.class),
         Events.get(event, StandardField.ACKED, Boolean.class),
-        Events.get(event, StandardField.RETAIN, Boolean.class));
+        Events.get(event, StandardField.RETAIN, Boolean.class),
+        Optional.ofNullable(EventMatch.textOf(event, StandardField.CLIENT_USER_ID)),
+        Optional.ofNullable(EventMatch.textOf(event, StandardField.COMMENT)));
   }
 
   private static @Nullable String nodeText(

@@ -2,10 +2,15 @@ package io.github.opcuamcp.history.internal.read;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.history.Events;
+import io.github.opcuamcp.core.internal.platform.history.Records;
 import io.github.opcuamcp.core.internal.platform.history.SignalRef;
 import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.json.PlantTime;
+import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.CsvForm;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.SnakeCase;
@@ -14,33 +19,36 @@ import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.archive.EventMatch;
 import io.github.opcuamcp.history.internal.archive.Histories;
 import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
+import io.github.opcuamcp.history.internal.reply.OutputFiles;
+import io.github.opcuamcp.history.internal.scan.Progress;
 import jakarta.inject.Inject;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.jspecify.annotations.Nullable;
 
 /** The tool {@code read_event_history}. */
 public final class ReadEventHistory
     implements Tool<ReadEventHistory.Arguments, ReadEventHistory.Result> {
   @SnakeCase
   record Arguments(
-      @Doc("The object whose events to read. The default is the whole server.")
-          @Default("ns=0;i=2253")
-          NodeAddress nodeId,
-      @Doc("Inclusive; ISO 8601 with a zone. Default: an hour before end_time.")
+      @Doc("A notifier.") @Default("ns=0;i=2253") NodeAddress nodeId,
+      @Doc("ISO 8601, or such as -8h. Default: an hour before end_time.")
           Optional<Instant> startTime,
-      @Doc("Exclusive. Default: now.") Optional<Instant> endTime,
-      @Doc("Most events to fetch, before severity_min applies; 0 means the cap of 5000.")
-          @Default("0")
-          long numValues,
-      @Doc("Leaves out events below this severity (1 to 1000).") @Default("0") int severityMin,
+      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc("Most events to fetch, before severity_min; 0 means 5000.") @Default("0") long numValues,
+      @Doc("1 to 1000.") @Default("0") int severityMin,
+      @Doc(EventMatch.SOURCE_DOC) Optional<String> sourceName,
+      @Doc(EventMatch.TEXT_DOC) Optional<String> text,
+      @Doc("Save all as a new CSV file.") Optional<String> outputPath,
       @Doc(Counts.SKIP_DOC) @Default("0") int skip,
       @Doc(Origin.DOC) @Default("auto") Origin source,
       @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
@@ -51,20 +59,27 @@ public final class ReadEventHistory
     }
   }
 
+  @SnakeCase
   record Result(
-      List<EventRecord> result,
+      @Doc("Empty with output_path.") List<EventRecord> result,
       Completeness completeness,
       String source,
       List<GapRecord> gaps,
+      Optional<String> outputPath,
+      Optional<Long> rows,
       Optional<String> note) {}
 
   private final Histories histories;
-  private final Clock clock;
+  private final OutputFiles files;
+  private final CsvForm form;
+  private final PlantTime time;
 
   @Inject
-  ReadEventHistory(Histories histories, Clock clock) {
+  ReadEventHistory(Histories histories, OutputFiles files, CoreSettings settings, PlantTime time) {
     this.histories = histories;
-    this.clock = clock;
+    this.files = files;
+    this.form = settings.csv();
+    this.time = time;
   }
 
   @Override
@@ -72,34 +87,74 @@ public final class ReadEventHistory
     return ToolSpec.readOnly(
             "read_event_history",
             "Read past events and alarms",
-            "Reads stored events and alarms over a time range, to learn what happened and in which order. For alarms that are active now, use ListAlarms. Merge completeness.continuation into the same call to get the rest.")
+            "Lists past events in order; summarize_events counts them, and ListAlarms shows the present. Merge completeness.continuation into the call for the rest.")
         .withTimeout(Archives.LONG_READ);
   }
 
   @Override
   public Result call(Arguments arguments, ToolCall call) {
-    TimeRange range = TimeRange.of(arguments.startTime(), arguments.endTime(), clock);
+    TimeRange range = TimeRange.of(arguments.startTime(), arguments.endTime(), time.clock());
+    arguments.outputPath().ifPresent(path -> files.check(spec().name(), path, call));
     Events events =
         histories.events(
             new SignalRef(arguments.sessionName(), arguments.nodeId()), arguments.source(), call);
     ValueCodec values = events.values();
+    var match = new EventMatch(arguments.sourceName(), arguments.text());
+    Function<List<Variant>, @Nullable EventRecord> convert =
+        fields -> {
+          EventRecord event = EventRecord.of(fields, values);
+          return requireNonNullElse(event.severity(), 0) >= arguments.severityMin() ? event : null;
+        };
+    Records<List<Variant>> matching = match.any() ? new Matching(events, match) : events;
+    if (arguments.outputPath().isPresent()) {
+      List<GapRecord> gaps = GapRecord.of(events, range);
+      var table =
+          new EventTable(
+              sink ->
+                  matching.stream(range, arguments.skip(), sink, Progress.of(call, range))
+                      .orTimeout(),
+              convert,
+              form,
+              time);
+      String path = files.write(arguments.outputPath().get(), call, table).filePath();
+      ObjectNode next =
+          table
+              .outcome()
+              .resumable()
+              .map(
+                  position ->
+                      Completeness.continuation(position, range)
+                          .put("output_path", OutputFiles.nextPart(arguments.outputPath().get())))
+              .orElse(null);
+      return new Result(
+          List.of(),
+          Completeness.of(List.of(table.outcome()), table.rows(), next),
+          Origin.of(events),
+          gaps,
+          Optional.of(path),
+          Optional.of(table.rows()),
+          Completeness.note(table.outcome()));
+    }
     Page<EventRecord> page =
         Page.read(
-            events,
+            matching,
             new Page.Request(range, arguments.skip(), arguments.numValues()),
             new Page.Form<List<Variant>, EventRecord>(
-                fields -> {
-                  EventRecord event = EventRecord.of(fields, values);
-                  return requireNonNullElse(event.severity(), 0) >= arguments.severityMin()
-                      ? event
-                      : null;
-                },
+                convert,
                 arguments.severityMin() > 0 ? 0 : EventRecord.LEAST_BYTES,
                 () ->
-                    "The range holds no events of this node. Try a wider one; get_server_status shows whether the server's clock differs.",
+                    "The range holds no "
+                        + (match.any() ? "such " : "")
+                        + "events of this node. Try a wider one; get_server_status shows whether the server's clock differs.",
                 "The range is read from start_time on. For the latest events first, swap start_time and end_time; for fewer, raise severity_min."),
             call);
     return new Result(
-        page.records(), page.completeness(), Origin.of(events), page.gaps(), page.note());
+        page.records(),
+        page.completeness(),
+        Origin.of(events),
+        page.gaps(),
+        Optional.empty(),
+        Optional.empty(),
+        page.note());
   }
 }

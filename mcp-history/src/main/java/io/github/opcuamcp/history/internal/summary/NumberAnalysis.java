@@ -125,6 +125,7 @@ final class NumberAnalysis implements Timeline.Analysis {
         excursions.first(cap),
         excursions.count(),
         Ticks.seconds(excursionTicks),
+        timeline.intervals(),
         signal.unit().orElse(null),
         Origin.of(signal),
         completeness,

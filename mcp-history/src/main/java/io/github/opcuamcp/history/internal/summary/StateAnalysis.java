@@ -103,6 +103,7 @@ final class StateAnalysis implements Timeline.Analysis {
         states,
         dwells.size(),
         Ticks.seconds(length - knownTicks),
+        timeline.intervals(),
         timeline.gaps().first(cap),
         timeline.gaps().count(),
         Origin.of(signal),

@@ -22,6 +22,8 @@ import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.scan.Progress;
+import io.github.opcuamcp.history.internal.series.Reading;
+import io.github.opcuamcp.history.internal.series.Views;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -35,15 +37,25 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
   @SnakeCase
   record Arguments(
       @Doc("A variable.") NodeAddress nodeId,
-      @Doc("Inclusive; ISO 8601 with a zone.") Instant startTime,
-      @Doc("Exclusive. Default: now.") Optional<Instant> endTime,
-      @Doc("Report each time below this value.") Optional<Double> low,
-      @Doc("Report each time above this value.") Optional<Double> high,
+      @Doc(Archives.START_DOC) Instant startTime,
+      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc("Report times below it.") Optional<Double> low,
+      @Doc("Report times above it.") Optional<Double> high,
+      @Doc("Default: by its type.") Optional<Reading> as,
+      @Doc("One bit of a word, from 0.") Optional<Integer> bit,
+      @Doc("Also by interval.") Optional<Double> everySeconds,
       @Doc(Counts.SKIP_DOC) @Default("0") int skip,
       @Doc(Origin.DOC) @Default("auto") Origin source,
       @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
     Arguments {
       Counts.notNegative("skip", skip, "0");
+      if (bit.isPresent() && as.orElse(Reading.STATE) != Reading.STATE) {
+        throw ToolException.invalidArgument(
+            "as", "must be left out with bit, which reads as a Boolean");
+      } else if (as.equals(Optional.of(Reading.COUNTER)) && (low.isPresent() || high.isPresent())) {
+        throw ToolException.invalidArgument(
+            low.isPresent() ? "low" : "high", "applies to measurements, and not to a counter");
+      }
     }
   }
 
@@ -61,7 +73,7 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
     return ToolSpec.readOnly(
             "summarize_history",
             "Summarize a variable's history",
-            "Answers what a variable did over a range of any length, without returning its samples. A number: minimum, maximum, means, gaps, and each excursion beyond low or high. A Boolean, enumeration or text: the value at the start, the changes and the time in each state, which shows when a line stopped. Start here for questions about the past.")
+            "Start here for what one variable did over any range. A number: extremes, means, gaps, excursions. A state: changes and time in each. A counter: its increase across wraps and resets.")
         .withTimeout(Archives.LONG_READ);
   }
 
@@ -70,15 +82,28 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
     var limits = new Limits(arguments.low(), arguments.high());
     TimeRange range =
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
-    Signal signal =
+    Signal stored =
         histories.describe(
             new SignalRef(arguments.sessionName(), arguments.nodeId()),
             arguments.source(),
             "node_id",
             call);
+    Signal signal =
+        arguments
+            .bit()
+            .map(bit -> Views.bit(stored, bit, "bit"))
+            .or(() -> arguments.as().map(as -> as.apply(stored, "as")))
+            .orElse(stored);
     Meaning meaning = signal.meaning();
+    Optional<Slices> slices =
+        arguments
+            .everySeconds()
+            .map(seconds -> new Slices(range, seconds, meaning.kind() != Meaning.Kind.NUMBER));
+    if (arguments.as().equals(Optional.of(Reading.COUNTER))) {
+      return new CounterAnalysis(signal, range, slices).read(Ticks.of(clock.instant()), call);
+    }
     Timeline.Analysis analysis = analysis(signal, meaning, range, limits);
-    var timeline = new Timeline(signal, range, arguments.skip(), analysis);
+    var timeline = new Timeline(signal, range, arguments.skip(), analysis, slices);
     Outcome outcome = signal.samples().stream(range, 0, timeline, Progress.of(call, range));
     if (outcome.end() == Outcome.End.DEADLINE && timeline.count() == 0) {
       throw Outcome.timeout();

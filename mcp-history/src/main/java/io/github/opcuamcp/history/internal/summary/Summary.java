@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.series.Counter;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ sealed interface Summary {
       List<Excursion> excursions,
       long excursionCount,
       @Doc("The time beyond the limits, over all excursions.") double excursionSeconds,
+      Optional<List<Interval>> intervals,
       @Nullable String unit,
       String source,
       Completeness completeness,
@@ -58,12 +61,45 @@ sealed interface Summary {
       @Doc("The time in each state, longest first.") List<State> states,
       long stateCount,
       @Doc("The time without a Good value.") double unknownSeconds,
+      Optional<List<Interval>> intervals,
       List<Gap> gaps,
       long gapCount,
       String source,
       Completeness completeness,
       Optional<String> note)
       implements Summary {}
+
+  /** For {@code as: counter}. */
+  @SnakeCase
+  record OfCounter(
+      @Doc("What was counted after start_time, up to and including end_time.") JsonNode increase,
+      int wraps,
+      int resets,
+      @Doc("Falls that fit neither.") int doubtful,
+      List<Fall> falls,
+      JsonNode increaseInGaps,
+      Optional<List<Interval>> intervals,
+      long count,
+      List<Gap> gaps,
+      long gapCount,
+      @Nullable String unit,
+      String source,
+      Completeness completeness,
+      Optional<String> note)
+      implements Summary {}
+
+  record Fall(String time, Counter.Step kind, JsonNode before, JsonNode after) {}
+
+  /** One part of {@code every_seconds}. */
+  @SnakeCase
+  record Interval(
+      String start,
+      Optional<JsonNode> increase,
+      @Doc("Of the values that held in it.") Optional<JsonNode> minimum,
+      Optional<JsonNode> maximum,
+      @Doc("Weighted by time.") Optional<Double> mean,
+      @Doc("Seconds in each of its first 20 states.") Optional<Map<String, Double>> states,
+      Optional<Double> unknownSeconds) {}
 
   record Reading(
       JsonNode value, Optional<String> label, Optional<String> limit, String timestamp) {}

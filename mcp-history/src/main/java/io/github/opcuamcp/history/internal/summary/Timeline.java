@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,8 @@ final class Timeline implements Sink<DataValue> {
   private final Analysis analysis;
   private final Capped<Summary.Gap> gaps = new Capped<>();
   private final Deque<Gap> known;
+  private final Optional<Slices> slices;
+  private Variant current = Variant.NULL_VALUE;
   private long toSkip;
   private @Nullable DataValue carried;
   private @Nullable DataValue atStart;
@@ -60,7 +63,8 @@ final class Timeline implements Sink<DataValue> {
   private long atLimit;
 
   /** Starts with the sample before the range. Skipped samples take its place in turn. */
-  Timeline(Signal signal, TimeRange range, long skip, Analysis analysis) {
+  Timeline(Signal signal, TimeRange range, long skip, Analysis analysis, Optional<Slices> slices) {
+    this.slices = slices;
     this.signal = signal;
 
     this.range = range;
@@ -109,6 +113,7 @@ final class Timeline implements Sink<DataValue> {
   private boolean step(DataValue sample, long time, boolean inRange) {
     advance(time);
     holding = isGood(sample);
+    current = sample.value();
     if (holding) {
       closeGap();
       addKnownGaps(time);
@@ -124,6 +129,9 @@ final class Timeline implements Sink<DataValue> {
   private void advance(long time) {
     if (holding) {
       analysis.held(time - now);
+      if (slices.isPresent()) {
+        slices.get().held(current, now, time);
+      }
     }
     now = time;
   }
@@ -238,5 +246,9 @@ final class Timeline implements Sink<DataValue> {
         signal.label(sample.value()),
         Statuses.limit(sample.statusCode()),
         Ticks.text(Ticks.of(sample)));
+  }
+
+  Optional<List<Summary.Interval>> intervals() {
+    return slices.map(parts -> parts.intervals(signal, false));
   }
 }

@@ -26,7 +26,8 @@ public interface Events extends Records<List<Variant>> {
           StandardField.RETAIN,
           StandardField.CLIENT_USER_ID,
           StandardField.COMMENT,
-          StandardField.BRANCH_ID);
+          StandardField.BRANCH_ID,
+          StandardField.SUPPRESSED_OR_SHELVED);
 
   /** Knows the namespaces of its events. */
   ValueCodec values();

@@ -1,0 +1,171 @@
+package io.github.opcuamcp.history.internal.changes;
+
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.history.internal.series.Series;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Tells from its baseline what sort of signal a series is, and judges the range as befits that. */
+final class Detector {
+  /** The fewest changes of value from which a measurement's noise is estimated. */
+  static final int LEAST_BASELINE = 20;
+
+  private static final int FEW_VALUES = 8;
+
+  private final Holds holds;
+  private final Series series;
+  private final long[] changes;
+
+  private Detector(Holds holds) {
+    this.holds = holds;
+    series = holds.series;
+    changes = holds.baselineChanges();
+  }
+
+  /** The findings in time order. Throws {@code invalid_argument} if the baseline is too little. */
+  static List<Finding> judge(Series series, TimeRange range, boolean number, Odds odds) {
+    var holds = new Holds(series, range);
+    if (holds.split == 0) {
+      throw tooLittle("no Good value before start_time");
+    }
+    var detector = new Detector(holds);
+    List<Finding> findings;
+    if (!number || !series.isNumeric()) {
+      findings = detector.states(Finding.Kind.STATE);
+    } else if (detector.isCounter()) {
+      findings = holds.stuck(value -> true).stream().toList();
+    } else if (detector.isMeasurement()) {
+      findings = new Measurement(holds, odds).findings();
+    } else {
+      findings = detector.states(series.isInteger() ? Finding.Kind.STATE : Finding.Kind.EDIT);
+    }
+    return findings.stream().sorted(Comparator.comparingLong(Finding::onset)).toList();
+  }
+
+  static ToolException tooLittle(String what) {
+    return new ToolException(ErrorKind.INVALID_ARGUMENT, "Too little baseline: " + what + ".")
+        .withHint("Give an earlier baseline_start or leave it out, or give a later start_time.");
+  }
+
+  /**
+   * It rises, but for a rare wrap or reset. A measurement may do so for a while, so it must for
+   * longer.
+   */
+  private boolean isCounter() {
+    int rises = 0;
+    for (int i = 1; i < holds.split; i++) {
+      rises += holds.value(i) > holds.value(i - 1) ? 1 : 0;
+    }
+    int falls = changes.length - rises;
+    return rises >= (series.isInteger() ? 5 : LEAST_BASELINE)
+        && falls <= (series.isInteger() ? 1 + rises / 20 : rises / 200)
+        && dwellings().size() > Math.min(FEW_VALUES, changes.length);
+  }
+
+  private boolean isMeasurement() {
+    Map<Double, Long> dwellings = dwellings();
+    DoubleSummaryStatistics span =
+        dwellings.keySet().stream().mapToDouble(Double::doubleValue).summaryStatistics();
+    // A fine sensor that flickers between neighbouring readings.
+    boolean flickers =
+        !series.isInteger()
+            && changes.length >= 2 * dwellings.size()
+            && span.getMax() - span.getMin() < 0.05 * Math.abs(span.getAverage());
+    if (changes.length >= LEAST_BASELINE) {
+      return dwellings.size() > FEW_VALUES
+          || flickers
+          || (dwellings.size() > 2
+              && holds.isHabit(changes, restingShare(dwellings))
+              && movesByNeighbours());
+    } else if (flickers && series.indexFrom(holds.range.start()) >= LEAST_BASELINE) {
+      return true;
+    } else if (isPaced() && !(dwellings.size() == 2 && changes.length >= 6)) {
+      throw tooLittle(
+          "it keeps moving, and did so "
+              + changes.length
+              + " times before start_time, where "
+              + LEAST_BASELINE
+              + " are needed");
+    }
+    return false;
+  }
+
+  /** Noise on a coarse scale goes up as often as down, which a sequence of steps does not. */
+  private boolean movesByNeighbours() {
+    long rises =
+        IntStream.range(1, holds.split).filter(i -> holds.value(i) > holds.value(i - 1)).count();
+    return Math.abs(2.0 * rises / changes.length - 1) < 0.25;
+  }
+
+  /** True if it moves on at a pace that the baseline was too short to show, unlike a parameter. */
+  private boolean isPaced() {
+    long[] lengths =
+        IntStream.range(0, holds.count - 1).mapToLong(holds::length).sorted().toArray();
+    if (lengths.length < 6) {
+      return false;
+    }
+    long usual = lengths[lengths.length / 2];
+    return IntStream.range(0, holds.split).allMatch(i -> holds.baselineLength(i) <= 4 * usual)
+        && lengths[lengths.length * 3 / 4] <= 2 * usual;
+  }
+
+  /** The baseline's time at each value. A measurement has too many to be worth counting. */
+  private Map<Double, Long> dwellings() {
+    Map<Double, Long> dwellings = new HashMap<>();
+    for (int i = 0; i < holds.split && dwellings.size() <= 256; i++) {
+      dwellings.merge(holds.value(i), holds.baselineLength(i), Long::sum);
+    }
+    return dwellings;
+  }
+
+  private static double restingShare(Map<Double, Long> dwellings) {
+    LongSummaryStatistics ticks =
+        dwellings.values().stream().mapToLong(Long::longValue).summaryStatistics();
+    return (double) ticks.getMax() / Math.max(1, ticks.getSum());
+  }
+
+  /** Every change, or for a signal that always moves only a new value or a standstill. */
+  private List<Finding> states(Finding.Kind kind) {
+    Map<Double, Long> dwellings = dwellings();
+    boolean habit = holds.isHabit(changes, restingShare(dwellings));
+    boolean repeats = dwellings.size() <= Math.min(256, changes.length / 3);
+    if (!habit && changes.length < 6 && isPaced()) {
+      throw tooLittle(
+          "it keeps moving, and the time before start_time is too short to tell whether it always does");
+    }
+    Map<Double, Long> longest = new HashMap<>();
+    IntStream.range(0, holds.split)
+        .forEach(i -> longest.merge(holds.value(i), holds.baselineLength(i), Math::max));
+    double resting = Collections.max(dwellings.entrySet(), Map.Entry.comparingByValue()).getKey();
+    List<Finding> findings = new ArrayList<>();
+    for (int i = holds.split; i < holds.count; i++) {
+      Long usual = longest.get(holds.value(i));
+      if (holds.isChange(i) && (!habit || (repeats && usual == null))) {
+        // How long the last one lasts is not known, so it may be no usual stop.
+        boolean familiar =
+            usual != null
+                && (holds.value(i) == resting
+                    || (i < holds.count - 1 && holds.length(i) <= 2 * usual));
+        findings.add(
+            Finding.exact(kind, holds.start(i), holds.value(i - 1), holds.value(i), familiar));
+      }
+    }
+    if (habit && repeats) {
+      dwellings
+          .keySet()
+          .forEach(state -> holds.stuck(value -> value == state).ifPresent(findings::add));
+    } else if (habit) {
+      holds.stuck(value -> true).ifPresent(findings::add);
+    }
+    return findings;
+  }
+}

@@ -1,0 +1,249 @@
+package io.github.opcuamcp.history.internal.changes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import io.github.opcuamcp.core.internal.platform.history.Gap;
+import io.github.opcuamcp.core.internal.platform.history.Meaning;
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Samples;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.internal.platform.history.Watch;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.history.internal.archive.Survey;
+import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.series.Series;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+
+/** Reads one signal's range and baseline, and says what changed. Only the result outlives it. */
+final class Examination {
+  /** A default baseline has about this many samples, within the two bounds below. */
+  private static final int BASELINE_SAMPLES = 4000;
+
+  private static final int LEAST_RANGES = 3;
+  private static final long LONGEST = Ticks.PER_DAY;
+  private static final int FEW = 16;
+  private static final int MOST_ONSETS = 4;
+
+  /**
+   * What a signal showed.
+   *
+   * @param withoutSilence the change to report if the archive itself has ended
+   * @param lastSample the time of its last one
+   */
+  record Result(
+      Optional<Candidate> change,
+      Optional<Candidate> withoutSilence,
+      long lastSample,
+      long samples,
+      List<Gap> gaps,
+      Outcome outcome) {}
+
+  record Candidate(Finding finding, FindChanges.Change change) {}
+
+  private final Survey.Found found;
+  private final Signal signal;
+  private final TimeRange range;
+  private final Series series;
+
+  Examination(Survey.Found found, TimeRange range) {
+    this.found = found;
+    this.range = range;
+    signal = found.signal();
+    series = new Series(signal);
+  }
+
+  Result run(Optional<Long> baselineStart, Odds odds) {
+    boolean number = signal.meaning().kind() == Meaning.Kind.NUMBER;
+    Samples samples = signal.samples();
+    Outcome outcome = read(range.from(baselineStart.orElse(range.start())));
+    int later = series.size();
+    long start = baselineStart.orElseGet(this::defaultStart);
+    if (baselineStart.isEmpty()) {
+      var unused = read(new TimeRange(start, range.start()));
+      series.rotate(later);
+    }
+    // The value that held at the baseline's start matters only among few.
+    if (series.indexFrom(range.start()) < 10 * FEW
+        && (series.size() == 0 || series.time(0) > start)) {
+      int known = series.size();
+      samples.lastBefore(start).ifPresent(sample -> series.accept(sample, start));
+      series.rotate(known);
+    }
+    int first = series.indexFrom(range.start());
+    if (series.size() == 0) {
+      throw new ToolException(ErrorKind.INVALID_ARGUMENT, "No samples up to end_time.")
+          .withHint("Check the range; get_server_status shows the server's clock.");
+    } else if (IntStream.range(Math.max(0, first - 1), series.size())
+            .noneMatch(
+                i ->
+                    series.isGood(i)
+                        && (i >= first
+                            || first == series.size()
+                            || series.time(first) > range.start()))
+        && first > 0) {
+      throw new ToolException(ErrorKind.INVALID_ARGUMENT, "No Good value in the range.")
+          .withHint("summarize_history lists its gaps.");
+    }
+    List<Gap> gaps = samples.gaps(range);
+    List<Finding> findings = new ArrayList<>(Detector.judge(series, range, number, odds));
+    failure(first, gaps).ifPresent(findings::add);
+    findings.sort(Comparator.comparingLong(Finding::onset));
+    return new Result(
+        candidate(findings),
+        candidate(findings.stream().filter(finding -> finding.needsDataUntil() == 0).toList()),
+        series.time(series.size() - 1),
+        series.size(),
+        gaps,
+        outcome);
+  }
+
+  private Outcome read(TimeRange part) {
+    Outcome outcome = signal.samples().stream(part, 0, series, Watch.NONE);
+    return switch (outcome.end()) {
+      case EXHAUSTED -> outcome;
+      case DEADLINE -> throw Outcome.timeout();
+      case STUCK ->
+          throw new ToolException(ErrorKind.SERVICE, Completeness.note(outcome).orElseThrow());
+      case SATISFIED ->
+          throw ToolException.limitExceeded(
+              "Too many samples in the range and its baseline; the limit is "
+                  + Series.MOST
+                  + " numbers.",
+              "Ask for a shorter range, or give a later baseline_start.");
+    };
+  }
+
+  private long defaultStart() {
+    double spacing = (double) range.length() / Math.max(1, series.size());
+    if (series.size() < FEW) {
+      List<DataValue> earlier = signal.samples().before(range.start(), sample -> true, FEW);
+      spacing =
+          earlier.size() < FEW
+              ? LONGEST
+              : (double) (range.start() - Ticks.of(earlier.get(FEW - 1))) / FEW;
+    }
+    double length =
+        Math.max(
+            (double) LEAST_RANGES * range.length(),
+            Math.min(
+                BASELINE_SAMPLES * spacing,
+                Math.max(LONGEST, Math.min(7 * LONGEST, series.size() < 2 ? 0 : 100 * spacing))));
+    double room = Math.max(BASELINE_SAMPLES, (Series.MOST - series.size()) / 2) * spacing;
+    return Math.max(
+        1, range.start() - (long) Math.min(length, room) / Ticks.PER_MILLI * Ticks.PER_MILLI);
+  }
+
+  /** A sensor that failed, unless it often does or only the recording did. */
+  private Optional<Finding> failure(int first, List<Gap> gaps) {
+    if (IntStream.range(1, first).filter(i -> !series.isGood(i) && series.isGood(i - 1)).count()
+        > 2) {
+      return Optional.empty();
+    }
+    return IntStream.range(Math.max(1, first), series.size())
+        .filter(
+            i ->
+                !series.isGood(i)
+                    && series.isGood(i - 1)
+                    && gaps.stream()
+                        .noneMatch(
+                            gap -> gap.start() <= series.time(i) && series.time(i) <= gap.end()))
+        .mapToObj(
+            i ->
+                Finding.exact(
+                    Finding.Kind.QUALITY, series.time(i), series.value(i - 1), Double.NaN, false))
+        .findFirst();
+  }
+
+  /** The first finding that is new to the signal, or else the first. */
+  private Optional<Candidate> candidate(List<Finding> findings) {
+    return findings.stream()
+        .filter(finding -> !finding.familiar())
+        .findFirst()
+        .or(() -> findings.stream().findFirst())
+        .map(
+            main -> {
+              List<String> others =
+                  findings.stream()
+                      .filter(finding -> !finding.equals(main))
+                      .map(finding -> Ticks.text(finding.onset()))
+                      .toList();
+              int index = series.indexFrom(main.onset());
+              boolean hidden =
+                  index == 0
+                      || !series.isGood(index - 1)
+                      || main.onset() < range.start()
+                      || (Double.isFinite(main.size())
+                          && index == series.indexFrom(range.start())
+                          && Math.abs(series.value(index - 1) - main.after())
+                              < Math.abs(series.value(index - 1) - main.before()));
+              return new Candidate(
+                  main,
+                  new FindChanges.Change(
+                      signal.address(),
+                      found.ref().server(),
+                      signal.name(),
+                      main.kind(),
+                      Ticks.text(Math.max(range.start(), main.onset())),
+                      json(main, main.before()),
+                      json(main, main.after()),
+                      signal.unit(),
+                      label(main, main.before()),
+                      label(main, main.after()),
+                      Optional.of(main.size())
+                          .filter(size -> size > 0 && Double.isFinite(size))
+                          .map(size -> Math.rint(10 * size) / 10),
+                      Optional.of(true).filter(unused -> main.familiar()),
+                      Optional.of(true).filter(unused -> hidden),
+                      Optional.of(true)
+                          .filter(
+                              unused ->
+                                  main.kind() == Finding.Kind.EDIT
+                                      && series.value(series.size() - 1) == main.before()),
+                      Optional.of(
+                              others.size() <= MOST_ONSETS
+                                  ? others
+                                  : others.subList(others.size() - MOST_ONSETS, others.size()))
+                          .filter(list -> !list.isEmpty()),
+                      Optional.of(findings.size()).filter(count -> count > 1)));
+            });
+  }
+
+  private static boolean isEstimate(Finding finding) {
+    return Double.isFinite(finding.size()) && finding.kind() != Finding.Kind.STUCK;
+  }
+
+  private JsonNode json(Finding finding, double value) {
+    if (!Double.isFinite(value)) {
+      return NullNode.getInstance();
+    } else if (!isEstimate(finding)) {
+      return signal.json(series.variant(value));
+    }
+    // Three digits of the change itself, whatever the level.
+    int decimals =
+        2
+            - (int)
+                Math.floor(
+                    Math.log10(Math.max(1e-300, Math.abs(finding.after() - finding.before()))));
+    return Json.of(
+        BigDecimal.valueOf(value)
+            .setScale(Math.max(0, Math.min(300, decimals + 1)), RoundingMode.HALF_EVEN)
+            .doubleValue());
+  }
+
+  private Optional<String> label(Finding finding, double value) {
+    return isEstimate(finding) || Double.isNaN(value)
+        ? Optional.empty()
+        : signal.label(series.variant(value));
+  }
+}

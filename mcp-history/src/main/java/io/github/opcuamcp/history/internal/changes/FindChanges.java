@@ -1,0 +1,296 @@
+package io.github.opcuamcp.history.internal.changes;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.history.SignalRef;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.Default;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.Size;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.archive.Histories;
+import io.github.opcuamcp.history.internal.archive.Origin;
+import io.github.opcuamcp.history.internal.archive.Survey;
+import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.reply.GapRecord;
+import io.github.opcuamcp.history.internal.series.SignalArgument;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.function.Predicate;
+
+/** The tool {@code find_changes}. */
+public final class FindChanges implements Tool<FindChanges.Arguments, FindChanges.Result> {
+  private static final int MOST_CHANGES = 60;
+  private static final int MOST_UNREADABLE = 10;
+
+  /** Signals that are read at once, so that the server, the network and the tests overlap. */
+  private static final int READERS = 4;
+
+  @SnakeCase
+  record Arguments(
+      @Doc("All variables below this node.") Optional<NodeAddress> below,
+      @Doc("Or these.") @Size(min = 1, max = Survey.MOST_SIGNALS)
+          Optional<List<SignalArgument>> signals,
+      @Doc(Archives.START_DOC) Instant startTime,
+      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc("Normal behaviour runs from here to start_time. Default: enough.")
+          Optional<Instant> baselineStart,
+      @Doc(Origin.DOC) @Default("auto") Origin source,
+      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+    Arguments {
+      if (below.isPresent() == signals.isPresent()) {
+        throw ToolException.invalidArgument("below", "or signals must be given, and not both");
+      } else if (baselineStart.isPresent() && !baselineStart.get().isBefore(startTime)) {
+        throw ToolException.invalidArgument(
+            "baseline_start", "must be before start_time, where the baseline ends");
+      }
+    }
+  }
+
+  @SnakeCase
+  record Result(
+      @Doc("One for each signal that changed, earliest first.") List<Change> changes,
+      int changeCount,
+      @Doc("Signals that were judged.") int examined,
+      @Doc("The first of those that were not.") List<Unreadable> unreadable,
+      int unreadableCount,
+      String source,
+      List<GapRecord> gaps,
+      Completeness completeness,
+      String note) {}
+
+  @SnakeCase
+  record Change(
+      NodeAddress nodeId,
+      Optional<String> sessionName,
+      String name,
+      Finding.Kind kind,
+      String onset,
+      @Doc("The value or level; for spread, the standard deviation.") JsonNode before,
+      @Doc("For a ramp, the farthest value.") JsonNode after,
+      Optional<String> unit,
+      Optional<String> beforeLabel,
+      Optional<String> afterLabel,
+      @Doc("The distance at the onset, in standard deviations of the baseline.")
+          Optional<Double> size,
+      @Doc("The baseline holds the like.") Optional<Boolean> seenBefore,
+      @Doc("It began before the range or in a gap.") Optional<Boolean> beganEarlier,
+      Optional<Boolean> putBack,
+      @Doc("The last few of the signal's other changes.") Optional<List<String>> otherOnsets,
+      @Doc("Its changes, if there are several.") Optional<Integer> count) {}
+
+  @SnakeCase
+  record Unreadable(NodeAddress nodeId, String reason) {}
+
+  private final Histories histories;
+  private final Clock clock;
+
+  @Inject
+  FindChanges(Histories histories, Clock clock) {
+    this.histories = histories;
+    this.clock = clock;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.readOnly(
+            "find_changes",
+            "Find what changed first",
+            "Finds which of up to 2000 signals changed in a range, earliest first: steps, ramps, spread, stuck sensors, states, edited parameters. For why a line stopped, take the hour before.")
+        .withTimeout(Archives.LONG_READ);
+  }
+
+  @Override
+  public Result call(Arguments arguments, ToolCall call) {
+    TimeRange asked =
+        TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
+    var survey = new Survey(histories, arguments.source(), call);
+    arguments
+        .below()
+        .ifPresent(node -> survey.addBelow(new SignalRef(arguments.sessionName(), node)));
+    arguments
+        .signals()
+        .ifPresent(
+            signals ->
+                survey.add(
+                    signals.stream().map(signal -> signal.on(arguments.sessionName())).toList()));
+    long now = Ticks.of(clock.instant());
+    TimeRange range =
+        now > asked.start() && now < asked.end() ? new TimeRange(asked.start(), now) : asked;
+
+    Map<SignalRef, ToolException> failed = new LinkedHashMap<>(survey.failed());
+    List<Examination.Result> results =
+        examine(survey.found(), range, arguments.baselineStart().map(Ticks::of), failed, call);
+    if (results.isEmpty()) {
+      Map.Entry<SignalRef, ToolException> first = failed.entrySet().iterator().next();
+      throw first
+          .getValue()
+          .withDetail("node_id", first.getKey().node().toString())
+          .withDetail("unreadable_count", Json.of(failed.size()));
+    }
+    long lastSample =
+        results.stream().mapToLong(Examination.Result::lastSample).max().orElseThrow();
+    Predicate<Examination.Result> archiveEnded =
+        result ->
+            result
+                .change()
+                .filter(change -> change.finding().needsDataUntil() > lastSample)
+                .isPresent();
+    List<Change> changes =
+        results.stream()
+            .flatMap(
+                result ->
+                    (archiveEnded.test(result) ? result.withoutSilence() : result.change())
+                        .stream())
+            .sorted(
+                Comparator.comparingLong(
+                        (Examination.Candidate each) ->
+                            Math.max(range.start(), each.finding().onset()))
+                    .thenComparingDouble(each -> -each.finding().size()))
+            .map(Examination.Candidate::change)
+            .toList();
+    List<Unreadable> unreadable =
+        failed.entrySet().stream()
+            .limit(MOST_UNREADABLE)
+            .map(
+                entry ->
+                    new Unreadable(
+                        entry.getKey().node(),
+                        Ascii.truncate(String.valueOf(entry.getValue().getMessage()), 200, "...")))
+            .toList();
+    List<GapRecord> gaps =
+        GapRecord.of(results.stream().flatMap(result -> result.gaps().stream()).toList());
+    List<Change> listed =
+        new ReplyRoom(call, 1100L + call.sizeOf(unreadable) + call.sizeOf(gaps))
+            .fit(changes.stream().limit(MOST_CHANGES).toList());
+    boolean late = failed.values().stream().anyMatch(failure -> failure.is(ErrorKind.TIMEOUT));
+
+    var note = new StringJoiner(" ");
+    note.add(
+        changes.isEmpty()
+            ? "No examined signal left its baseline. A shift of under two standard deviations is not reported."
+            : "First is not proof of cause: an unrelated change may come earlier, and a slowly sampled signal shows its change late.");
+    if (results.stream().anyMatch(archiveEnded)) {
+      note.add(
+          "The samples of all signals stop at "
+              + Ticks.text(lastSample)
+              + ", so nothing is known of the time after.");
+    }
+    if (listed.size() < changes.size()) {
+      note.add(
+          "Only the first "
+              + listed.size()
+              + " changes are listed; a later start_time or a lower node shows the others.");
+    }
+    if (survey.unkept() > 0) {
+      note.add(survey.unkept() + " variables below the node have no history.");
+    }
+    if (late) {
+      note.add(
+          "The time ran out before all signals were read; ask for fewer, or give a later baseline_start.");
+    }
+    long dropped = results.stream().mapToLong(result -> result.outcome().dropped()).sum();
+    List<Completeness.Reason> reasons = new ArrayList<>();
+    reasons.addAll(late ? List.of(Completeness.Reason.DEADLINE) : List.of());
+    reasons.addAll(dropped > 0 ? List.of(Completeness.Reason.UNORDERED) : List.of());
+    reasons.addAll(
+        listed.size() < changes.size() ? List.of(Completeness.Reason.REPLY_LIMIT) : List.of());
+    return new Result(
+        listed,
+        changes.size(),
+        results.size(),
+        unreadable,
+        failed.size(),
+        Origin.of(survey.found().stream().map(Survey.Found::signal).toList()),
+        gaps,
+        Completeness.of(
+            reasons, listed.size(), null, dropped, late || listed.size() < changes.size(), null),
+        note.toString());
+  }
+
+  private static List<Examination.Result> examine(
+      List<Survey.Found> signals,
+      TimeRange range,
+      Optional<Long> baselineStart,
+      Map<SignalRef, ToolException> failed,
+      ToolCall call) {
+    var odds = new Odds(signals.size());
+    ExecutorService readers =
+        Executors.newFixedThreadPool(
+            READERS,
+            new ThreadFactoryBuilder()
+                .setDaemon(true)
+                .setNameFormat("opcua-mcp-examine-%d")
+                .build());
+    try {
+      List<FutureTask<Examination.Result>> tasks = new ArrayList<>();
+      for (Survey.Found signal : signals) {
+        var task =
+            new FutureTask<>(
+                () -> {
+                  call.checkpoint();
+                  return new Examination(signal, range).run(baselineStart, odds);
+                });
+        tasks.add(task);
+        // A recording is local, and its source need not be thread-safe: this thread reads it below.
+        if (!Origin.isRecording(signal.signal())) {
+          readers.execute(task);
+        }
+      }
+      List<Examination.Result> results = new ArrayList<>();
+      for (int i = 0; i < tasks.size(); i++) {
+        try {
+          if (Origin.isRecording(signals.get(i).signal())) {
+            tasks.get(i).run();
+          }
+          results.add(result(tasks.get(i), call));
+        } catch (ToolException e) {
+          if (e.is(ErrorKind.CANCELLED) || e.details().has(ErrorKind.CONNECTION_LOST)) {
+            throw e;
+          }
+          failed.put(signals.get(i).ref(), e);
+        }
+        call.progress(i + 1, (double) tasks.size(), (i + 1) + " signals examined");
+      }
+      return results;
+    } finally {
+      readers.shutdownNow();
+    }
+  }
+
+  private static Examination.Result result(Future<Examination.Result> task, ToolCall call) {
+    try {
+      return call.await(task);
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package io.github.opcuamcp.history.internal.changes;
+
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.history.internal.archive.Origin;
+import io.github.opcuamcp.history.internal.series.Series;
+import java.util.Optional;
+import java.util.function.DoublePredicate;
+import java.util.stream.IntStream;
+
+/**
+ * A series as the times for which it kept one value. Those before {@link #split} began in the
+ * baseline.
+ */
+final class Holds {
+  final Series series;
+  final TimeRange range;
+  final int count;
+  final int split;
+
+  /** How long the baseline had Good values. */
+  final long baselineTicks;
+
+  private final int[] first;
+  private final long[] length;
+
+  /** The last value holds until the range ends. */
+  Holds(Series series, TimeRange range) {
+    this.series = series;
+    this.range = range;
+    first = new int[series.size()];
+    length = new long[series.size()];
+    int holds = 0;
+    int early = 0;
+    long known = 0;
+    for (int i = 0; i < series.size(); i++) {
+      if (series.isGood(i)) {
+        long time = series.time(i);
+        long until = i + 1 < series.size() ? series.time(i + 1) : Math.max(time, range.end());
+        if (i == 0 || series.value(i) != series.value(i - 1)) {
+          first[holds++] = i;
+          early += time < range.start() ? 1 : 0;
+        }
+        length[holds - 1] += until - time;
+        known += Math.max(0, Math.min(until, range.start()) - time);
+      }
+    }
+    count = holds;
+    split = early;
+    baselineTicks = known;
+  }
+
+  double value(int hold) {
+    return series.value(first[hold]);
+  }
+
+  long start(int hold) {
+    return series.time(first[hold]);
+  }
+
+  long length(int hold) {
+    return length[hold];
+  }
+
+  /** The part of a hold that lies before the range. */
+  long baselineLength(int hold) {
+    return Math.min(length[hold], range.start() - start(hold));
+  }
+
+  /** False for the first, and for the same value again after a gap. */
+  boolean isChange(int hold) {
+    return hold > 0 && value(hold) != value(hold - 1);
+  }
+
+  long[] baselineChanges() {
+    return IntStream.range(0, split).filter(this::isChange).mapToLong(this::start).toArray();
+  }
+
+  /**
+   * The first hold in the range that outlasts the usual ones by far.
+   *
+   * @param like the values whose holds are compared
+   */
+  Optional<Finding> stuck(DoublePredicate like) {
+    long longest = 0;
+    long sum = 0;
+    int usual = 0;
+    for (int i = 0; i < split - 1; i++) {
+      if (like.test(value(i))) {
+        longest = Math.max(longest, length[i]);
+        sum += length[i];
+        usual++;
+      }
+    }
+    // Of waits that come at random, one in nine million is 16 times the mean.
+    long limit = usual < 3 ? Long.MAX_VALUE : Math.max(3 * longest, 16 * (sum / usual));
+    for (int i = split - 1; i < count; i++) {
+      if (length[i] > limit && start(i) + length[i] > range.start() && like.test(value(i))) {
+        long due = start(i) + limit;
+        boolean seen = series.time(series.size() - 1) >= due || Origin.isRecording(series.signal());
+        return Optional.of(
+            new Finding(
+                Finding.Kind.STUCK,
+                start(i),
+                value(Math.max(0, i - 1)),
+                value(i),
+                0,
+                false,
+                seen ? 0 : due));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * True if changes at these times are how a signal always moves, as a life bit does, and not
+   * incidents, as a line's stops are.
+   *
+   * @param restingShare the share of the baseline that it spent at its most usual value
+   */
+  boolean isHabit(long[] changes, double restingShare) {
+    if (changes.length < 6) {
+      return false;
+    }
+    long[] cycles =
+        IntStream.range(2, changes.length)
+            .mapToLong(i -> changes[i] - changes[i - 2])
+            .sorted()
+            .toArray();
+    boolean regular = cycles[cycles.length * 3 / 4] <= 1.5 * cycles[cycles.length / 4];
+    double expected = (double) changes.length * range.length() / Math.max(1, baselineTicks);
+    return expected >= 40
+        || (regular && (restingShare < 0.95 || expected >= 10))
+        || (restingShare < 0.6 && changes.length >= 20);
+  }
+}

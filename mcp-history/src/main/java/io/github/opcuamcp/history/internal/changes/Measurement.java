@@ -1,0 +1,391 @@
+package io.github.opcuamcp.history.internal.changes;
+
+import com.google.common.primitives.Doubles;
+import io.github.opcuamcp.history.internal.series.Series;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.StatUtils;
+
+/** Looks for a change of level, a jump and a change of spread in a noisy signal, and dates each. */
+final class Measurement {
+  private static final int MOST_EPISODES = 12;
+
+  /** So many samples tell what a change turned into, and that a signal is back. */
+  private static final int SETTLING = 12;
+
+  private final Holds holds;
+  private final Series series;
+  private final Odds odds;
+  private final Normal normal;
+  private final LevelLimits levels;
+  private final double moveSquare;
+  private final double moveShare;
+  private final double band;
+
+  /** The range's samples: their places in the series, and their distances from the mean. */
+  private final int[] at;
+
+  private final double[] off;
+
+  /** The change that led to each, or 0 where there is none to judge. */
+  private final double[] move;
+
+  /** A finding, the sample where it began, and the one that gave it away. */
+  private record Episode(Finding finding, int onset, int alarm) {}
+
+  Measurement(Holds holds, Odds odds) {
+    this.holds = holds;
+    this.odds = odds;
+    series = holds.series;
+    normal = new Normal(holds);
+    levels = new LevelLimits(normal, odds);
+    boolean moved = normal.moves.length >= Detector.LEAST_BASELINE / 2;
+    moveSquare = moved ? StatUtils.sumSq(normal.moves) / normal.moves.length : 0;
+    double memory = moved ? Moments.of(normal.moves).memory() : 0;
+    moveShare = (1 - memory * memory) / (1 + memory * memory);
+    band = Math.max(3 * normal.deviation, normal.resolution);
+    int first = series.indexFrom(holds.range.start());
+    at =
+        IntStream.range(first, series.size())
+            .filter(
+                i ->
+                    series.isGood(i)
+                        && !(normal.excursionsAreHabit && isExcursion(series.value(i))))
+            .toArray();
+    long pause = 0;
+    for (int i = 1; i < first; i++) {
+      pause = Math.max(pause, series.time(i) - series.time(i - 1));
+    }
+    off = new double[at.length];
+    move = new double[at.length];
+    for (int k = 0; k < at.length; k++) {
+      int i = at[k];
+      off[k] = series.value(i) - normal.mean;
+      boolean follows =
+          k > 0
+              ? at[k - 1] == i - 1
+              : i == first && series.value(i - 1) == normal.values[normal.values.length - 1];
+      move[k] =
+          follows && series.time(i) - series.time(i - 1) <= 2 * pause
+              ? series.value(i) - series.value(i - 1)
+              : 0;
+    }
+  }
+
+  /** True for a value away from the normal ones, where the baseline's incidents went too. */
+  private boolean isExcursion(double value) {
+    double margin = 0.2 * Math.abs(value - normal.mean);
+    return Math.abs(value - normal.mean) > band
+        && value >= normal.least - margin
+        && value <= normal.greatest + margin
+        && Math.abs((value > normal.mean ? normal.greatest : normal.least) - normal.mean)
+            > 3 * band;
+  }
+
+  List<Finding> findings() {
+    List<Finding> findings = new ArrayList<>();
+    for (int from = 0; from < at.length && findings.size() < MOST_EPISODES; ) {
+      Optional<Episode> episode = next(from);
+      if (episode.isEmpty()) {
+        break;
+      }
+      findings.add(episode.get().finding());
+      from =
+          episode.get().finding().kind() == Finding.Kind.SPREAD
+              ? at.length
+              : returnAfter(episode.get().alarm());
+    }
+    if (moveSquare > 0) {
+      double low = Doubles.min(normal.values) - band;
+      double high = Doubles.max(normal.values) + band;
+      holds.stuck(value -> value >= low && value <= high).ifPresent(findings::add);
+    }
+    return findings;
+  }
+
+  /** The first sample of a stretch that is normal again. */
+  private int returnAfter(int alarm) {
+    int calm = 0;
+    for (int i = alarm + 1; i < at.length; i++) {
+      calm = Math.abs(off[i]) <= band / 2 || (calm > 0 && Math.abs(off[i]) <= band) ? calm + 1 : 0;
+      if (calm == SETTLING) {
+        return i + 2 - SETTLING;
+      }
+    }
+    return at.length;
+  }
+
+  private Optional<Episode> next(int from) {
+    int level = levelAlarm(from);
+    int jump = jumpAlarm(from);
+    int first = Math.min(level, jump);
+    Optional<Episode> shift =
+        first == at.length
+            ? Optional.empty()
+            : Optional.of(jump == first ? jump(jump) : level(from, level));
+    Optional<Episode> spread = spread(from, shift.map(Episode::onset).orElse(at.length));
+    return spread.isPresent() ? spread : shift;
+  }
+
+  private int levelAlarm(int from) {
+    int alarm = at.length;
+    for (int window = 1; window <= at.length - from; window *= LevelLimits.GROWTH) {
+      double limit = window * levels.of(window, 4.0 * at.length / Math.sqrt(window));
+      double sum = 0;
+      for (int i = from; i < alarm; i++) {
+        sum += off[i] - (i - window >= from ? off[i - window] : 0);
+        if (Math.abs(sum) > limit && i + 1 - window >= from) {
+          alarm = i;
+        }
+      }
+    }
+    return alarm;
+  }
+
+  /** A slow signal's level says little, but its moves are well known. */
+  private int jumpAlarm(int from) {
+    if (moveSquare == 0) {
+      return at.length;
+    }
+    double limit =
+        Doubles.max(
+            odds.student(normal.moves.length * moveShare, 4.0 * at.length) * Math.sqrt(moveSquare),
+            1.5 * Math.max(Doubles.max(normal.moves), -Doubles.min(normal.moves)),
+            2.5 * normal.resolution,
+            normal.deviation / 4);
+    int alarm = from;
+    while (alarm < at.length && Math.abs(move[alarm]) <= limit) {
+      alarm++;
+    }
+    return alarm;
+  }
+
+  /** The first change of spread that shows before a sample. */
+  private Optional<Episode> spread(int from, int until) {
+    if (moveSquare == 0) {
+      return Optional.empty();
+    }
+    int[] moved = IntStream.range(from, until).filter(i -> move[i] != 0).toArray();
+    int alarm = moved.length;
+    double found = 1;
+    for (int window = 8; window <= Math.min(512, moved.length); window *= LevelLimits.GROWTH) {
+      double most = 0;
+      double least = window <= normal.moves.length ? Double.POSITIVE_INFINITY : window * moveSquare;
+      double sum = 0;
+      for (int i = 0; i < normal.moves.length; i++) {
+        sum += square(normal.moves[i]) - (i >= window ? square(normal.moves[i - window]) : 0);
+        most = Math.max(most, sum);
+        least = i + 1 >= window ? Math.min(least, sum) : least;
+      }
+      double looks = 8.0 * at.length / Math.sqrt(window);
+      double usual = normal.moves.length * moveShare;
+      double high =
+          Math.max(
+              2 * most,
+              window * moveSquare * Math.max(3, odds.ratio(window * moveShare, usual, looks)));
+      double low =
+          Math.min(
+              least / 2,
+              window * moveSquare / Math.max(9, odds.ratio(usual, window * moveShare, looks)));
+      sum = 0;
+      for (int i = 0; i < alarm; i++) {
+        sum += square(move[moved[i]]) - (i >= window ? square(move[moved[i - window]]) : 0);
+        if (i + 1 >= window && (sum > high || sum < low)) {
+          alarm = i;
+          found = Math.max(1e-6, sum / window / moveSquare);
+        }
+      }
+    }
+    if (alarm == moved.length) {
+      return Optional.empty();
+    }
+    // The onset is where the new variance explains the moves best. It goes on past the alarm.
+    int end = Math.min(moved.length, alarm + SETTLING);
+    double best = Double.NEGATIVE_INFINITY;
+    double sum = 0;
+    int onset = alarm;
+    for (int i = end - 1; i >= 0; i--) {
+      sum += square(move[moved[i]]) / moveSquare;
+      double ratio = Math.max(1e-12, sum / (end - i));
+      double gain = (end - i) * (ratio - 1 - Math.log(ratio));
+      if (i <= alarm && (ratio > 1) == (found > 1) && gain > best) {
+        best = gain;
+        onset = i;
+      }
+    }
+    return Optional.of(spreadFrom(moved[onset], moved[alarm]));
+  }
+
+  private Episode spreadFrom(int onset, int alarm) {
+    int end = Math.min(at.length, Math.max(alarm, onset) + 2 * SETTLING);
+    double after = Math.sqrt(Moments.of(Arrays.copyOfRange(off, onset, end)).variance());
+    return new Episode(
+        new Finding(
+            Finding.Kind.SPREAD,
+            series.time(at[onset]),
+            normal.deviation,
+            after,
+            size(onset),
+            false,
+            0),
+        onset,
+        alarm);
+  }
+
+  /** True if it goes on swinging to both sides, far more than it did. */
+  private boolean swings(int onset) {
+    int end = Math.min(at.length, onset + 1 + SETTLING);
+    long ups =
+        IntStream.range(onset + 1, end).filter(i -> move[i] > 2.5 * Math.sqrt(moveSquare)).count();
+    long downs =
+        IntStream.range(onset + 1, end).filter(i -> move[i] < -2.5 * Math.sqrt(moveSquare)).count();
+    double[] next = Arrays.copyOfRange(off, onset, end);
+    return moveSquare > 0
+        && ups >= 2
+        && downs >= 2
+        && Math.abs(StatUtils.mean(next)) < Math.sqrt(StatUtils.variance(next));
+  }
+
+  private Episode jump(int onset) {
+    if (swings(onset)) {
+      return spreadFrom(onset, onset);
+    }
+    int end = Math.min(at.length, onset + SETTLING);
+    double before = off[onset] - move[onset];
+    double sign = Math.signum(move[onset]);
+    long onward =
+        IntStream.range(onset + 1, end)
+            .filter(i -> sign * move[i] > Math.abs(move[onset]) / 3)
+            .count();
+    if (onward >= 4) {
+      return episode(
+          Finding.Kind.RAMP, onset, onset, before, peak(onset, returnAfter(onset), sign));
+    }
+    int back = onset + 1;
+    while (back < end && sign * (off[back] - before) > Math.abs(move[onset]) / 3) {
+      back++;
+    }
+    return episode(
+        back - onset <= 3 && back < at.length ? Finding.Kind.SPIKE : Finding.Kind.STEP,
+        onset,
+        onset,
+        Math.abs(before) <= band && moveSquare > square(normal.deviation) ? 0 : before,
+        StatUtils.percentile(off, onset, back - onset, 50));
+  }
+
+  /** Fits a step and a ramp from each possible onset by least squares, and takes the best. */
+  private Episode level(int from, int alarm) {
+    int recent = Math.abs(off[alarm]) > band ? 1 : Math.min(alarm + 1 - from, 4);
+    double sign = StatUtils.sum(off, alarm + 1 - recent, recent) < 0 ? -1 : 1;
+    int back = returnAfter(alarm);
+    int rising = alarm;
+    while (rising > from && sign * off[rising - 1] > 0) {
+      rising--;
+    }
+    int end = Math.min(back, alarm + 1 + Math.max(SETTLING, alarm - rising));
+    // A later, larger change is another story, and must not draw the fit to itself.
+    for (int i = alarm + 1; i < end; i++) {
+      end = Math.abs(move[i]) > 3 * Math.max(band, Math.abs(off[i - 1])) ? i : end;
+    }
+    double sum = 0;
+    double weighted = 0;
+    double best = -1;
+    int onset = alarm;
+    double slope = 0;
+    for (int i = end - 1; i >= from; i--) {
+      double count = end - i;
+      sum += sign * off[i];
+      weighted += sum;
+      double squares = count * (count + 1) * (2 * count + 1) / 6;
+      // A step is the simpler story, so a ramp must fit clearly better.
+      double ramp = square(weighted) / squares - 4 * square(normal.deviation);
+      if (i <= alarm && sum > 0 && Math.max(ramp, square(sum) / count) > best) {
+        best = Math.max(ramp, square(sum) / count);
+        slope = best == ramp ? weighted / squares : 0;
+        onset = i;
+      }
+    }
+    // An onset that noise could have made must not come before another signal's true one.
+    onset = slope > 0 ? (int) Math.min(alarm, onset + normal.deviation / slope) : onset;
+    while (onset < alarm && sign * off[onset] < (slope > 0 ? 1 : 2) * normal.deviation) {
+      onset++;
+    }
+    onset = Math.max(onset, firstPush(from, alarm, sign));
+    if (swings(alarm)) {
+      onset = alarm;
+      while (onset > from && Math.abs(off[onset - 1]) > band) {
+        onset--;
+      }
+      return spreadFrom(onset, alarm);
+    } else if (slope > 0) {
+      return episode(Finding.Kind.RAMP, onset, alarm, 0, peak(onset, back, sign));
+    }
+    boolean brief = back - onset <= 3 && back < at.length;
+    return episode(
+        brief ? Finding.Kind.SPIKE : Finding.Kind.STEP,
+        onset,
+        alarm,
+        0,
+        brief ? off[alarm] : StatUtils.percentile(off, onset, end - onset, 50));
+  }
+
+  /**
+   * A slow signal may have wandered the same way before its change. This dates the change by what
+   * each sample adds to the one before, with Page's cumulative sum.
+   */
+  private int firstPush(int from, int alarm, double sign) {
+    double memory = Moments.of(normal.values).memory();
+    if (memory < 0.5) {
+      return from;
+    }
+    double surprise = normal.deviation * Math.sqrt(1 - memory * memory);
+    double sum = 0;
+    double best = 0;
+    int onset = from;
+    for (int i = alarm; i > from; i--) {
+      sum += sign * (off[i] - memory * off[i - 1]) / surprise - 1.5;
+      if (sum > best) {
+        best = sum;
+        onset = i;
+      }
+    }
+    // A drift that is too gentle to show in single samples keeps the date of its fit.
+    return best > 3 ? onset : from;
+  }
+
+  private double peak(int from, int until, double sign) {
+    return sign > 0
+        ? StatUtils.max(off, from, until - from)
+        : StatUtils.min(off, from, until - from);
+  }
+
+  private Episode episode(Finding.Kind kind, int onset, int alarm, double before, double after) {
+    return new Episode(
+        new Finding(
+            kind,
+            series.time(at[onset]),
+            normal.mean + before,
+            normal.mean + after,
+            size(onset),
+            isExcursion(normal.mean + after),
+            0),
+        onset,
+        alarm);
+  }
+
+  /** Only the first samples count, since consequences often grow larger than their cause. */
+  private double size(int onset) {
+    return IntStream.range(onset, Math.min(at.length, onset + 3))
+            .mapToDouble(i -> Math.abs(off[i]))
+            .max()
+            .orElse(0)
+        / normal.deviation;
+  }
+
+  private static double square(double value) {
+    return value * value;
+  }
+}

@@ -1,0 +1,165 @@
+package io.github.opcuamcp.history.internal.events;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Longs;
+import io.github.opcuamcp.core.internal.platform.event.StandardField;
+import io.github.opcuamcp.core.internal.platform.history.Events;
+import io.github.opcuamcp.core.internal.platform.history.Gap;
+import io.github.opcuamcp.core.internal.platform.history.Sink;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.history.internal.archive.EventMatch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.jspecify.annotations.Nullable;
+
+/** Follows each condition through a stream of events, and keeps twelve bytes an activation. */
+final class Journal implements Sink<List<Variant>> {
+  private static final int MOST_NAMES = 50_000;
+
+  private record Key(@Nullable Object condition, @Nullable String source, @Nullable String name) {}
+
+  private final TimeRange range;
+  private final EventMatch match;
+  private final Deque<Gap> gaps;
+  private final Map<Key, Alarm> alarms = new LinkedHashMap<>();
+  private final Map<Key, Alarm> messages = new LinkedHashMap<>();
+  private final Set<ByteString> idsAtThisTime = new HashSet<>();
+  private final List<Alarm> activated = new ArrayList<>();
+  private long[] times = new long[256];
+  private long now;
+  private long events;
+  private long others;
+  private long shelved;
+
+  /** Events before the range only tell which alarms were active already. */
+  Journal(TimeRange range, EventMatch match, List<Gap> gaps) {
+    this.range = range;
+    this.match = match;
+    this.gaps = new ArrayDeque<>(gaps);
+  }
+
+  @Override
+  public void accept(List<Variant> event, long time) {
+    if (time != now && !idsAtThisTime.isEmpty()) {
+      idsAtThisTime.clear();
+    }
+    now = time;
+    passGaps(time);
+    // A refresh replays an event with its old id and time.
+    ByteString id = Events.get(event, StandardField.EVENT_ID, ByteString.class);
+    if (id != null && !id.isNullOrEmpty() && !idsAtThisTime.add(id)) {
+      return;
+    }
+    boolean counted = time >= range.start() && match.test(event);
+    events += counted ? 1 : 0;
+    String source = EventMatch.textOf(event, StandardField.SOURCE_NAME);
+    String name = EventMatch.textOf(event, StandardField.CONDITION_NAME);
+    String message = EventMatch.textOf(event, StandardField.MESSAGE);
+    Boolean active = Events.get(event, StandardField.ACTIVE, Boolean.class);
+    NodeId branch = Events.get(event, StandardField.BRANCH_ID, NodeId.class);
+    if (active == null) {
+      others += counted ? 1 : 0;
+      var key = new Key(null, source, message);
+      if (counted && (messages.size() < MOST_NAMES || messages.containsKey(key))) {
+        messages.computeIfAbsent(key, unused -> new Alarm(source, name, message)).activate(time);
+      }
+    } else if (branch == null || branch.isNull()) {
+      NodeId condition = Events.get(event, StandardField.CONDITION_ID, NodeId.class);
+      Key key =
+          condition == null || condition.isNull()
+              ? new Key(Events.get(event, StandardField.SOURCE_NODE, NodeId.class), source, name)
+              : new Key(condition, null, null);
+      Alarm alarm = alarms.computeIfAbsent(key, unused -> new Alarm(source, name, null));
+      if (alarms.size() > MOST_NAMES) {
+        throw ToolException.limitExceeded(
+            "The range holds more than " + MOST_NAMES + " different alarms.",
+            "Ask for a shorter range, or give one machine as node_id.");
+      }
+      if (alarm.message == null && active && match.test(event)) {
+        alarm.message = requireNonNullElse(message, "");
+      }
+      follow(alarm, event, active, counted);
+    }
+  }
+
+  private void follow(Alarm alarm, List<Variant> event, boolean active, boolean counted) {
+    Boolean was = alarm.active;
+    alarm.active = active;
+    if (!active && Objects.equals(was, true)) {
+      alarm.clear(now);
+    } else if (active && was == null && isAcknowledgement(event)) {
+      alarm.since = Ticks.NONE;
+    } else if (active && !Objects.equals(was, true)) {
+      alarm.since = now;
+      if (counted
+          && Objects.equals(
+              Events.get(event, StandardField.SUPPRESSED_OR_SHELVED, Boolean.class), true)) {
+        shelved++;
+      } else if (counted) {
+        alarm.activate(now);
+        times = Longs.ensureCapacity(times, activated.size() + 1, activated.size() / 2);
+        times[activated.size()] = now;
+        activated.add(alarm);
+      }
+    }
+  }
+
+  /** An alarm that needs no acknowledgement is born acknowledged, but by nobody. */
+  private static boolean isAcknowledgement(List<Variant> event) {
+    return Objects.equals(Events.get(event, StandardField.ACKED, Boolean.class), true)
+        && (EventMatch.textOf(event, StandardField.CLIENT_USER_ID) != null
+            || EventMatch.textOf(event, StandardField.COMMENT) != null);
+  }
+
+  /** After a gap, no alarm's state is known. */
+  void passGaps(long time) {
+    while (!gaps.isEmpty() && gaps.getFirst().start() < time) {
+      gaps.removeFirst();
+      alarms.values().forEach(alarm -> alarm.active = null);
+    }
+  }
+
+  Collection<Alarm> alarms() {
+    return alarms.values();
+  }
+
+  Collection<Alarm> messages() {
+    return messages.values();
+  }
+
+  /** The alarm of each of {@link #times}. */
+  List<Alarm> activated() {
+    return activated;
+  }
+
+  long[] times() {
+    return Arrays.copyOf(times, activated.size());
+  }
+
+  long events() {
+    return events;
+  }
+
+  long others() {
+    return others;
+  }
+
+  long shelved() {
+    return shelved;
+  }
+}

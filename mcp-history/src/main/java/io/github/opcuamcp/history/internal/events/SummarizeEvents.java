@@ -1,0 +1,309 @@
+package io.github.opcuamcp.history.internal.events;
+
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.history.Events;
+import io.github.opcuamcp.core.internal.platform.history.Gap;
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.SignalRef;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.Bounds;
+import io.github.opcuamcp.core.tool.Default;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.JsonName;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.archive.EventMatch;
+import io.github.opcuamcp.history.internal.archive.Histories;
+import io.github.opcuamcp.history.internal.archive.Origin;
+import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.reply.GapRecord;
+import io.github.opcuamcp.history.internal.scan.Progress;
+import io.github.opcuamcp.history.internal.series.Spans;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The tool {@code summarize_events}. */
+public final class SummarizeEvents
+    implements Tool<SummarizeEvents.Arguments, SummarizeEvents.Result> {
+  private static final int MOST_LISTED = 8;
+  private static final long HOUR = 3600 * Ticks.PER_SECOND;
+
+  @SnakeCase
+  record Arguments(
+      @Doc("A notifier.") @Default("ns=0;i=2253") NodeAddress nodeId,
+      @Doc(Archives.START_DOC) Instant startTime,
+      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc(EventMatch.SOURCE_DOC) Optional<String> sourceName,
+      @Doc(EventMatch.TEXT_DOC) Optional<String> text,
+      @Doc("Alarms to list.") @Default("10") @Bounds(min = 1, max = 200) int top,
+      @Doc(Origin.DOC) @Default("auto") Origin source,
+      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {}
+
+  @SnakeCase
+  record Result(
+      long eventCount,
+      @Doc("Changes from inactive to active, unless shelved or suppressed.") int activations,
+      @Doc("Different alarms that were activated.") int alarmCount,
+      List<Ranked> top,
+      @Doc("Those with the most different alarms, in time order.") List<Flood> floods,
+      int floodCount,
+      @Doc("Still active at the end, oldest first.") List<Standing> standing,
+      int standingCount,
+      @Doc("Null without known time.") @Nullable Rates rates,
+      @Doc("Events without an ActiveState, which are no alarms.") long otherEvents,
+      @Doc("The most frequent of those.") Optional<List<Ranked>> topMessages,
+      String source,
+      List<GapRecord> gaps,
+      Completeness completeness,
+      String note) {}
+
+  @SnakeCase
+  record Ranked(
+      @Nullable String sourceName,
+      @Nullable String conditionName,
+      @Nullable String message,
+      int count,
+      @Doc("Three or more activations within a minute.") boolean chattering,
+      @Doc("From active to inactive.") @Nullable Double medianSeconds) {}
+
+  @SnakeCase
+  record Flood(
+      String start, String end, int count, @Doc("Different ones.") int alarms, First first) {}
+
+  @SnakeCase
+  record First(
+      @Nullable String sourceName, @Nullable String conditionName, @Nullable String message) {}
+
+  @SnakeCase
+  record Standing(
+      @Nullable String sourceName,
+      @Nullable String conditionName,
+      @Nullable String message,
+      @Doc("Null if it is not known.") @Nullable String since) {}
+
+  @SnakeCase
+  record Rates(
+      @Doc("The range without its gaps.") double knownSeconds,
+      @Doc("ISA-18.2: about 6 is acceptable, and 12 the most that is manageable.") double perHour,
+      @JsonName("per_10_minutes") double perPeriod,
+      @JsonName("peak_10_minutes") @Doc("Sliding. The target is 10 or fewer.") int peak,
+      @JsonName("percent_10_minutes_over_10")
+          @Doc("Fixed periods from start_time. The target is under 1.")
+          double periodsOver,
+      @JsonName("percent_hours_over_30") double hoursOver,
+      double percentTimeInFlood,
+      double percentFromTopTen,
+      int chatteringAlarms,
+      @Doc("Seen to be active for over 24 hours.") int staleAlarms) {}
+
+  private final Histories histories;
+  private final Clock clock;
+
+  @Inject
+  SummarizeEvents(Histories histories, Clock clock) {
+    this.histories = histories;
+    this.clock = clock;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.readOnly(
+            "summarize_events",
+            "Summarize alarms",
+            "Counts alarm activations over any range: the most frequent, chattering, standing, floods with their first alarm, ISA-18.2 rates.")
+        .withTimeout(Archives.LONG_READ);
+  }
+
+  @Override
+  public Result call(Arguments arguments, ToolCall call) {
+    TimeRange range =
+        TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
+    Events events =
+        histories.events(
+            new SignalRef(arguments.sessionName(), arguments.nodeId()), arguments.source(), call);
+    TimeRange read = range.from(Math.max(1, range.start() - HOUR));
+    List<Gap> gaps = new ArrayList<>(events.gaps(range));
+    var journal =
+        new Journal(
+            range, new EventMatch(arguments.sourceName(), arguments.text()), events.gaps(read));
+    Outcome outcome = events.stream(read, 0, journal, Progress.of(call, read)).orTimeout();
+    long end =
+        Math.max(
+            range.start(),
+            Math.min(range.end(), Math.max(outcome.reached().time(), Ticks.of(clock.instant()))));
+    if (outcome.end() != Outcome.End.EXHAUSTED) {
+      if (outcome.reached().time() < range.start()) {
+        throw Outcome.timeout();
+      }
+      gaps.add(new Gap(outcome.reached().time(), end, "not_read"));
+      end = outcome.reached().time();
+    }
+    RangeSet<Long> known = TreeRangeSet.create(List.of(Range.closedOpen(range.start(), end)));
+    gaps.forEach(gap -> known.remove(Range.closedOpen(gap.start(), gap.end())));
+    if (!known.isEmpty()) {
+      journal.passGaps(known.span().upperEndpoint());
+    }
+
+    var load = new Load(journal.times());
+    List<Load.Flood> floods = load.floods();
+    List<Alarm> ranking = ranking(journal.alarms());
+    List<Alarm> standing =
+        journal.alarms().stream()
+            .filter(alarm -> Objects.equals(alarm.active, true) && alarm.message != null)
+            .sorted(Comparator.comparingLong(alarm -> alarm.since))
+            .toList();
+    List<GapRecord> gapRecords = GapRecord.of(gaps);
+    var room = new ReplyRoom(call, 1600L + call.sizeOf(gapRecords));
+    List<Ranked> top = room.fit(ranked(ranking, arguments.top()));
+    List<Flood> worst =
+        room
+            .fit(
+                floods.stream()
+                    .map(flood -> flood(flood, load, journal))
+                    .sorted(
+                        Comparator.comparingInt(Flood::alarms)
+                            .thenComparingInt(Flood::count)
+                            .reversed())
+                    .limit(MOST_LISTED)
+                    .toList())
+            .stream()
+            .sorted(Comparator.comparing(flood -> Instant.parse(flood.start())))
+            .toList();
+    return new Result(
+        journal.events(),
+        journal.activated().size(),
+        ranking.size(),
+        top,
+        worst,
+        floods.size(),
+        room.fit(
+            standing.stream()
+                .limit(MOST_LISTED)
+                .map(
+                    alarm ->
+                        new Standing(
+                            alarm.source,
+                            alarm.name,
+                            alarm.message,
+                            alarm.since == Ticks.NONE ? null : Ticks.text(alarm.since)))
+                .toList()),
+        standing.size(),
+        known.isEmpty() ? null : rates(load, floods, ranking, standing, range.start(), known),
+        journal.others(),
+        Optional.of(room.fit(ranked(ranking(journal.messages()), arguments.top())))
+            .filter(list -> !list.isEmpty()),
+        Origin.of(events),
+        gapRecords,
+        Completeness.of(
+            List.of(outcome),
+            journal.events(),
+            outcome
+                .resumable()
+                .map(
+                    position ->
+                        Json.object()
+                            .put("start_time", Ticks.text(position.time()))
+                            .put("end_time", Ticks.text(range.end())))
+                .orElse(null)),
+        (journal.events() == 0 ? "The range holds no such events. " : "")
+            + Completeness.note(outcome).map(note -> note + " ").orElse("")
+            + (journal.shelved() > 0
+                ? journal.shelved()
+                    + " activations were shelved or suppressed, and are not counted. "
+                : "")
+            + "The targets of ISA-18.2 (about 6 an hour, at most 10 in 10 minutes) are for one operator over 30 days. An alarm with no event since an hour before start_time is not seen; ListAlarms shows those that stand now.");
+  }
+
+  private static List<Alarm> ranking(Collection<Alarm> alarms) {
+    return alarms.stream()
+        .filter(alarm -> alarm.count > 0)
+        .sorted(Comparator.comparingInt(alarm -> -alarm.count))
+        .toList();
+  }
+
+  private static List<Ranked> ranked(List<Alarm> ranking, int most) {
+    return ranking.stream()
+        .limit(most)
+        .map(
+            alarm ->
+                new Ranked(
+                    alarm.source,
+                    alarm.name,
+                    alarm.message,
+                    alarm.count,
+                    alarm.chattering,
+                    alarm.medianSeconds()))
+        .toList();
+  }
+
+  private static Flood flood(Load.Flood flood, Load load, Journal journal) {
+    List<Alarm> alarms = journal.activated().subList(flood.first(), flood.last() + 1);
+    Alarm first = alarms.get(0);
+    return new Flood(
+        Ticks.text(load.time(flood.first())),
+        Ticks.text(load.time(flood.last())),
+        flood.count(),
+        (int) alarms.stream().distinct().count(),
+        new First(first.source, first.name, first.message));
+  }
+
+  private static Rates rates(
+      Load load,
+      List<Load.Flood> floods,
+      List<Alarm> ranking,
+      List<Alarm> standing,
+      long start,
+      RangeSet<Long> known) {
+    double seconds = Spans.seconds(known);
+    long total = ranking.stream().mapToLong(alarm -> alarm.count).sum();
+    double flooded =
+        floods.stream()
+            .mapToDouble(
+                flood ->
+                    Spans.seconds(
+                        known.subRangeSet(
+                            Range.closedOpen(load.time(flood.first()), load.time(flood.last())))))
+            .sum();
+    long end = known.span().upperEndpoint();
+    return new Rates(
+        seconds,
+        rounded(total * 3600 / seconds),
+        rounded(total * 600 / seconds),
+        load.peak(),
+        rounded(load.percentOver(10, HOUR / 6, start, known)),
+        rounded(load.percentOver(30, HOUR, start, known)),
+        rounded(100 * flooded / seconds),
+        rounded(
+            100.0
+                * ranking.stream().limit(10).mapToLong(alarm -> alarm.count).sum()
+                / Math.max(1, total)),
+        (int) ranking.stream().filter(alarm -> alarm.chattering).count(),
+        (int)
+            standing.stream()
+                .filter(
+                    alarm ->
+                        end - (alarm.since == Ticks.NONE ? start : alarm.since) > Ticks.PER_DAY)
+                .count());
+  }
+
+  private static double rounded(double value) {
+    return Math.rint(100 * value) / 100;
+  }
+}

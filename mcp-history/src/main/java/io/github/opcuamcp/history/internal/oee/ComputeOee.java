@@ -1,0 +1,288 @@
+package io.github.opcuamcp.history.internal.oee;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.SignalRef;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.Default;
+import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.Size;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.tool.Tool;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.archive.Histories;
+import io.github.opcuamcp.history.internal.archive.Origin;
+import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.reply.GapRecord;
+import io.github.opcuamcp.history.internal.series.Counter;
+import io.github.opcuamcp.history.internal.series.Named;
+import io.github.opcuamcp.history.internal.series.Reading;
+import io.github.opcuamcp.history.internal.series.Spans;
+import io.github.opcuamcp.history.internal.series.Stretches;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.jspecify.annotations.Nullable;
+
+/** The tool {@code compute_oee}. */
+public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.Result> {
+  private static final int MOST_STATES = 200;
+  private static final int MOST_LOSSES = 20;
+
+  @SnakeCase
+  record Arguments(
+      @Doc("The machine's state.") NodeAddress stateNode,
+      @Doc("Producing states: labels, or values as text.") @Size(min = 1) List<String> running,
+      @Doc("States such as breaks.") Optional<List<String>> plannedStop,
+      @Doc("Counts all parts.") Optional<NodeAddress> totalNode,
+      @Doc("Counts bad parts.") Optional<NodeAddress> rejectNode,
+      @Doc("For one part; never guess it.") Optional<Double> idealCycleSeconds,
+      @Doc(Archives.START_DOC) Instant startTime,
+      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc(Origin.DOC) @Default("auto") Origin source,
+      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+    Arguments {
+      if (idealCycleSeconds.orElse(1.0) <= 0) {
+        throw ToolException.invalidArgument(
+            "ideal_cycle_seconds", "must be more than 0, such as 2.5");
+      }
+    }
+  }
+
+  @SnakeCase
+  record Result(
+      @Doc("run_seconds / planned_seconds.") @Nullable Double availability,
+      @Doc("ideal_cycle_seconds * total_count / run_seconds. It is not capped at 1.")
+          @Nullable Double performance,
+      @Doc("good_count / total_count.") @Nullable Double quality,
+      @Doc("The product of the three; null unless all are known.") @Nullable Double oee,
+      @Doc("The known time without planned stops.") double plannedSeconds,
+      double runSeconds,
+      double plannedStopSeconds,
+      @Doc("Time in which a variable had no Good value. No factor counts it, or its parts.")
+          double unknownSeconds,
+      JsonNode totalCount,
+      JsonNode rejectCount,
+      JsonNode goodCount,
+      @Doc("The states that are neither running nor planned, longest first.") List<Loss> losses,
+      @Doc("Running time lost to cycles slower than the ideal.") @Nullable Double speedLossSeconds,
+      @Doc("The ideal time of the rejects.") @Nullable Double qualityLossSeconds,
+      String source,
+      List<GapRecord> gaps,
+      Completeness completeness,
+      Optional<String> note) {}
+
+  @SnakeCase
+  record Loss(
+      JsonNode value,
+      Optional<String> label,
+      double seconds,
+      int occurrences,
+      double longestSeconds,
+      String longestStart) {}
+
+  private final Histories histories;
+  private final Clock clock;
+
+  @Inject
+  ComputeOee(Histories histories, Clock clock) {
+    this.histories = histories;
+    this.clock = clock;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return ToolSpec.readOnly(
+            "compute_oee",
+            "Compute OEE",
+            "Gives availability, performance, quality, OEE and the losses by state, as far as the inputs allow.")
+        .withTimeout(Archives.LONG_READ);
+  }
+
+  @Override
+  public Result call(Arguments arguments, ToolCall call) {
+    TimeRange range =
+        TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
+    long now = Ticks.of(clock.instant());
+    BiFunction<NodeAddress, String, Signal> open =
+        (node, argument) ->
+            histories.describe(
+                new SignalRef(arguments.sessionName(), node), arguments.source(), argument, call);
+    Signal state =
+        Reading.STATE.apply(open.apply(arguments.stateNode(), "state_node"), "state_node");
+    Predicate<Variant> running = Named.anyOf(state, arguments.running(), "running");
+    Predicate<Variant> planned =
+        Named.anyOf(state, arguments.plannedStop().orElse(List.of()), "planned_stop");
+    Optional<Signal> totalSignal =
+        arguments
+            .totalNode()
+            .map(node -> Reading.COUNTER.apply(open.apply(node, "total_node"), "total_node"));
+    Optional<Signal> rejectSignal =
+        arguments
+            .rejectNode()
+            .map(node -> Reading.COUNTER.apply(open.apply(node, "reject_node"), "reject_node"));
+
+    Map<Variant, Spans> states = new LinkedHashMap<>();
+    List<Stretches.Coverage> passes = new ArrayList<>();
+    passes.add(
+        Stretches.read(
+            state,
+            range,
+            now,
+            call,
+            (value, from, to) -> {
+              states.computeIfAbsent(value, unused -> new Spans()).add(from, to);
+              if (states.size() > MOST_STATES) {
+                throw ToolException.invalidArgument(
+                    "state_node",
+                    "must hold a state, and this one has over "
+                        + MOST_STATES
+                        + " different values");
+              }
+            }));
+    // A counter stands still while the machine does, so its silence is no gap.
+    Function<Signal, Parts> count =
+        counter -> new Parts(Reading.STATE.apply(counter, ""), range, now, call);
+    Optional<Parts> totals = totalSignal.map(count);
+    Optional<Parts> rejects = rejectSignal.map(count);
+    List<Parts> counters = Stream.concat(totals.stream(), rejects.stream()).toList();
+    counters.forEach(parts -> passes.add(parts.coverage()));
+    RangeSet<Long> known =
+        passes.stream().map(Stretches.Coverage::known).reduce(Spans::both).orElseThrow();
+
+    double run = 0;
+    double pause = 0;
+    List<Loss> losses = new ArrayList<>();
+    for (Map.Entry<Variant, Spans> entry : states.entrySet()) {
+      Variant value = entry.getKey();
+      RangeSet<Long> spans = Spans.both(entry.getValue().set(), known);
+      if (running.test(value) && planned.test(value)) {
+        throw ToolException.invalidArgument(
+            "planned_stop",
+            "must not name a state that running names too: " + Json.excerpt(state.json(value)));
+      } else if (running.test(value)) {
+        run += Spans.seconds(spans);
+      } else if (planned.test(value)) {
+        pause += Spans.seconds(spans);
+      } else if (!spans.isEmpty()) {
+        losses.add(loss(state, value, spans));
+      }
+    }
+    losses.sort(Comparator.comparingDouble(Loss::seconds).reversed());
+    double busy = run + losses.stream().mapToDouble(Loss::seconds).sum();
+    Double total =
+        totals.filter(unused -> !known.isEmpty()).map(parts -> parts.within(known)).orElse(null);
+    Double bad =
+        rejects.filter(unused -> !known.isEmpty()).map(parts -> parts.within(known)).orElse(null);
+    Double cycle = arguments.idealCycleSeconds().orElse(null);
+    Double good = total == null || bad == null || bad > total ? null : total - bad;
+    Double ideal = total == null || cycle == null ? null : total * cycle;
+    Double availability = ratio(run, busy);
+    Double performance = ratio(ideal, run);
+    Double quality = ratio(good, total);
+    // A machine that made nothing has no quality, and still an OEE of 0.
+    Double oee =
+        good == null || cycle == null || (run == 0 && good > 0) ? null : ratio(good * cycle, busy);
+
+    List<String> notes = new ArrayList<>();
+    BiConsumer<Boolean, String> note =
+        (applies, text) -> notes.addAll(applies ? List.of(text) : List.of());
+    note.accept(known.isEmpty(), "At no time in the range did every variable have a Good value.");
+    note.accept(totals.isEmpty(), "Without total_node there is no performance, quality or OEE.");
+    note.accept(rejects.isEmpty(), "Without reject_node there is no quality or OEE.");
+    note.accept(
+        cycle == null, "Without ideal_cycle_seconds there is no performance or OEE; ask for it.");
+    note.accept(
+        run == 0 && busy > 0, "No state named in running occurred; losses lists those that did.");
+    note.accept(
+        performance != null && performance > 1,
+        "Performance is over 1, so ideal_cycle_seconds is too long or running lacks a state.");
+    note.accept(
+        total != null && bad != null && bad > total,
+        "There are more rejects than parts, so quality is not known. Check the two counters.");
+    note.accept(
+        counters.stream().anyMatch(parts -> parts.doubtful() > 0),
+        "A counter fell in a way that fits neither a wrap nor a reset, which added nothing; summarize_history with as counter shows where.");
+    totals
+        .filter(parts -> parts.inGaps() > 0)
+        .ifPresent(
+            parts ->
+                notes.add(
+                    Counter.json(parts.inGaps())
+                        + " parts were counted across gaps, and are left out with that time."));
+    note.accept(
+        losses.size() > MOST_LOSSES, "Only the " + MOST_LOSSES + " longest losses are listed.");
+    List<Signal> signals =
+        Stream.of(Optional.of(state), totalSignal, rejectSignal).flatMap(Optional::stream).toList();
+    return new Result(
+        availability,
+        performance,
+        quality,
+        oee,
+        millis(busy),
+        millis(run),
+        millis(pause),
+        Ticks.seconds(Math.max(0, Math.min(range.end(), now) - range.start() - Spans.ticks(known))),
+        count(total),
+        count(bad),
+        count(good),
+        losses.stream().limit(MOST_LOSSES).toList(),
+        ideal == null ? null : millis(run - ideal),
+        bad == null || cycle == null ? null : millis(bad * cycle),
+        Origin.of(signals),
+        GapRecord.of(passes.stream().flatMap(pass -> pass.gaps().stream()).toList()),
+        Completeness.of(
+            passes.stream().map(Stretches.Coverage::outcome).toList(),
+            passes.stream().mapToLong(Stretches.Coverage::count).sum(),
+            null),
+        notes.stream().reduce((a, b) -> a + " " + b));
+  }
+
+  private static Loss loss(Signal state, Variant value, RangeSet<Long> spans) {
+    Range<Long> longest =
+        Collections.max(
+            spans.asRanges(),
+            Comparator.comparingLong(span -> span.upperEndpoint() - span.lowerEndpoint()));
+    return new Loss(
+        state.json(value),
+        state.label(value),
+        Spans.seconds(spans),
+        spans.asRanges().size(),
+        Ticks.seconds(longest.upperEndpoint() - longest.lowerEndpoint()),
+        Ticks.text(longest.lowerEndpoint()));
+  }
+
+  private static @Nullable Double ratio(@Nullable Double part, @Nullable Double whole) {
+    return part == null || whole == null || whole == 0 ? null : part / whole;
+  }
+
+  private static double millis(double seconds) {
+    return Math.rint(seconds * 1000) / 1000;
+  }
+
+  private static JsonNode count(@Nullable Double parts) {
+    return parts == null ? NullNode.getInstance() : Counter.json(parts);
+  }
+}

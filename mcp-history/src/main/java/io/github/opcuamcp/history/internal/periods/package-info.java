@@ -1,0 +1,5 @@
+/** When conditions on several signals held together. */
+@NullMarked
+package io.github.opcuamcp.history.internal.periods;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,89 @@
+package io.github.opcuamcp.history.internal.plot;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.github.opcuamcp.core.internal.platform.event.StandardField;
+import io.github.opcuamcp.core.internal.platform.history.Events;
+import io.github.opcuamcp.core.internal.platform.history.Sink;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.history.internal.archive.EventMatch;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.jspecify.annotations.Nullable;
+
+/** The events that a plot marks: the most severe of the alarms that came, and of other events. */
+final class Marks implements Sink<List<Variant>> {
+  private static final int MOST = 12;
+
+  /** An event, by the number on its line. */
+  @SnakeCase
+  record Mark(
+      int number,
+      String time,
+      int severity,
+      @Nullable String sourceName,
+      @Nullable String message) {}
+
+  private record Seen(long time, int severity, @Nullable String source, @Nullable String message) {}
+
+  private final int leastSeverity;
+  private final Set<List<Object>> active = new HashSet<>();
+  private final PriorityQueue<Seen> kept =
+      new PriorityQueue<>(
+          Comparator.comparingInt(Seen::severity).thenComparingLong(seen -> -seen.time()));
+  private long count;
+
+  Marks(int leastSeverity) {
+    this.leastSeverity = leastSeverity;
+  }
+
+  @Override
+  public void accept(List<Variant> event, long time) {
+    Boolean state = Events.get(event, StandardField.ACTIVE, Boolean.class);
+    String source = EventMatch.textOf(event, StandardField.SOURCE_NAME);
+    List<Object> alarm =
+        List.of(
+            String.valueOf(source),
+            String.valueOf(EventMatch.textOf(event, StandardField.CONDITION_NAME)));
+    int severity =
+        requireNonNullElse(Events.get(event, StandardField.SEVERITY, Number.class), 0).intValue();
+    if (state != null && !state) {
+      active.remove(alarm);
+    } else if ((state == null || active.add(alarm)) && severity >= leastSeverity) {
+      count++;
+      kept.add(new Seen(time, severity, source, EventMatch.textOf(event, StandardField.MESSAGE)));
+      if (kept.size() > MOST) {
+        kept.remove();
+      }
+    }
+  }
+
+  List<Mark> marks() {
+    List<Mark> marks = new ArrayList<>();
+    kept.stream()
+        .sorted(Comparator.comparingLong(Seen::time))
+        .forEachOrdered(
+            seen ->
+                marks.add(
+                    new Mark(
+                        marks.size() + 1,
+                        Ticks.text(seen.time()),
+                        seen.severity(),
+                        seen.source(),
+                        seen.message())));
+    return marks;
+  }
+
+  Optional<String> note() {
+    return count > MOST
+        ? Optional.of("Only the " + MOST + " most severe of " + count + " events are marked.")
+        : Optional.empty();
+  }
+}
