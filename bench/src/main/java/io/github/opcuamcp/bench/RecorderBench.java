@@ -43,10 +43,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
 import org.eclipse.milo.opcua.sdk.client.subscriptions.OpcUaMonitoredItem;
 import org.eclipse.milo.opcua.sdk.client.subscriptions.OpcUaSubscription;
@@ -114,6 +116,7 @@ final class RecorderBench {
     } finally {
       server.destroy();
     }
+    size(table);
     for (Map.Entry<String, Callable<Location>> store : stores.entrySet()) {
       reading(table, store.getKey(), store.getValue().call(), store.getValue().call());
     }
@@ -219,13 +222,37 @@ final class RecorderBench {
         rate >= 50_000 && gaps == 0);
     table.atLeast(
         "Recording beside a bare subscriber, " + name, rate, "Milo", bare, "values/s", 0.8);
-    if (store instanceof Location.Folder) {
-      // The descriptions of 5,000 variables would weigh on so short a run.
-      double bytes =
-          number(store, "SELECT sum(pgsize) FROM dbstat WHERE name = 'recorder_sample'")
-              / (double) number(store, "SELECT count(*) FROM recorder_sample");
+  }
+
+  /**
+   * Ten minutes, in commits of half a second as the recorder makes them. Pages are emptier in the
+   * first minutes.
+   */
+  private static void size(Table table) throws IOException {
+    var random = new Random(1);
+    long start = Ticks.of(Instant.now());
+    try (var store = new Store(new Location.Folder(Processes.scratch()));
+        Link link = store.open()) {
+      for (int commit = 0; commit < 1200; commit++) {
+        Map<Long, List<Row>> rows = new TreeMap<>();
+        for (long series = VARIABLES; series < VARIABLES + 200; series++) {
+          rows.put(
+              series,
+              IntStream.range(commit * 5, commit * 5 + 5)
+                  .mapToObj(
+                      i ->
+                          new Row(
+                              start + i * 100 * Ticks.PER_MILLI,
+                              random.nextGaussian(),
+                              Row.code(11, random.nextInt(20, 200) * Ticks.PER_MILLI),
+                              null))
+                  .toList());
+        }
+        link.transaction(() -> new Rows(link).add(rows));
+      }
+      double bytes = link.bytes() / (200 * 6000.0);
       table.row(
-          "A noisy Double in SQLite",
+          "A noisy Double in SQLite, over ten minutes",
           Table.figure(bytes) + " bytes",
           "",
           "",

@@ -4,6 +4,7 @@ import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import jakarta.inject.Inject;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import org.slf4j.LoggerFactory;
@@ -37,7 +38,10 @@ public final class Owned {
       resources = List.copyOf(open);
       open.clear();
     }
-    resources.forEach(Owned::closeQuietly);
+    // A service goes first, or it would take the closing of a later connection for an outage.
+    resources.stream()
+        .sorted(Comparator.comparing(resource -> !(resource instanceof BackgroundService)))
+        .forEach(Owned::closeQuietly);
   }
 
   private static void closeQuietly(AutoCloseable resource) {
