@@ -30,6 +30,7 @@ import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.testkit.FakeServer;
 import io.github.opcuamcp.testkit.ToolHarness;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -78,7 +79,7 @@ class OidcTest {
   @BeforeEach
   void start() throws Exception {
     key = new ECKeyGenerator(Curve.P_256).keyID("first").generate();
-    login = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    login = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     issuer = "http://127.0.0.1:" + login.getAddress().getPort() + "/plant";
     publish(
         "/plant/.well-known/openid-configuration",

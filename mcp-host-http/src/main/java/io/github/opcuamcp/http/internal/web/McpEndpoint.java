@@ -16,9 +16,11 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -165,7 +167,7 @@ final class McpEndpoint {
     int most = limits.maxRequestBytes();
     long declared = request.getContentLengthLong();
     if (declared <= most) {
-      InputStream in = request.getInputStream();
+      InputStream in = new Punctual(request.getInputStream());
       byte[] body =
           in.readNBytes(
               declared < 0 || declared > Limits.SMALL_BYTES
@@ -210,6 +212,23 @@ final class McpEndpoint {
               });
     } catch (IOException | ServletException e) {
       LoggerFactory.getLogger(McpEndpoint.class).warn("An MCP session could not be ended", e);
+    }
+  }
+
+  /** A body that trickles in would hold its thread, and its share of the limits, for ever. */
+  private static final class Punctual extends FilterInputStream {
+    private final long end = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+
+    Punctual(InputStream in) {
+      super(in);
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      if (System.nanoTime() - end > 0) {
+        throw new IOException("The request's body took more than a minute");
+      }
+      return super.read(into, offset, length);
     }
   }
 }

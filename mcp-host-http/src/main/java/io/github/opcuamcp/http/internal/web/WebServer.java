@@ -99,8 +99,7 @@ public final class WebServer implements AutoCloseable {
     var http = new HttpConfiguration();
     http.setSendServerVersion(false);
     http.setRequestHeaderSize(MAX_HEADER_BYTES);
-    // A body that trickles would hold a thread for ever.
-    http.setMinRequestDataRate(256);
+
     // Or Jetty takes a token for an earlier one that differs only in case.
     http.setHeaderCacheCaseSensitive(true);
     SslContextFactory.Server tls = null;

@@ -24,7 +24,7 @@ import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
 /**
  * The lines of a new settings file that depend on what the server holds.
  *
- * @param top those above {@code servers}
+ * @param top those at the top of the file
  * @param server those of the server's own section
  */
 record Tailoring(String top, String server) {
