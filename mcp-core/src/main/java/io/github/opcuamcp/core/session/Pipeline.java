@@ -19,7 +19,7 @@ import org.eclipse.milo.opcua.stack.core.types.structured.RequestHeader;
  * that is overloaded by it is spared for the rest of the session.
  */
 final class Pipeline<I, T> implements AutoCloseable {
-  private static final int IN_FLIGHT = 6;
+  private static final int IN_FLIGHT = 8;
 
   private record Sent<I>(int from, List<I> part, CompletableFuture<UaResponseMessageType> answer) {}
 

@@ -111,7 +111,7 @@ class FindTest {
           .hasSize(150)
           .allMatch(row -> row.get("path").asText().equals("Unit" + row.get("value") + "/Level"));
     }
-    assertThat(most.get()).isBetween(2, 6);
+    assertThat(most.get()).isBetween(2, 8);
     assertThat(server.requests(BrowseRequest.class))
         .allMatch(request -> request.getNodesToBrowse().length <= 10);
   }
