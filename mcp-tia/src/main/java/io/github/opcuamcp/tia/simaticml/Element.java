@@ -55,7 +55,13 @@ final class Element {
   }
 
   List<Element> children(String wanted) {
-    return children.stream().filter(child -> child.is(wanted)).toList();
+    List<Element> found = new ArrayList<>(0);
+    for (Element child : children) {
+      if (child.is(wanted)) {
+        found.add(child);
+      }
+    }
+    return found;
   }
 
   /** The first child of that name, or {@link #ABSENT}. */

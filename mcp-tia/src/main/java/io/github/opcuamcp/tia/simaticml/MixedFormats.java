@@ -38,7 +38,9 @@ final class MixedFormats {
     if (change.location().matches("(?s).*: (Version|SetPoint)")) {
       return true;
     } else if (before == null || after == null) {
-      return change.kind() == Kind.PROPERTY;
+      // SimaticML repeats the members of a type wherever it is used, as a section within a member.
+      return change.kind() == Kind.PROPERTY
+          || change.location().matches("(?s)(.*: )?section \\w+\\..*");
     }
     return change.kind() == Kind.LOGIC
         && !before.contains("'")

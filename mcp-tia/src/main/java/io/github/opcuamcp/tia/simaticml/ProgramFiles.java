@@ -141,14 +141,10 @@ public final class ProgramFiles {
 
   private String decode(byte[] bytes, String path) {
     SimaticMl.checkSize(bytes.length, path);
-    boolean utf8 =
-        bytes.length > 2
-            && bytes[0] == (byte) 0xEF
-            && bytes[1] == (byte) 0xBB
-            && bytes[2] == (byte) 0xBF;
+    boolean utf8 = SimaticMl.hasUtf8Mark(bytes);
     Charset used = SimaticMl.hasUtf16Mark(bytes) ? StandardCharsets.UTF_16 : utf8 ? UTF_8 : charset;
     try {
-      return used.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      return used.newDecoder().decode(ByteBuffer.wrap(bytes).position(utf8 ? 3 : 0)).toString();
     } catch (CharacterCodingException e) {
       throw Unreadable.invalid(
               "is not "

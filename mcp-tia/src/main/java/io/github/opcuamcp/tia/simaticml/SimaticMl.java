@@ -63,7 +63,7 @@ public final class SimaticMl {
       return parse(
           (utf16 ? StandardCharsets.UTF_16 : UTF_8)
               .newDecoder()
-              .decode(ByteBuffer.wrap(bytes))
+              .decode(ByteBuffer.wrap(bytes).position(hasUtf8Mark(bytes) ? 3 : 0))
               .toString(),
           source);
     } catch (CharacterCodingException e) {
@@ -89,6 +89,14 @@ public final class SimaticMl {
           .about(source);
     }
     return new SimaticMl(new CanonicalReader.Parsed(SourceElements.document(objects), ""), true);
+  }
+
+  /** Text without this mark takes half the memory, and need not be copied to drop it. */
+  static boolean hasUtf8Mark(byte[] bytes) {
+    return bytes.length > 2
+        && bytes[0] == (byte) 0xEF
+        && bytes[1] == (byte) 0xBB
+        && bytes[2] == (byte) 0xBF;
   }
 
   static boolean hasUtf16Mark(byte[] bytes) {

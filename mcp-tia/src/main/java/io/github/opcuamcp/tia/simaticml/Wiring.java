@@ -76,12 +76,21 @@ final class Wiring {
 
   /** A wire's first end is its source. */
   private void connect(Element wire) {
-    if (wire.children().isEmpty() || !wire.children().stream().allMatch(this::resolves)) {
+    // Plain loops, since a folder's cross-reference comes here for millions of wires.
+    List<Element> ends = wire.children();
+    List<Element> sinks = new ArrayList<>(ends.size());
+    boolean resolved = !ends.isEmpty();
+    for (int i = 0; i < ends.size(); i++) {
+      resolved &= resolves(ends.get(i));
+      if (i > 0 && !isOpen(ends.get(i))) {
+        sinks.add(ends.get(i));
+      }
+    }
+    if (!resolved) {
       unexplained.add(wire);
       return;
     }
-    Element source = wire.children().get(0);
-    List<Element> sinks = wire.children().stream().skip(1).filter(end -> !isOpen(end)).toList();
+    Element source = ends.get(0);
     boolean explained = true;
     List<Part> branches = new ArrayList<>();
     for (Element sink : sinks) {
@@ -101,7 +110,11 @@ final class Wiring {
     if (!explained) {
       unexplained.add(wire);
     } else if (!sinks.isEmpty()) {
-      wire.children("IdentCon").forEach(end -> wiredOperands.add(end.attribute("UId")));
+      for (Element end : ends) {
+        if (end.is("IdentCon")) {
+          wiredOperands.add(end.attribute("UId"));
+        }
+      }
     }
     if (branches.size() > 1) {
       forks.add(branches);
@@ -158,6 +171,9 @@ final class Wiring {
   }
 
   List<Element> unwiredOperands() {
+    if (wiredOperands.size() == operands.size()) {
+      return List.of();
+    }
     return operands.entrySet().stream()
         .filter(operand -> !wiredOperands.contains(operand.getKey()))
         .map(Map.Entry::getValue)

@@ -2,7 +2,6 @@ package io.github.opcuamcp.tia.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -165,8 +164,11 @@ public final class CrossReference {
             }
           });
       for (List<Use> group : groups.values()) {
-        Lists.partition(group, group.get(0).kind() == null ? group.size() : WRITES_PER_REFERENCE)
-            .forEach(part -> references.add(reference(block, part)));
+        int size = group.get(0).kind() == null ? group.size() : WRITES_PER_REFERENCE;
+        for (int from = 0; from < group.size(); from += size) {
+          references.add(
+              reference(block, group.subList(from, Math.min(from + size, group.size()))));
+        }
       }
     }
     references.sort(
@@ -193,8 +195,8 @@ public final class CrossReference {
         uses.get(0).access(),
         block.name(),
         block.file(),
-        networks,
-        writes.isEmpty() ? Optional.empty() : Optional.of(writes));
+        List.copyOf(networks),
+        writes.isEmpty() ? Optional.empty() : Optional.of(List.copyOf(writes)));
   }
 
   /**
@@ -287,13 +289,15 @@ public final class CrossReference {
   public List<UnusedTag> unusedTags(Optional<String> symbol) {
     Set<String> used = new HashSet<>();
     for (Block block : program.all()) {
+      Set<String> roots = new HashSet<>();
       uses(
           block,
           use -> {
             if (!use.symbol().local()) {
-              used.add(Names.key(use.symbol().root()));
+              roots.add(use.symbol().root());
             }
           });
+      roots.forEach(root -> used.add(Names.key(root)));
     }
     Map<Character, RangeSet<Long>> touched = new HashMap<>();
     used.stream()

@@ -1,9 +1,12 @@
 package io.github.opcuamcp.tia.internal.program;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.github.opcuamcp.tia.internal.program.Expr.*;
 import io.github.opcuamcp.tia.internal.program.Statement.*;
 import io.github.opcuamcp.tia.internal.program.Statement.Argument;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,6 +23,7 @@ public final class Code {
   private final Set<String> gaps = new LinkedHashSet<>();
   private final Map<String, Expr> jumps = new HashMap<>();
   private final Map<String, Integer> labels = new HashMap<>();
+  private final Map<String, String> names = new HashMap<>();
   // Holds if no jump or return has passed over the current statement.
   private Expr reached = Literal.TRUE;
   private Place place = Place.INTERFACE;
@@ -45,7 +49,7 @@ public final class Code {
   }
 
   public Ref read(Ref operand) {
-    Ref now = operand.at() == position() ? operand : operand.readAt(position());
+    Ref now = compact(operand);
     statements.add(new Read(now, place));
     return now;
   }
@@ -67,7 +71,7 @@ public final class Code {
   }
 
   public void write(Ref target, Kind kind, Expr guard, Expr value) {
-    statements.add(new Write(target, kind, Logic.and(reached, guard), value, place));
+    statements.add(new Write(compact(target), kind, Logic.and(reached, guard), value, place));
   }
 
   public void call(
@@ -176,5 +180,19 @@ public final class Code {
   public void remark(int line, String text) {
     line(line);
     remark(text);
+  }
+
+  /**
+   * Operands are most of what a large program keeps in memory, so those of a block share their
+   * names.
+   */
+  private Ref compact(Ref operand) {
+    String[] path = new String[operand.path().size()];
+    Arrays.setAll(path, i -> shared(operand.path().get(i)));
+    return new Ref(operand.local(), List.of(path), shared(operand.shown()), position());
+  }
+
+  private String shared(String name) {
+    return requireNonNullElse(names.putIfAbsent(name, name), name);
   }
 }
