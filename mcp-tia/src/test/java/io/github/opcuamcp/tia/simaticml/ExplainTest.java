@@ -7,6 +7,7 @@ import io.github.opcuamcp.tia.internal.analysis.Program;
 import io.github.opcuamcp.tia.internal.explain.Explanation.Evaluation;
 import io.github.opcuamcp.tia.internal.explain.Explanation.Verdict;
 import io.github.opcuamcp.tia.internal.explain.Findings;
+import io.github.opcuamcp.tia.internal.program.Logic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -316,5 +317,30 @@ class ExplainTest {
         .containsExactly("TRUE true", "\"a\" true", "\"b\" false");
     assertThat(causes(Plc.explain(program, "Out", Map.of("a", true, "b", false))))
         .containsExactly("b FALSE");
+  }
+
+  @Test
+  void anEdgeIsUnknownAlthoughTheControllerShowsIt() {
+    Program program =
+        Plc.program(
+            "a.scl",
+            "DATA_BLOCK \"Up\" R_TRIG BEGIN END_DATA_BLOCK\n"
+                + Plc.main("\"Up\"(CLK := \"a\"); \"Out\" := \"Up\".Q;"));
+    assertThat(Plc.explain(program, "Out", Map.of("a", true, "Up.Q", false)).unknown())
+        .extracting(Findings.Open::reason)
+        .containsExactly(Logic.EDGE);
+    assertThat(causes(Plc.explain(program, "Out", Map.of("a", false)))).containsExactly("a FALSE");
+  }
+
+  @Test
+  void anInOutParameterStandsForItsArgument() {
+    Program program =
+        Plc.program(
+            "a.scl",
+            "FUNCTION \"Axis\" : Void VAR_IN_OUT io : \"Drive\"; END_VAR BEGIN #io.Run := #io.Ready; END_FUNCTION\n"
+                + Plc.main(
+                    "\"Axis\"(io := \"D\".x); \"Axis\"(io := \"D\".y); \"Out\" := \"D\".x.Run;"));
+    assertThat(causes(Plc.explain(program, "Out", Map.of("D.x.Ready", false, "D.y.Ready", true))))
+        .containsExactly("D.x.Ready FALSE");
   }
 }

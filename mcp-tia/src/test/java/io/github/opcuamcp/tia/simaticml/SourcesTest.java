@@ -295,7 +295,7 @@ class SourcesTest {
     List<List<String>> samples =
         List.of(List.of("a.scl", SCL), List.of("a.awl", STL), List.of("a.s7dcl", SD));
     int read = 0;
-    for (int round = 0; round < Integer.getInteger("fuzz.rounds", 3000); round++) {
+    for (int round = 0; round < 3000; round++) {
       List<String> sample = samples.get(round % samples.size());
       var text = new StringBuilder(sample.get(1));
       for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {

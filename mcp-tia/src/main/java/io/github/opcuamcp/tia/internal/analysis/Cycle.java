@@ -290,9 +290,7 @@ public final class Cycle {
             ? "the code of this block is not followed"
             : Instructions.isTimerOrCounter(name)
                 ? "timers and counters depend on the past"
-                : name.endsWith("_TRIG")
-                    ? "an edge lasts one cycle"
-                    : "this instruction is not evaluated";
+                : name.endsWith("_TRIG") ? Logic.EDGE : "this instruction is not evaluated";
     Expr result = new Unknown(text, reason, inputs.stream().map(Argument::value).toList());
     if (instance != null) {
       add(instance, Kind.INSTANCE, frame, call.guard(), frame, result, frame, call.place());

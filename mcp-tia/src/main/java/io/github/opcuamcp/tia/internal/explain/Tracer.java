@@ -168,7 +168,7 @@ final class Tracer {
       open.remove(visit);
     }
     Member member = declared.complete() ? declared.member() : null;
-    String hidden = hidden(variable, home, declared);
+    String hidden = hidden(variable, home, written);
     if (hidden.isEmpty() && moment == Moment.BETWEEN && (held || assignments.isEmpty())) {
       hidden = "it is written again later in the cycle";
     }
@@ -186,9 +186,7 @@ final class Tracer {
     return operand;
   }
 
-  private static String hidden(
-      List<String> variable, @Nullable Frame home, Program.Declared declared) {
-    Member member = declared.member();
+  private static String hidden(List<String> variable, @Nullable Frame home, List<Event> writes) {
     if (home != null) {
       return "temporaries and the parameters of an FC have no node";
     } else if (variable.contains(Ref.ANY_INDEX) || variable.contains("^")) {
@@ -196,7 +194,14 @@ final class Tracer {
     } else if (Names.isAbsolute(variable.get(0))) {
       return "an address without a tag has no node";
     }
-    return member != null && member.type().endsWith("_TRIG") ? "an edge lasts one cycle" : "";
+    boolean edge =
+        writes.stream()
+            .anyMatch(
+                event ->
+                    event.kind() == Kind.INSTANCE
+                        && event.value() instanceof Unknown value
+                        && value.reason().equals(Logic.EDGE));
+    return edge ? Logic.EDGE : "";
   }
 
   private List<Assignment> assignments(

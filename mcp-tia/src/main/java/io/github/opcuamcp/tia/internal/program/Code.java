@@ -76,7 +76,14 @@ public final class Code {
 
   public void call(
       String name, boolean builtIn, @Nullable Ref instance, List<Argument> arguments, Expr guard) {
-    statements.add(new Call(name, builtIn, instance, arguments, Logic.and(reached, guard), place));
+    statements.add(
+        new Call(
+            name.isEmpty() && instance == null ? "???" : name,
+            builtIn,
+            instance,
+            arguments,
+            Logic.and(reached, guard),
+            place));
   }
 
   public void leave(Expr condition) {

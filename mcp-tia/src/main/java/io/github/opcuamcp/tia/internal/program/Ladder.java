@@ -134,6 +134,9 @@ public final class Ladder {
   private void box(Gate gate) {
     Expr enable = power(gate, "en");
     enables.put(gate, enable);
+    if (gate.name.endsWith("Bitfield")) {
+      code.gap("a bit field is written, of which only the first bit is indexed");
+    }
     boolean moves = gate.name.equals("Move") && !gate.callsBlock;
     List<Argument> arguments = new ArrayList<>();
     gate.inputs.forEach(

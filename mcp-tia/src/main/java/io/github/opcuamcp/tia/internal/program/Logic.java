@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds and spells expressions. */
 public final class Logic {
+  /** Why an edge is unknown. */
+  public static final String EDGE = "an edge lasts one cycle";
+
   private static final int LONGEST = 600;
   private static final int DEEPEST = 200;
 
@@ -37,8 +40,7 @@ public final class Logic {
   /** A change of a signal, which is certainly absent while the signal has its old level. */
   public static Expr edge(Expr signal, boolean rising) {
     return and(
-        rising ? signal : not(signal),
-        Unknown.of(rising ? "RISING_EDGE" : "FALLING_EDGE", "an edge lasts one cycle"));
+        rising ? signal : not(signal), Unknown.of(rising ? "RISING_EDGE" : "FALLING_EDGE", EDGE));
   }
 
   /** As SCL, with all mixed operators bracketed. A very long one ends with an ellipsis. */

@@ -57,7 +57,9 @@ final class StlParser {
 
   /** Up to the next network, or the end of the block or text. */
   void network() {
-    while (!in.at(Type.END) && !in.at("NETWORK") && !in.peek().key().startsWith("END_")) {
+    while (!in.at(Type.END)
+        && !in.at("NETWORK")
+        && (!in.peek().key().startsWith("END_") || in.peek(1).is(":"))) {
       code.line(in.peek().line());
       if (in.peek().isName() && in.peek(1).is(":")) {
         code.label(in.next().text());
