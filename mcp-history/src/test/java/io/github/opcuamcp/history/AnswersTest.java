@@ -4,6 +4,7 @@ import static io.github.opcuamcp.history.MockArchive.at;
 import static io.github.opcuamcp.history.MockPlant.node;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ubyte;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ulong;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ushort;
@@ -49,6 +50,7 @@ class AnswersTest {
                 "Signed", NodeIds.Int16, 101, i -> (short) (i < 80 ? 32_700 + 3 * i : 3 * (i - 79)))
             .sampled("Unsigned", NodeIds.UInt32, 101, i -> uint(4_294_967_290L + i & 0xFFFF_FFFFL))
             .sampled("Wide", NodeIds.UInt64, 101, i -> ulong(i - 50L))
+            .sampled("Twice", NodeIds.Byte, 101, i -> ubyte(6 * i % 256))
             .sampled("Glitch", NodeIds.UInt16, 101, i -> ushort(1000 + i - (i >= 60 ? 5 : 0)))
             .sampled("Gappy", NodeIds.UInt16, 101, i -> i >= 45 && i < 55 ? null : ushort(i));
     try (ToolHarness tools = plant.tools(folder)) {
@@ -65,6 +67,23 @@ class AnswersTest {
       assertThat(figures.apply("Unsigned")).isEqualTo("100 1 0 0[50, 50]");
       assertThat(figures.apply("Wide")).isEqualTo("100 1 0 0[50, 50]");
       assertThat(figures.apply("Glitch")).isEqualTo("99 0 0 1[50, 49]");
+      assertThat(
+              tools
+                  .ok(
+                      "read_opcua_history",
+                      "node_id",
+                      node("Twice"),
+                      "start_time",
+                      at(0),
+                      "end_time",
+                      at(100),
+                      "aggregate_function",
+                      "Delta",
+                      "compute",
+                      "client")
+                  .get("note")
+                  .asText())
+          .contains("wrap");
       assertThat(figures.apply("Gappy")).isEqualTo("100 0 0 0[44, 45]");
       assertThat(
               tools

@@ -108,7 +108,7 @@ class HistoryJobsIT {
   @Test
   void whyTheLineStopped() {
     JsonNode changes = ask("find_changes", "13:05", "14:06", "below", LINE).get("changes");
-    JsonNode alarms = ask("summarize_events", "13:50", "14:10", "top", 3);
+    JsonNode alarms = ask("summarize_events", "14:00", "14:10", "top", 3);
     Instant stop = time(truth.get("stop"));
 
     assertThat(changes.findValuesAsText("name"))
@@ -294,6 +294,61 @@ class HistoryJobsIT {
                 .get("total_seconds")
                 .asInt())
         .isEqualTo(23 * 60);
+  }
+
+  @Test
+  void aFaultOfAFifthOfASecondIsCaughtWithWhatWentBefore(@TempDir Path state) throws Exception {
+    Path faults = state.resolve("plc.json.faults");
+    try (LabServer plc =
+        LabServer.nodeOpcua("factory/plc.mjs", "--truth", state.resolve("plc.json").toString())) {
+      Path config =
+          Files.writeString(
+              state.resolve("settings.yaml"),
+              "{recorder: {store: recordings}, servers: {plc: {url: '%s', securityMode: None}}}"
+                  .formatted(plc.url()));
+      try (HostProcess recording = HostProcess.serve(state, "--config", config.toString())) {
+        String block =
+            recording
+                .ok("FindNodes", "query", "DB_Line", "nodeClass", "Object")
+                .at("/matches/0/nodeId")
+                .asText();
+        JsonNode started =
+            recording.ok(
+                "start_recording", "below", block, "sampling_ms", 100, "duration_seconds", 600);
+        for (int i = 0; i < 240 && !Files.exists(faults); i++) {
+          Thread.sleep(500);
+        }
+        // A reader sees a recording two seconds late at most.
+        Thread.sleep(4000);
+        JsonNode periods =
+            recording.ok(
+                "find_periods",
+                "conditions",
+                List.of(Map.of("node_id", block + ".\"LightBarrierFault\"", "equals", "true")),
+                "start_time",
+                "-10m");
+        Instant fault = Instant.parse(Files.readAllLines(faults).get(0));
+        JsonNode changes =
+            recording.ok(
+                "find_changes",
+                "below",
+                block,
+                "start_time",
+                fault.minusSeconds(10).toString(),
+                "end_time",
+                fault.plusSeconds(1).toString());
+        bytes = Json.utf8(started).length + Json.utf8(periods).length + Json.utf8(changes).length;
+
+        assertThat(periods.get("source").asText()).isEqualTo("recorder");
+        assertThat(periods.get("count").asInt()).as("%s", periods).isEqualTo(1);
+        assertThat(time(periods.at("/periods/0/start")))
+            .isBetween(fault.minusMillis(300), fault.plusMillis(300));
+        assertThat(changes.get("changes").findValuesAsText("name"))
+            .as("%s", changes)
+            .startsWith("AirPressure")
+            .containsExactlyInAnyOrder("AirPressure", "LightBarrierFault", "AlarmWord1");
+      }
+    }
   }
 
   /** The prompt's calls, after the one that finds the nodes. */

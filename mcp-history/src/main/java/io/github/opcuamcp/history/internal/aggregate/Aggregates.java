@@ -199,11 +199,11 @@ public final class Aggregates {
                         value.value().value() instanceof Number delta
                             && delta.doubleValue() < 0
                             && delta.doubleValue() == Math.rint(delta.doubleValue()));
-    return fell
+    return (fell || computed.wrapped())
             && signal.type().standardNumber() != OpcUaDataType.Float.getTypeId()
             && signal.type().standardNumber() != OpcUaDataType.Double.getTypeId()
         ? Optional.of(
-            "A Delta is negative. If this is a counter, it met a wrap or a reset there: summarize_history with as counter and every_seconds gives the true increase.")
+            "The value fell. If this is a counter, Delta met a wrap or a reset and is no count: summarize_history with as counter and every_seconds gives the true increase.")
         : Optional.empty();
   }
 

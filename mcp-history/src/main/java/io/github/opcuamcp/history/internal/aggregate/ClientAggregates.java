@@ -6,13 +6,17 @@ import io.github.opcuamcp.core.internal.platform.history.Outcome;
 import io.github.opcuamcp.core.internal.platform.history.Position;
 import io.github.opcuamcp.core.internal.platform.history.Samples;
 import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.Sink;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.scan.Progress;
+import io.github.opcuamcp.history.internal.series.Counter;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 
@@ -43,7 +47,16 @@ final class ClientAggregates {
     // Two, since sloped extrapolation needs them where the range lies past the archive's end.
     Lists.reverse(samples.before(range.start(), aggregator::isUsable, 2)).forEach(feed);
     List<DataValue> following = samples.after(range.end(), now, aggregator::isUsable);
-    Outcome outcome = samples.stream(range, 0, aggregator, Progress.of(call, range));
+    Set<Counter.Step> steps = EnumSet.noneOf(Counter.Step.class);
+    var counter = new Counter(rise -> steps.add(rise.step()));
+    Sink<DataValue> sink =
+        function != ClientFunction.DELTA
+            ? aggregator
+            : (sample, time) -> {
+              aggregator.accept(sample, time);
+              counter.accept(sample, time);
+            };
+    Outcome outcome = samples.stream(range, 0, sink, Progress.of(call, range));
     if (outcome.end() == Outcome.End.EXHAUSTED) {
       following.forEach(feed);
       aggregator.holdUntil(Math.min(now, range.end()));
@@ -58,6 +71,7 @@ final class ClientAggregates {
             !values.isEmpty(),
             outcome.ordered(),
             outcome.dropped(),
-            values.size() < intervals.count()));
+            values.size() < intervals.count()),
+        steps.contains(Counter.Step.WRAP));
   }
 }

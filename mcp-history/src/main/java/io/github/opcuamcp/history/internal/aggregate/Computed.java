@@ -8,5 +8,10 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
  * The values of a range's first intervals.
  *
  * @param outcome says why they are not all, if so, and at which boundary the rest begins
+ * @param wrapped true if the raw samples were seen, and look like a counter that wrapped
  */
-record Computed(List<DataValue> values, Outcome outcome) {}
+record Computed(List<DataValue> values, Outcome outcome, boolean wrapped) {
+  Computed(List<DataValue> values, Outcome outcome) {
+    this(values, outcome, false);
+  }
+}

@@ -1,0 +1,81 @@
+package io.github.opcuamcp.demo.history;
+
+import io.github.opcuamcp.demo.plant.DemoPlant;
+import io.github.opcuamcp.demo.plant.PlantNamespace;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
+import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+
+/** A hall with many noisy signals and a long alarm journal, for measuring speed and memory. */
+public final class BusyHistory {
+  /** The object that has the signals below it and keeps the events. */
+  public static final String HALL = "Hall";
+
+  public static final int SIGNALS = 500;
+
+  /** From here on, each signal has a sample every second. */
+  public static final Instant START = Instant.parse("2024-01-01T00:00:00Z");
+
+  /** The first signal steps up so many seconds after {@link #START}. */
+  public static final int STEP_SECONDS = 9000;
+
+  private static final int ALARMS = 200;
+
+  private BusyHistory() {}
+
+  /** Serves the plant with this hall until standard input ends. */
+  public static void main(String[] arguments) throws IOException {
+    try (DemoPlant plant = DemoPlant.start()) {
+      build(plant.namespace());
+      System.out.println(plant.url());
+      System.in.transferTo(OutputStream.nullOutputStream());
+    }
+  }
+
+  private static void build(PlantNamespace plant) {
+    long start = START.toEpochMilli();
+    var historian = new Historian(plant.server());
+    NodeId hall = plant.object(NodeIds.ObjectsFolder, HALL, HALL);
+    for (int i = 0; i < SIGNALS; i++) {
+      int signal = i;
+      historian.record(
+          plant.variable(hall, "Signal" + i, NodeIds.Double, 0.0),
+          Timeline.sampled(
+              start,
+              1000,
+              time ->
+                  LineStory.sample(
+                      time,
+                      new SplittableRandom(time + signal).nextDouble()
+                          + (signal == 0 && time >= start + STEP_SECONDS * 1000L ? 5 : 0))));
+    }
+    historian.recordEvents(hall, Timeline.sampled(start, 1000, BusyHistory::event));
+    plant.server().getAddressSpaceManager().registerFirst(historian);
+  }
+
+  /** An event a second: each alarm in turn comes, and goes a second later. */
+  private static Map<String, Object> event(long time) {
+    String station = "Station" + time / 2000 % ALARMS;
+    return Map.of(
+        "EventId",
+        ByteString.of(ByteBuffer.allocate(Long.BYTES).putLong(time).array()),
+        "Time",
+        new DateTime(Instant.ofEpochMilli(time)),
+        "SourceName",
+        station,
+        "ConditionName",
+        "Timeout",
+        "Message",
+        LocalizedText.english(station + " timed out"),
+        "ActiveState/Id",
+        time / 1000 % 2 == 0);
+  }
+}
