@@ -242,7 +242,7 @@ final class RecorderBench {
                   .mapToObj(
                       i ->
                           new Row(
-                              start + i * 100 * Ticks.PER_MILLI,
+                              start + i * 100L * Ticks.PER_MILLI,
                               random.nextGaussian(),
                               Row.code(11, random.nextInt(20, 200) * Ticks.PER_MILLI),
                               null))
@@ -276,7 +276,7 @@ final class RecorderBench {
         for (int i = MILLION; i > 0; i--) {
           samples.add(
               new Row(
-                  end - i * 100 * Ticks.PER_MILLI,
+                  end - i * 100L * Ticks.PER_MILLI,
                   random.nextGaussian(),
                   Row.code(11, 60 * Ticks.PER_MILLI),
                   null));
@@ -314,7 +314,7 @@ final class RecorderBench {
               "source",
               "recorder",
               "start_time",
-              Ticks.text(end - samples * 100 * Ticks.PER_MILLI),
+              Ticks.text(end - samples * 100L * Ticks.PER_MILLI),
               "end_time",
               Ticks.text(end));
       if (reply.get("count").asInt() != samples) {
