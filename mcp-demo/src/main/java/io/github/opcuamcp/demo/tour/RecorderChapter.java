@@ -1,7 +1,6 @@
 package io.github.opcuamcp.demo.tour;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +25,12 @@ final class RecorderChapter {
             + " ms. It could run all night; "
             + SECONDS
             + " s will do here.");
-    Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(SECONDS + 1));
+    try {
+      Thread.sleep((SECONDS + 1) * 1000L);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("The tour was interrupted", e);
+    }
     visitor.call("stop_recording", "recording_id", started.get("recording_id").asText());
 
     JsonNode jams =
