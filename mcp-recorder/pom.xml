@@ -25,6 +25,7 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.13</version>
+      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>org.checkerframework</groupId>

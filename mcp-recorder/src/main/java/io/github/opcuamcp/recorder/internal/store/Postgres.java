@@ -2,6 +2,7 @@ package io.github.opcuamcp.recorder.internal.store;
 
 import io.github.opcuamcp.recorder.internal.plan.Location;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -11,7 +12,6 @@ import java.util.Properties;
 import java.util.concurrent.locks.Lock;
 import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
-import org.postgresql.Driver;
 
 /**
  * A database that several recorders and hosts share. Samples are in one partition for each hour.
@@ -45,13 +45,9 @@ record Postgres(Location.Url location) implements Dialect {
             "120",
             "tcpKeepAlive",
             "true"));
+    // DriverManager.getConnection would quote a malformed URL, with its password.
     Connection connection =
-        Driver.parseURL(location.url(), properties) == null
-            ? null
-            : new Driver().connect(location.url(), properties);
-    if (connection == null) {
-      throw new SQLException("its URL is malformed");
-    }
+        DriverManager.getDriver(location.url()).connect(location.url(), properties);
     try (Statement statement = connection.createStatement()) {
       // The locks of a host that lost its power must not last for the system's two hours.
       statement.execute(

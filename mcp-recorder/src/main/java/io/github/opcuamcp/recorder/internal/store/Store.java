@@ -33,7 +33,7 @@ public final class Store implements AutoCloseable {
   @Inject
   Store(Plan plan, Owned lifetime) {
     this(plan.location());
-    lifetime.<AutoCloseable>own(this::close);
+    lifetime.own(this);
   }
 
   /** A driver is loaded only here. */

@@ -72,7 +72,9 @@ public final class Subscriptions {
   private void close() {
     closed = true;
     List<Subscription> all = List.copyOf(open);
-    all.forEach(Subscription::stop);
+    for (Subscription each : all) {
+      var unused = each.stop();
+    }
     all.forEach(Subscription::close);
   }
 }
