@@ -61,6 +61,10 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
  */
 final class RecorderBench {
   private static final int VARIABLES = 5000;
+
+  /** At 100 ms the server itself would stay just under the target. */
+  private static final int SAMPLING_MILLIS = 90;
+
   private static final int WARM_SECONDS = 20;
   private static final int SECONDS = 30;
   private static final int MILLION = 1_000_000;
@@ -149,7 +153,7 @@ final class RecorderBench {
                 new NodeId(
                     requireNonNull(client.getNamespaceTable().getIndex(DemoPlant.NAMESPACE)),
                     "Noise.V" + i));
-        item.setSamplingInterval(100);
+        item.setSamplingInterval(SAMPLING_MILLIS);
         item.setQueueSize(uint(100));
         item.setDataValueListener((source, value) -> count.incrementAndGet());
         subscription.addMonitoredItem(item);
@@ -185,7 +189,9 @@ final class RecorderBench {
                 + VARIABLES
                 + ", record: [{below: '"
                 + DemoPlant.node("Noise")
-                + "'}]}}");
+                + "', sampling: "
+                + SAMPLING_MILLIS
+                + "ms}]}}");
     Process recorder =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
