@@ -17,7 +17,8 @@ public final class Bench {
 
   public static void main(String[] arguments) throws Exception {
     Map<String, Group> groups = new LinkedHashMap<>();
-    groups.put("start", StartBench::run);
+    groups.put("client", ClientBench::run);
+    groups.put("size", SizeBench::run);
     groups.put("read", ReadBench::run);
     groups.put("requests", RequestBench::run);
     groups.put("walk", WalkBench::run);

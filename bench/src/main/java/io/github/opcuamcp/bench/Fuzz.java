@@ -1,0 +1,203 @@
+package io.github.opcuamcp.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Verify;
+import io.github.opcuamcp.core.address.NamespaceMap;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.variable.IndexRange;
+import io.github.opcuamcp.core.internal.platform.wire.ServerText;
+import io.github.opcuamcp.core.internal.platform.wire.WireDecoder;
+import io.github.opcuamcp.core.internal.tools.browse.Cursor;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.types.TypeModel;
+import io.github.opcuamcp.core.types.TypeSource;
+import io.github.opcuamcp.core.value.JsonForm;
+import io.github.opcuamcp.core.value.ValueCodec;
+import io.github.opcuamcp.host.internal.settings.CommandLine;
+import io.github.opcuamcp.host.internal.settings.Misuse;
+import io.github.opcuamcp.host.internal.settings.Settings;
+import io.github.opcuamcp.schema.nodeset.NodeSetException;
+import io.github.opcuamcp.schema.nodeset.NodeSets;
+import io.github.opcuamcp.tia.simaticml.SimaticMl;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+
+/**
+ * The targets of {@code bench/fuzz}. Each catches the one refusal that its parser promises, so
+ * anything else is a finding.
+ */
+public final class Fuzz {
+  private interface Parser {
+    void read(byte[] input) throws IOException;
+  }
+
+  /** The seeds are texts, and files below the project's root. */
+  private record Target(Parser parser, List<String> texts, String folder, String suffix) {}
+
+  private static final ValueCodec CODEC =
+      new ValueCodec(
+          NamespaceMap.of(NodeAddress.UA_NAMESPACE, "urn:plant"),
+          TypeSource.of(TypeModel.standard()));
+  private static final Path FILE =
+      Path.of("bench/target/fuzz", "input-" + ProcessHandle.current().pid());
+  private static final Map<String, Target> TARGETS =
+      Map.of(
+          "ids",
+              new Target(
+                  Fuzz::ids,
+                  List.of(
+                      "nsu=urn:a%3B;s=\"DB\".x",
+                      "ns=2;g=09087e75-8e5e-499b-954f-f2a9603db28a",
+                      "ns=1;b=AAEC",
+                      "1:2,0:3",
+                      "MiAxIDAgaT04NQ"),
+                  "",
+                  ""),
+          "json",
+              new Target(
+                  Fuzz::json,
+                  List.of(
+                      "{\"UaType\":22,\"Value\":[{\"UaTypeId\":\"i=884\",\"Low\":1e3,\"High\":\"NaN\"}],\"Dimensions\":[1,1]}",
+                      "{\"UaType\":13,\"Value\":\"2024-03-01T00:00:00Z\"}",
+                      "{\"UaType\":23,\"Value\":{\"UaType\":17,\"Value\":\"nsu=urn:plant;s=A\"}}"),
+                  "",
+                  ""),
+          "binary",
+              new Target(
+                  Fuzz::binary,
+                  List.of("\1\14\2\0\0\0ab", "\1\26\1\0\166\3\1\20\0\0\0aaaaaaaabbbbbbbb"),
+                  "",
+                  ""),
+          "settings",
+              new Target(
+                  Fuzz::settings,
+                  List.of(
+                      "profile: [core]\ntimeZone: UTC\ntia: {routes: {a: b}}\nservers:\n  a: {url: 'opc.tcp://a.invalid:1', locales: de, timeout: 3s, write: [{node: 'nsu=urn:a;s=*', min: 0, values: [1], fields: {x: {max: 1}}}]}\n"),
+                  "",
+                  ""),
+          "nodeset", new Target(Fuzz::nodeSet, List.of(), "mcp-schema/src/test/resources", ".xml"),
+          "simaticml", new Target(Fuzz::simaticMl, List.of(), "../shared/data/simaticml", ".xml"));
+
+  private Fuzz() {}
+
+  /** Lists the targets; or, given one and a folder, writes its seeds there. */
+  public static void main(String[] arguments) throws IOException {
+    if (arguments.length == 0) {
+      TARGETS.keySet().stream().sorted().forEach(System.out::println);
+      return;
+    }
+    Target target = target(arguments[0]);
+    Path corpus = Files.createDirectories(Path.of(arguments[1]));
+    for (int i = 0; i < target.texts().size(); i++) {
+      Files.writeString(corpus.resolve("seed-" + i), target.texts().get(i));
+    }
+    if (!target.folder().isEmpty()) {
+      try (Stream<Path> files = Files.list(Path.of(target.folder()))) {
+        for (Path file : files.filter(each -> each.toString().endsWith(target.suffix())).toList()) {
+          Files.copy(file, corpus.resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+        }
+      }
+    }
+  }
+
+  private static Target target(String name) {
+    return requireNonNull(TARGETS.get(name), () -> "The targets are " + TARGETS.keySet());
+  }
+
+  /** Jazzer's entry point. */
+  public static void fuzzerTestOneInput(byte[] input) throws IOException {
+    target(System.getProperty("fuzz.target")).parser().read(input);
+  }
+
+  private static <T> Optional<T> unlessRefused(
+      Class<? extends RuntimeException> refusal, Supplier<T> parser) {
+    try {
+      return Optional.of(parser.get());
+    } catch (RuntimeException e) {
+      if (e.getClass() != refusal) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private static void ids(byte[] input) {
+    String text = new String(input, UTF_8);
+    unlessRefused(IllegalArgumentException.class, () -> NodeAddress.parse(text))
+        .ifPresent(
+            id ->
+                Verify.verify(
+                    NodeAddress.parse(id.toString()).equals(id),
+                    "An id is not read back as it is written"));
+    unlessRefused(IllegalArgumentException.class, () -> Cursor.parse(text));
+    unlessRefused(ToolException.class, () -> IndexRange.parse(text));
+  }
+
+  private static void json(byte[] input) {
+    for (JsonNode json :
+        unlessRefused(IllegalArgumentException.class, () -> Json.parse(new String(input, UTF_8)))
+            .stream()
+            .toList()) {
+      for (JsonForm form : JsonForm.values()) {
+        unlessRefused(
+            ToolException.class, () -> CODEC.write(CODEC.readVariant(json, form, "value"), form));
+      }
+    }
+  }
+
+  private static void binary(byte[] input) {
+    Variant value;
+    try {
+      value =
+          new WireDecoder(CODEC.context(), ServerText.UTF8, Unpooled.wrappedBuffer(input), true)
+              .decodeDataValue()
+              .value();
+    } catch (RuntimeException e) {
+      // The transport takes any of these for a response that cannot be decoded.
+      return;
+    }
+    for (JsonForm form : JsonForm.values()) {
+      unlessRefused(ToolException.class, () -> Json.write(CODEC.write(value, form)));
+    }
+    Verify.verify(
+        Arrays.equals(ServerText.UTF8.encode(ServerText.UTF8.decode(input)), input),
+        "Text does not give its bytes back");
+  }
+
+  private static void settings(byte[] input) throws IOException {
+    // The key would have this process open whatever file the input names.
+    if (!new String(input, UTF_8).contains("packs")) {
+      CommandLine line =
+          CommandLine.parse(List.of("--config", Files.write(FILE, input).toString()));
+      unlessRefused(Misuse.class, () -> Settings.of(line, Map.of()));
+    }
+  }
+
+  private static void nodeSet(byte[] input) throws IOException {
+    Files.write(FILE, input);
+    unlessRefused(NodeSetException.class, () -> NodeSets.read(List.of(FILE)));
+  }
+
+  private static void simaticMl(byte[] input) {
+    unlessRefused(ToolException.class, () -> SimaticMl.parse(input, "file"))
+        .ifPresent(
+            export ->
+                Verify.verify(
+                    !export.text().isEmpty() && export.diff(export).isEqual(),
+                    "An export differs from itself"));
+  }
+}
