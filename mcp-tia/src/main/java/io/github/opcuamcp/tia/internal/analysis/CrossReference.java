@@ -317,10 +317,9 @@ public final class CrossReference {
             && Bits.of(tag.value())
                 .filter(
                     bits ->
-                        touched.containsKey(bits.area())
-                            && touched
-                                .get(bits.area())
-                                .intersects(Range.closedOpen(bits.first(), bits.end())))
+                        touched
+                            .getOrDefault(bits.area(), TreeRangeSet.create())
+                            .intersects(Range.closedOpen(bits.first(), bits.end())))
                 .isEmpty()) {
           unused.add(new UnusedTag(tag.name(), table.name(), tag.value()));
         }

@@ -408,7 +408,7 @@ public final class Cycle {
     return byRoot.getOrDefault(bucket(variable), List.of()).stream()
         .filter(
             event ->
-                bits == null || event.target().get(0).equalsIgnoreCase(variable.get(0))
+                (bits == null || event.target().get(0).equalsIgnoreCase(variable.get(0)))
                     ? Names.overlap(event.target(), variable)
                     : bits.overlaps(requireNonNull(program.bits(event.target().get(0)))))
         .toList();

@@ -39,9 +39,9 @@ public final class DoubleWrites {
       Bits bits = program.bits(target.get(0));
       boolean plain = event.kind() == Kind.COIL || event.kind() == Kind.CALL_OUTPUT;
       boolean counts =
-          bits != null && bits.area() == 'Q'
-              ? plain || event.kind() == Kind.ASSIGNMENT
-              : plain && isFlag(program, event);
+          (bits != null && bits.area() == 'Q')
+              ? (plain || event.kind() == Kind.ASSIGNMENT)
+              : (plain && isFlag(program, event));
       if (counts
           && Logic.isTrue(event.guard())
           && cycle.home(target).isEmpty()

@@ -219,7 +219,7 @@ public final class Program {
       Member next = member(members, part);
       if (next == null) {
         boolean known =
-            !members.isEmpty() && (scope == null || !scope.kind().equals("InstanceDB"))
+            (!members.isEmpty() && (scope == null || !scope.kind().equals("InstanceDB")))
                 || (member != null && member.type().equals("Bool"));
         return new Declared(
             spelled, member, false, known, members.stream().map(Member::name).toList(), overlaid);

@@ -50,10 +50,12 @@ final class Evaluator {
   private static @Nullable Boolean join(
       String operator, @Nullable Boolean left, @Nullable Boolean right) {
     if (operator.equals("XOR")) {
-      return left == null || right == null ? null : (Boolean) !left.equals(right);
+      return (left == null || right == null) ? null : (Boolean) !left.equals(right);
     }
     Boolean decisive = operator.equals("OR");
-    return decisive.equals(left) || decisive.equals(right) ? decisive : left == null ? null : right;
+    return (decisive.equals(left) || decisive.equals(right))
+        ? decisive
+        : left == null ? null : right;
   }
 
   @Nullable Object live(Operand operand) {

@@ -179,7 +179,8 @@ public final class Explanation {
       Term term = queue.remove();
       if (!seen.add(term)) {
         continue;
-      } else if (term instanceof Operand operand) {
+      }
+      if (term instanceof Operand operand) {
         for (Assignment assignment : operand.assignments()) {
           steps.add(step(operand, assignment.event(), true));
           Collections.addAll(queue, assignment.guard(), assignment.value());

@@ -93,7 +93,7 @@ final class Values {
     boolean texts = left instanceof String && right instanceof String;
     Object one = texts ? left : asBool(left);
     Object other = texts ? right : asBool(right);
-    return one == null || other == null || !(operator.equals("=") || operator.equals("<>"))
+    return (one == null || other == null || !(operator.equals("=") || operator.equals("<>")))
         ? null
         : (Boolean) (one.equals(other) == operator.equals("="));
   }

@@ -1,7 +1,6 @@
 package io.github.opcuamcp.tia.internal.source;
 
 import io.github.opcuamcp.core.json.Json;
-import io.github.opcuamcp.tia.internal.source.Token.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +25,7 @@ final class Cursor {
     this.text = text;
     this.tokens = Lexer.split(text);
     int line = tokens.isEmpty() ? 1 : tokens.get(tokens.size() - 1).line();
-    tokens.add(new Token(Type.END, "", "", text.length(), text.length(), line));
+    tokens.add(new Token(Token.Type.END, "", "", text.length(), text.length(), line));
     at = stopAfter(-1);
   }
 
@@ -38,8 +37,10 @@ final class Cursor {
     return next;
   }
 
-  private static boolean isAside(Type type) {
-    return type == Type.COMMENT || type == Type.LINE_COMMENT || type == Type.PRAGMA;
+  private static boolean isAside(Token.Type type) {
+    return type == Token.Type.COMMENT
+        || type == Token.Type.LINE_COMMENT
+        || type == Token.Type.PRAGMA;
   }
 
   String text() {
@@ -66,16 +67,16 @@ final class Cursor {
     return peek().is(key);
   }
 
-  boolean at(Type type) {
+  boolean at(Token.Type type) {
     return peek().type() == type;
   }
 
   boolean onSameLine() {
-    return peek().line() == last().line() && !at(Type.END);
+    return peek().line() == last().line() && !at(Token.Type.END);
   }
 
   Token next() {
-    if (at(Type.END)) {
+    if (at(Token.Type.END)) {
       throw expected("more");
     }
     previous = at;
@@ -124,7 +125,7 @@ final class Cursor {
   Map<String, String> pragmas() {
     Map<String, String> settings = Map.of();
     for (int i = previous + 1; i < at; i++) {
-      if (tokens.get(i).type() == Type.PRAGMA) {
+      if (tokens.get(i).type() == Token.Type.PRAGMA) {
         settings = settings.isEmpty() ? new LinkedHashMap<>() : settings;
         settings.putAll(settings(tokens.get(i).text()));
       }
@@ -147,7 +148,7 @@ final class Cursor {
     String joined = "";
     for (int i = previous + 1; i < at; i++) {
       Token token = tokens.get(i);
-      if (token.type() != Type.PRAGMA && joined.length() < 20_000) {
+      if (token.type() != Token.Type.PRAGMA && joined.length() < 20_000) {
         joined = joined.isEmpty() ? token.text().strip() : joined + "\n" + token.text().strip();
       }
     }
@@ -171,7 +172,7 @@ final class Cursor {
         "expected "
             + what
             + ", but found "
-            + (at(Type.END)
+            + (at(Token.Type.END)
                 ? "the end of the file"
                 : Json.excerpt(text.substring(found.start(), found.end()))),
         false);
@@ -188,7 +189,7 @@ final class Cursor {
   /** The comment that follows the last token on its line. */
   String trailingComment() {
     Token next = tokens.get(previous + 1);
-    return isAside(next.type()) && next.type() != Type.PRAGMA && next.line() == last().line()
+    return isAside(next.type()) && next.type() != Token.Type.PRAGMA && next.line() == last().line()
         ? next.text().strip()
         : "";
   }

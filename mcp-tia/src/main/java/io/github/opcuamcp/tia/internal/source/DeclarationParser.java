@@ -2,7 +2,6 @@ package io.github.opcuamcp.tia.internal.source;
 
 import io.github.opcuamcp.tia.internal.program.Member;
 import io.github.opcuamcp.tia.internal.program.Names;
-import io.github.opcuamcp.tia.internal.source.Token.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -114,7 +113,7 @@ final class DeclarationParser {
   List<Member> members(String section, String remanence, String end) {
     in.enter();
     List<Member> members = new ArrayList<>();
-    while (!(end.isEmpty() ? in.at(Type.END) : in.accept(end))) {
+    while (!(end.isEmpty() ? in.at(Token.Type.END) : in.accept(end))) {
       if (!in.accept(";")) {
         member(section, remanence, members);
       }
@@ -127,7 +126,7 @@ final class DeclarationParser {
     Map<String, String> pragmas = new LinkedHashMap<>(in.pragmas());
     List<String> names = new ArrayList<>(1);
     do {
-      names.add(in.at(Type.LOCAL) ? in.next().text() : in.name());
+      names.add(in.at(Token.Type.LOCAL) ? in.next().text() : in.name());
     } while (in.accept(","));
     pragmas.putAll(in.pragmas());
     if (in.accept("AT")) {
@@ -200,12 +199,12 @@ final class DeclarationParser {
       throw in.expected("a type");
     }
     Token name = in.next();
-    boolean own = name.type() == Type.QUOTED;
+    boolean own = name.type() == Token.Type.QUOTED;
     while (in.accept(".")) {
       own = true;
       name = in.next();
     }
-    if (name.key().matches("UDT|S?FB") && in.at(Type.LITERAL)) {
+    if (name.key().matches("UDT|S?FB") && in.at(Token.Type.LITERAL)) {
       return prefix + Names.quoted(name.key() + in.next().text());
     } else if (own) {
       return prefix + Names.quoted(name.text());
@@ -222,7 +221,7 @@ final class DeclarationParser {
   String upTo(String end) {
     Token first = in.peek();
     for (int depth = 0; depth > 0 || !in.at(end); ) {
-      if (in.at(Type.END)
+      if (in.at(Token.Type.END)
           || in.at(";")
           || in.at("END_VAR")
           || in.at("END_STRUCT")

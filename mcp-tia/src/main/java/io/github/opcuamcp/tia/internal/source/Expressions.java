@@ -9,7 +9,6 @@ import io.github.opcuamcp.tia.internal.program.Logic;
 import io.github.opcuamcp.tia.internal.program.Names;
 import io.github.opcuamcp.tia.internal.program.Statement.*;
 import io.github.opcuamcp.tia.internal.program.Statement.Argument;
-import io.github.opcuamcp.tia.internal.source.Token.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -62,8 +61,8 @@ final class Expressions {
   }
 
   boolean isLocal(Token token) {
-    return token.type() == Type.LOCAL
-        || (token.type() == Type.WORD && locals.contains(Names.key(token.text())));
+    return token.type() == Token.Type.LOCAL
+        || (token.type() == Token.Type.WORD && locals.contains(Names.key(token.text())));
   }
 
   /** The guard is that of the calls within. */
@@ -101,7 +100,7 @@ final class Expressions {
         code.write(target, Kind.ASSIGNMENT, guard, value);
       }
       in.expect(")");
-    } else if (in.at(Type.LITERAL) || in.at("TRUE") || in.at("FALSE") || in.at("NULL")) {
+    } else if (in.at(Token.Type.LITERAL) || in.at("TRUE") || in.at("FALSE") || in.at("NULL")) {
       value = literal();
     } else {
       Token first = in.peek();
@@ -120,12 +119,12 @@ final class Expressions {
     String address = first.text().substring(2);
     if (!address.isEmpty()
         && Character.isLetter(address.charAt(0))
-        && in.at(Type.LITERAL)
+        && in.at(Token.Type.LITERAL)
         && in.onSameLine()) {
       address += in.next().text();
     }
-    if (in.at(Type.WORD)
-        && in.peek(1).type() == Type.LITERAL
+    if (in.at(Token.Type.WORD)
+        && in.peek(1).type() == Token.Type.LITERAL
         && in.onSameLine()
         && !Lexer.KEYWORDS.contains(in.peek().key())) {
       address += " " + in.next().key() + " " + in.next().text();
@@ -143,25 +142,28 @@ final class Expressions {
     }
     Token first = in.peek();
     boolean local = isLocal(first);
-    if (!(local || first.isName() || first.type() == Type.ADDRESS)
+    if (!(local || first.isName() || first.type() == Token.Type.ADDRESS)
         || Lexer.KEYWORDS.contains(first.key())) {
       throw in.expected("an operand");
     }
     in.next();
-    String root = local || first.type() != Type.WORD ? first.text() : bareAddress(first);
+    String root = local || first.type() != Token.Type.WORD ? first.text() : bareAddress(first);
     List<String> path = new ArrayList<>(3);
     path.add(root);
     var shown = new StringBuilder(Names.shown(local, path));
     while (true) {
       if (in.accept(".")) {
         Token member = in.peek();
-        if (!member.isName() && member.type() != Type.ADDRESS && member.type() != Type.LOCAL) {
+        if (!member.isName()
+            && member.type() != Token.Type.ADDRESS
+            && member.type() != Token.Type.LOCAL) {
           throw in.expected("a member's name");
         }
         path.add(in.next().text());
         shown
             .append('.')
-            .append(member.type() == Type.ADDRESS ? member.text() : Names.plain(member.text()));
+            .append(
+                member.type() == Token.Type.ADDRESS ? member.text() : Names.plain(member.text()));
       } else if (in.accept("[")) {
         List<Expr> indexes = new ArrayList<>();
         do {
@@ -197,14 +199,16 @@ final class Expressions {
     }
     String address = word.key();
     boolean bit =
-        BARE_BIT.matcher(address).matches() && in.at(".") && in.peek(1).type() == Type.LITERAL;
+        BARE_BIT.matcher(address).matches()
+            && in.at(".")
+            && in.peek(1).type() == Token.Type.LITERAL;
     if (!bit && !BARE_ADDRESS.matcher(address).matches()) {
       return word.text();
     }
     if (in.at(".") && IN_DATA_BLOCK.matcher(in.peek(1).key()).matches()) {
       address += in.next().key() + in.next().key();
     }
-    if (in.at(".") && in.peek(1).type() == Type.LITERAL) {
+    if (in.at(".") && in.peek(1).type() == Token.Type.LITERAL) {
       address += in.next().key() + in.next().text();
     }
     return address.startsWith("P") ? "%" + address.substring(1) + ":P" : "%" + address;
@@ -222,7 +226,10 @@ final class Expressions {
     }
     boolean named = !callee.local() && callee.path().size() == 1;
     boolean builtIn =
-        named && first.type() == Type.WORD && !first.is("_") && !Names.isAbsolute(callee.root());
+        named
+            && first.type() == Token.Type.WORD
+            && !first.is("_")
+            && !Names.isAbsolute(callee.root());
     var result =
         new Ref(
             true,
@@ -240,7 +247,8 @@ final class Expressions {
     boolean negated = in.at("NOT") && in.peek(2).is("=>") && in.accept("NOT");
     String pin = "";
     Direction direction = Direction.IN;
-    if ((in.peek().isName() || in.at(Type.LOCAL)) && (in.peek(1).is(":=") || in.peek(1).is("=>"))) {
+    if ((in.peek().isName() || in.at(Token.Type.LOCAL))
+        && (in.peek(1).is(":=") || in.peek(1).is("=>"))) {
       pin = in.next().text();
       direction =
           in.next().is(":=") ? Direction.IN : negated ? Direction.NEGATED_OUT : Direction.OUT;

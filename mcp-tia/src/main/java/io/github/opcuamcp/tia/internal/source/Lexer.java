@@ -1,6 +1,5 @@
 package io.github.opcuamcp.tia.internal.source;
 
-import io.github.opcuamcp.tia.internal.source.Token.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -116,13 +115,13 @@ public final class Lexer {
         || Character.isSpaceChar(first)) {
       at++; // Files that were joined have a byte order mark within, and old ones end with Ctrl-Z.
     } else if (first == '/' && second == '/') {
-      add(Type.LINE_COMMENT, text.substring(at + 2, lineEnd(at)), "", lineEnd(at));
+      add(Token.Type.LINE_COMMENT, text.substring(at + 2, lineEnd(at)), "", lineEnd(at));
     } else if (first == '(' && second == '*') {
-      enclosed(Type.COMMENT, "(*", "*)");
+      enclosed(Token.Type.COMMENT, "(*", "*)");
     } else if (first == '(' && text.startsWith("(/*", at)) {
-      enclosed(Type.COMMENT, "(/*", "*/)");
+      enclosed(Token.Type.COMMENT, "(/*", "*/)");
     } else if (first == '/' && second == '*') {
-      enclosed(Type.COMMENT, "/*", "*/");
+      enclosed(Token.Type.COMMENT, "/*", "*/");
     } else if (first == '{') {
       pragma();
     } else if (first == '"') {
@@ -130,19 +129,19 @@ public final class Lexer {
       if (peek(end) == '#' && inWord(peek(end + 1))) {
         literal(wordEnd(end + 1)); // A named value: "Type"#Value.
       } else {
-        add(Type.QUOTED, name(at, end), "", end);
+        add(Token.Type.QUOTED, name(at, end), "", end);
       }
     } else if (first == '\'') {
       literal(closing(at));
     } else if (first == '#' && second == '"') {
       int end = closing(at + 1);
-      add(Type.LOCAL, name(at + 1, end), "", end);
+      add(Token.Type.LOCAL, name(at + 1, end), "", end);
     } else if (first == '#' && inWord(second)) {
       int end = wordEnd(at + 1);
-      add(Type.LOCAL, text.substring(at + 1, end), "", end);
+      add(Token.Type.LOCAL, text.substring(at + 1, end), "", end);
     } else if (first == '%' && inWord(second)) {
       int end = addressEnd(at + 1);
-      add(Type.ADDRESS, text.substring(at, end).toUpperCase(Locale.ROOT), "", end);
+      add(Token.Type.ADDRESS, text.substring(at, end).toUpperCase(Locale.ROOT), "", end);
     } else if (isDigit(first)) {
       number();
     } else if (inWord(first)) {
@@ -156,7 +155,7 @@ public final class Lexer {
     if (second == '=' || second == '>' || second == first) {
       for (String pair : PAIRS) {
         if (text.startsWith(pair, at)) {
-          add(Type.SIGN, pair, pair, at + 2);
+          add(Token.Type.SIGN, pair, pair, at + 2);
           return;
         }
       }
@@ -165,7 +164,7 @@ public final class Lexer {
     if (index < 0) {
       throw error("the character U+%04X has no meaning here".formatted((int) first), false);
     }
-    add(Type.SIGN, SIGNS.get(index), SIGNS.get(index), at + 1);
+    add(Token.Type.SIGN, SIGNS.get(index), SIGNS.get(index), at + 1);
   }
 
   private int addressEnd(int from) {
@@ -207,7 +206,7 @@ public final class Lexer {
       return;
     }
     boolean isMember = !tokens.isEmpty() && tokens.get(tokens.size() - 1).is(".");
-    add(Type.WORD, word, key, end);
+    add(Token.Type.WORD, word, key, end);
     if (!isMember && (key.equals("TITLE") || key.equals("REGION") || key.equals("END_REGION"))) {
       int from = at;
       while (peek(from) == ' ' || peek(from) == '\t') {
@@ -216,7 +215,7 @@ public final class Lexer {
       boolean title = key.equals("TITLE");
       if (title ? peek(from) == '=' && peek(from + 1) != '>' : peek(from) != ':') {
         add(
-            Type.TEXT,
+            Token.Type.TEXT,
             text.substring(title ? from + 1 : from, lineEnd(at)).strip(),
             "",
             lineEnd(at));
@@ -230,7 +229,7 @@ public final class Lexer {
       literal(closing(from));
       return;
     } else if (prefix.equals("P") && (peek(from) == '#' || peek(from) == '"')) {
-      add(Type.SIGN, "P#", "P#", from);
+      add(Token.Type.SIGN, "P#", "P#", from);
       return;
     }
     boolean date = DATES.contains(prefix);
@@ -245,7 +244,7 @@ public final class Lexer {
   }
 
   private void literal(int end) {
-    add(Type.LITERAL, text.substring(at, end), "", end);
+    add(Token.Type.LITERAL, text.substring(at, end), "", end);
   }
 
   private String name(int quote, int end) {
@@ -274,10 +273,10 @@ public final class Lexer {
       }
       end = peek(end) == '\'' || peek(end) == '"' ? closing(end) : end + 1;
     }
-    spanning(Type.PRAGMA, text.substring(at + 1, end), end + 1);
+    spanning(Token.Type.PRAGMA, text.substring(at + 1, end), end + 1);
   }
 
-  private void enclosed(Type type, String open, String close) {
+  private void enclosed(Token.Type type, String open, String close) {
     int first = text.indexOf(close, at + open.length());
     if (first < 0) {
       throw error("this comment is never closed", false);
@@ -299,14 +298,14 @@ public final class Lexer {
     spanning(type, text.substring(at + open.length(), end), end + close.length());
   }
 
-  private void spanning(Type type, String content, int end) {
+  private void spanning(Token.Type type, String content, int end) {
     add(type, content, "", end);
     for (int i = content.indexOf('\n'); i >= 0; i = content.indexOf('\n', i + 1)) {
       line++;
     }
   }
 
-  private void add(Type type, String content, String key, int end) {
+  private void add(Token.Type type, String content, String key, int end) {
     if (tokens.size() == MAX_TOKENS) {
       throw error("the file has more than " + MAX_TOKENS + " tokens", true);
     }

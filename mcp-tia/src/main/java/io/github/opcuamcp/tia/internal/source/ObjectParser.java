@@ -9,7 +9,6 @@ import io.github.opcuamcp.tia.internal.program.Ladder;
 import io.github.opcuamcp.tia.internal.program.Logic;
 import io.github.opcuamcp.tia.internal.program.Member;
 import io.github.opcuamcp.tia.internal.program.Names;
-import io.github.opcuamcp.tia.internal.source.Token.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -100,7 +99,7 @@ final class ObjectParser {
     in.next();
     takePragmas();
     String name = in.name();
-    if (in.last().key().matches("OB|F[BC]|DB|UDT") && in.at(Type.LITERAL)) {
+    if (in.last().key().matches("OB|F[BC]|DB|UDT") && in.at(Token.Type.LITERAL)) {
       name = in.last().key() + in.next().text();
     }
     String result = in.accept(":") && kind.equals("FC") ? declarations.type() : "Void";
@@ -147,7 +146,7 @@ final class ObjectParser {
       takePragmas();
       comment = (comment + "\n" + in.comments()).strip();
       String key = in.peek().key();
-      if (in.at("TITLE") && in.peek(1).type() == Type.TEXT) {
+      if (in.at("TITLE") && in.peek(1).type() == Token.Type.TEXT) {
         in.next();
         title = in.next().text();
       } else if (HEADERS.containsKey(key) && in.peek(1).is(":")) {
@@ -253,7 +252,7 @@ final class ObjectParser {
       in.next();
       code.nextNetwork();
       if (begins) {
-        boolean titled = in.accept("TITLE") && in.at(Type.TEXT);
+        boolean titled = in.accept("TITLE") && in.at(Token.Type.TEXT);
         text("STL", titled ? in.next().text() : "", "");
       } else {
         network(pragmas);
@@ -304,7 +303,7 @@ final class ObjectParser {
       code.gap("these statements belong to no block, so it is not known when they run");
       text("SCL", "", "");
     }
-    if (!in.at(Type.END)) {
+    if (!in.at(Token.Type.END)) {
       throw in.expected("a statement");
     }
     String name = file.substring(file.lastIndexOf('/') + 1);

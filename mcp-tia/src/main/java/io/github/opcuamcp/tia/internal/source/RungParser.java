@@ -8,7 +8,6 @@ import io.github.opcuamcp.tia.internal.program.Expr;
 import io.github.opcuamcp.tia.internal.program.Expr.*;
 import io.github.opcuamcp.tia.internal.program.Gate;
 import io.github.opcuamcp.tia.internal.program.Names;
-import io.github.opcuamcp.tia.internal.source.Token.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -132,7 +131,7 @@ final class RungParser {
   }
 
   private boolean atWire() {
-    return in.at(Type.LITERAL) && in.peek().text().regionMatches(true, 0, "wire#", 0, 5);
+    return in.at(Token.Type.LITERAL) && in.peek().text().regionMatches(true, 0, "wire#", 0, 5);
   }
 
   private Gate.Source wire() {
@@ -158,7 +157,7 @@ final class RungParser {
     Token first = in.peek();
     // An element may have the name of a keyword or of a local variable, as Not and Move do.
     Ref callee =
-        in.at(Type.WORD) && in.peek(1).is("(")
+        in.at(Token.Type.WORD) && in.peek(1).is("(")
             ? new Ref(false, List.of(in.next().text()), first.text(), 0)
             : expressions.operand(Literal.TRUE);
     List<Ref> indexes = scratch.takeReads();
@@ -172,7 +171,7 @@ final class RungParser {
     boolean alone = path.size() == 1 && !callee.local();
     boolean instruction =
         alone
-            ? first.type() == Type.WORD && !first.is("_")
+            ? first.type() == Token.Type.WORD && !first.is("_")
             : path.size() > 1 && SHAPES.containsKey(Names.key(last));
     Shape shape = instruction ? SHAPES.get(Names.key(last)) : null;
     if (shape == null) {

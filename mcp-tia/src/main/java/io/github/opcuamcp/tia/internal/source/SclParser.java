@@ -5,7 +5,6 @@ import io.github.opcuamcp.tia.internal.program.Expr;
 import io.github.opcuamcp.tia.internal.program.Expr.*;
 import io.github.opcuamcp.tia.internal.program.Logic;
 import io.github.opcuamcp.tia.internal.program.Statement.*;
-import io.github.opcuamcp.tia.internal.source.Token.Type;
 import java.util.Set;
 
 /**
@@ -52,7 +51,9 @@ final class SclParser {
 
   private void statements(Expr guard, boolean inCase) {
     in.enter();
-    while (!in.at(Type.END) && !ENDS.contains(in.peek().key()) && !(inCase && atCaseLabel())) {
+    while (!in.at(Token.Type.END)
+        && !ENDS.contains(in.peek().key())
+        && !(inCase && atCaseLabel())) {
       code.line(in.peek().line());
       statement(guard);
     }
@@ -60,9 +61,9 @@ final class SclParser {
   }
 
   private boolean atCaseLabel() {
-    if (in.at(Type.LITERAL) || in.at("-") || in.at("+")) {
+    if (in.at(Token.Type.LITERAL) || in.at("-") || in.at("+")) {
       return true;
-    } else if (Lexer.KEYWORDS.contains(in.peek().key()) || in.at(Type.SIGN)) {
+    } else if (Lexer.KEYWORDS.contains(in.peek().key()) || in.at(Token.Type.SIGN)) {
       return false;
     }
     Token after = in.peek(1);
@@ -86,8 +87,8 @@ final class SclParser {
     } else if (in.accept("RETURN")) {
       code.leave(exit(guard));
     } else if (in.accept("GOTO")) {
-      code.jump(in.at(Type.LOCAL) ? in.next().text() : in.name(), exit(guard));
-    } else if (in.at(Type.WORD) && in.peek(1).is(":") && !in.peek(2).is("P")) {
+      code.jump(in.at(Token.Type.LOCAL) ? in.next().text() : in.name(), exit(guard));
+    } else if (in.at(Token.Type.WORD) && in.peek(1).is(":") && !in.peek(2).is("P")) {
       code.label(in.next().text());
       in.next();
     } else if (!in.accept("EXIT") && !in.accept("CONTINUE")) {
@@ -218,6 +219,6 @@ final class SclParser {
   }
 
   private boolean atRegion() {
-    return (in.at("REGION") || in.at("END_REGION")) && in.peek(1).type() == Type.TEXT;
+    return (in.at("REGION") || in.at("END_REGION")) && in.peek(1).type() == Token.Type.TEXT;
   }
 }

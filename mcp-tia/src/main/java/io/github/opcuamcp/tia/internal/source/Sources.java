@@ -6,7 +6,6 @@ import com.google.common.base.CharMatcher;
 import io.github.opcuamcp.tia.internal.program.Code;
 import io.github.opcuamcp.tia.internal.program.Expr;
 import io.github.opcuamcp.tia.internal.program.Names;
-import io.github.opcuamcp.tia.internal.source.Token.Type;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,11 +54,11 @@ public final class Sources {
         new Cursor(text.indexOf('\r') < 0 ? text : text.replace("\r\n", "\n").replace('\r', '\n'));
     List<SourceObject> objects = new ArrayList<>();
     if (Names.key(file).endsWith(".scl")
-        && !in.at(Type.END)
+        && !in.at(Token.Type.END)
         && !in.holds(ObjectParser.KINDS.keySet())) {
       return List.of(new ObjectParser(in, file, id -> id).fragment());
     }
-    while (!in.at(Type.END)) {
+    while (!in.at(Token.Type.END)) {
       if (in.accept("NAMESPACE") || in.accept("USING")) {
         do {
           in.name();
@@ -75,7 +74,7 @@ public final class Sources {
   public static void network(String language, String text, Code code) {
     var in = new Cursor(text);
     statements(language, in, code, Set.of("eno"));
-    if (!in.at(Type.END)) {
+    if (!in.at(Token.Type.END)) {
       throw in.expected("a statement");
     }
   }
@@ -88,7 +87,7 @@ public final class Sources {
       new SclParser(in, code, locals).body();
     }
     for (Token token : in.since(mark)) {
-      if (token.type() == Type.COMMENT || token.type() == Type.LINE_COMMENT) {
+      if (token.type() == Token.Type.COMMENT || token.type() == Token.Type.LINE_COMMENT) {
         code.remark(token.line(), token.text());
       }
     }
@@ -99,7 +98,7 @@ public final class Sources {
     try {
       var in = new Cursor(text);
       Expr.Ref operand = new Expressions(in, new Code(), Set.of()).operand(Expr.Literal.TRUE);
-      return in.at(Type.END) ? Optional.of(operand) : Optional.empty();
+      return in.at(Token.Type.END) ? Optional.of(operand) : Optional.empty();
     } catch (SyntaxError e) {
       return Optional.empty();
     }

@@ -7,7 +7,6 @@ import io.github.opcuamcp.tia.internal.program.Expr.*;
 import io.github.opcuamcp.tia.internal.program.Logic;
 import io.github.opcuamcp.tia.internal.program.Statement.*;
 import io.github.opcuamcp.tia.internal.program.Statement.Argument;
-import io.github.opcuamcp.tia.internal.source.Token.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -57,7 +56,7 @@ final class StlParser {
 
   /** Up to the next network, or the end of the block or text. */
   void network() {
-    while (!in.at(Type.END)
+    while (!in.at(Token.Type.END)
         && !in.at("NETWORK")
         && (!in.peek().key().startsWith("END_") || in.peek(1).is(":"))) {
       code.line(in.peek().line());
@@ -80,13 +79,13 @@ final class StlParser {
 
   /** Such as AN, A(, ==I or RND+, which are several tokens without a blank between them. */
   private String mnemonic() {
-    if (!in.at(Type.WORD) && !in.at(Type.SIGN)) {
+    if (!in.at(Token.Type.WORD) && !in.at(Token.Type.SIGN)) {
       throw in.expected("an instruction");
     }
     var name = new StringBuilder(in.next().key());
     while (in.peek().start() == in.last().end()
         && (in.at("(")
-            || (in.last().type() == Type.SIGN && in.at(Type.WORD))
+            || (in.last().type() == Token.Type.SIGN && in.at(Token.Type.WORD))
             || (in.last().is("RND") && (in.at("+") || in.at("-"))))) {
       name.append(in.next().key());
     }
@@ -237,29 +236,33 @@ final class StlParser {
     if (!hasMore()) {
       throw in.expected("an operand on the same line");
     }
-    String area = first.type() == Type.ADDRESS ? first.text().substring(1) : first.key();
+    String area = first.type() == Token.Type.ADDRESS ? first.text().substring(1) : first.key();
     if (in.at("[")
         || (AREA.matcher(area).matches() && in.peek(1).is("[") && !expressions.isLocal(first))) {
       return indirect();
-    } else if (AREA.matcher(area).matches() && in.peek(1).type() == Type.LITERAL) {
+    } else if (AREA.matcher(area).matches() && in.peek(1).type() == Token.Type.LITERAL) {
       in.next();
       return address(area + in.next().text());
     } else if (area.matches("DB[0-9]+")
         && in.peek(1).is(".")
         && AREA.matcher(in.peek(2).key()).matches()
-        && in.peek(3).type() == Type.LITERAL) {
+        && in.peek(3).type() == Token.Type.LITERAL) {
       return address(
           in.next().text().replace("%", "") + in.next().key() + in.next().key() + in.next().text());
     } else if ((STATUS.matcher(first.key()).matches() && !expressions.isLocal(first))
-        || (first.type() == Type.SIGN && "==<>=<=".contains(first.key()))) {
+        || (first.type() == Token.Type.SIGN && "==<>=<=".contains(first.key()))) {
       while (hasMore()) {
         in.next();
       }
       return Unknown.of(in.spelled(first), "the status word is not followed");
-    } else if (first.type() == Type.LITERAL && first.text().endsWith("#") && in.peek(1).is("(")) {
+    } else if (first.type() == Token.Type.LITERAL
+        && first.text().endsWith("#")
+        && in.peek(1).is("(")) {
       while (!in.next().is(")")) {} // B#(1, 2) packs bytes into one constant.
       return new Literal(in.spelled(first));
-    } else if (first.isName() || first.type() == Type.LOCAL || first.type() == Type.ADDRESS) {
+    } else if (first.isName()
+        || first.type() == Token.Type.LOCAL
+        || first.type() == Token.Type.ADDRESS) {
       return code.read(expressions.operand(Literal.TRUE));
     }
     return expressions.expression(Literal.TRUE);
@@ -313,7 +316,9 @@ final class StlParser {
     if (callee != null) {
       code.call(
           callee.local() ? "" : callee.root(),
-          first.type() == Type.WORD && !callee.local() && !callee.root().matches("%?F[BC][0-9]+"),
+          first.type() == Token.Type.WORD
+              && !callee.local()
+              && !callee.root().matches("%?F[BC][0-9]+"),
           callee.local() ? callee : instance,
           arguments,
           guard);
