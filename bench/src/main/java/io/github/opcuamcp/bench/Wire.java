@@ -1,12 +1,13 @@
 package io.github.opcuamcp.bench;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.net.Socket;
+import java.net.URI;
+
 /** The thinnest MCP client over HTTP: one connection, on which one thread writes and reads. */
 final class Wire implements AutoCloseable {
   private final Socket socket;
@@ -27,14 +28,32 @@ final class Wire implements AutoCloseable {
   }
 
   Wire(URI endpoint, String token) throws IOException {
-    this(endpoint.getHost(), endpoint.getPort(), "POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer " + token + "\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream\r\n");
-    request("initialize", "{\"protocolVersion\":\"2025-11-25\",\"capabilities\":{},\"clientInfo\":{\"name\":\"bench\",\"version\":\"1\"}}");
+    this(
+        endpoint.getHost(),
+        endpoint.getPort(),
+        "POST /mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer "
+            + token
+            + "\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream\r\n");
+    request(
+        "initialize",
+        "{\"protocolVersion\":\"2025-11-25\",\"capabilities\":{},\"clientInfo\":{\"name\":\"bench\",\"version\":\"1\"}}");
   }
 
   /** The body of the response, whatever its status. */
   String request(String method, String params) throws IOException {
-    String body = "{\"jsonrpc\":\"2.0\",\"id\":" + ++lastId + ",\"method\":\"" + method + "\",\"params\":" + params + "}";
-    socket.getOutputStream().write((headers + "Content-Length: " + body.length() + "\r\n\r\n" + body).getBytes(ISO_8859_1));
+    String body =
+        "{\"jsonrpc\":\"2.0\",\"id\":"
+            + ++lastId
+            + ",\"method\":\""
+            + method
+            + "\",\"params\":"
+            + params
+            + "}";
+    socket
+        .getOutputStream()
+        .write(
+            (headers + "Content-Length: " + body.length() + "\r\n\r\n" + body)
+                .getBytes(ISO_8859_1));
     int length = -1;
     for (String line = line(); !line.isEmpty(); line = line()) {
       if (line.startsWith("Content-Length: ")) {

@@ -16,6 +16,7 @@ import io.github.opcuamcp.core.call.PlantTimeFilter;
 import io.github.opcuamcp.core.call.ToolFilter;
 import io.github.opcuamcp.core.internal.pki.ClientCertificate;
 import io.github.opcuamcp.core.internal.pki.TrustStore;
+import io.github.opcuamcp.core.internal.platform.Declarations;
 import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.internal.platform.subscription.Subscriptions;
 import io.github.opcuamcp.core.internal.tools.configuration.GetConfiguration;
@@ -44,6 +45,9 @@ record CoreModule() implements Module {
         .toInstance(Clock.systemUTC());
     OptionalBinder.newOptionalBinder(binder, Policy.class).setDefault().to(SettingsPolicy.class);
     OptionalBinder.newOptionalBinder(binder, AuditSink.class).setDefault().to(AuditFile.class);
+    OptionalBinder.newOptionalBinder(binder, Declarations.class)
+        .setDefault()
+        .toInstance(Declarations.CHECKED_AT_START);
     OptionalBinder.newOptionalBinder(binder, Approver.class);
     OptionalBinder.newOptionalBinder(binder, ApprovalInbox.class);
     Multibinder.newSetBinder(binder, Contribution.class);

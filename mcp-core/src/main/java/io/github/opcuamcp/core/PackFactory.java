@@ -5,6 +5,7 @@ import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.platform.command.Option;
 import io.github.opcuamcp.core.internal.platform.command.PackCommand;
+import io.github.opcuamcp.core.internal.platform.command.StoredTools;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -60,6 +61,12 @@ public interface PackFactory<S extends Record> {
   @Internal
   default List<Option> options() {
     return List.of();
+  }
+
+  /** Asked only of the packs in the host's own jar. */
+  @Internal
+  default StoredTools storedTools(S settings, PackContext context) {
+    return StoredTools.ALL;
   }
 
   /** Its keys under each server. See {@link PackContext#serverSections}. */

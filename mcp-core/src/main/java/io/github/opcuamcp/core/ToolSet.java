@@ -15,6 +15,7 @@ import io.github.opcuamcp.core.call.CallRunner;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.call.ToolFilter;
 import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.platform.Declarations;
 import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
 import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.json.Json;
@@ -58,7 +59,8 @@ public final class ToolSet implements AutoCloseable {
       CoreSettings settings,
       CallRunner runner,
       Owned lifetime,
-      PlantTime time) {
+      PlantTime time,
+      Declarations declarations) {
     this.runner = runner;
     this.lifetime = lifetime;
     Set<String> known = new LinkedHashSet<>();
@@ -80,7 +82,7 @@ public final class ToolSet implements AutoCloseable {
     for (Object item : contributed) {
       if (item instanceof AnyTool<?, ?> tool
           && settings.selectsTool(tool.spec().name())
-          && tools.put(tool.spec().name(), new BoundTool<>(tool, time)) != null) {
+          && tools.put(tool.spec().name(), new BoundTool<>(tool, time, declarations)) != null) {
         throw new IllegalArgumentException(
             "Two different tools are named "
                 + tool.spec().name()

@@ -2,13 +2,18 @@ package io.github.opcuamcp.host;
 
 import static io.github.opcuamcp.demo.plant.DemoPlant.node;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.demo.plant.PlantOptions;
 import io.github.opcuamcp.demo.plant.PlantSecurity;
+import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.HostProcess;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -126,23 +131,27 @@ class CommandsIT {
   }
 
   @Test
-  void theOpcUaStackIsNotStartedBeforeACallNeedsIt() throws IOException {
+  void theStackIsWarmedButNothingConnectsBeforeACallNeedsIt() throws IOException {
     Path log = folder.resolve("classes.log");
-    List<String> command =
-        new ArrayList<>(
-            HostProcess.jar(
-                "--state-dir",
-                folder.toString(),
-                "--server",
-                "off=opc.tcp://127.0.0.1:" + DemoPlant.freePort()));
-    command.add(1, "-Xlog:class+load:file=" + log);
-    try (HostProcess host = new HostProcess(command, Map.of()).initialize()) {
-      host.result("tools/list", Json.object());
+    try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      List<String> command =
+          new ArrayList<>(
+              HostProcess.jar(
+                  "--state-dir",
+                  folder.toString(),
+                  "--server",
+                  "idle=opc.tcp://127.0.0.1:" + server.getLocalPort()));
+      command.add(1, "-Xlog:class+load:file=" + log);
+      try (HostProcess host = new HostProcess(command, Map.of()).initialize()) {
+        host.result("tools/list", Json.object());
+        Eventually.holds(() -> assertThat(log).content().contains("VariableTypeInitializer "));
+      }
+      server.setSoTimeout(1);
+      assertThatThrownBy(server::accept).isInstanceOf(SocketTimeoutException.class);
     }
     assertThat(Files.readAllLines(log))
-        .anyMatch(line -> line.contains("ReadValue "))
         .noneMatch(
-            line -> line.matches(".*(NodeIds0|SessionFsm|NioEventLoop|java.awt.Graphics2D) .*"));
+            line -> line.matches(".*(java.awt.Graphics2D|org.eclipse.jetty.*|org.sqlite.*) .*"));
   }
 
   @Test

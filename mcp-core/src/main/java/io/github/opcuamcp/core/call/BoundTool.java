@@ -2,7 +2,9 @@ package io.github.opcuamcp.core.call;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
 import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.platform.Declarations;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.json.RecordCodec;
@@ -14,35 +16,40 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** A tool with the codecs of its records. A wrong declaration fails when this is made. */
 public final class BoundTool<A, R> {
   private final AnyTool<A, R> tool;
   private final ToolSpec spec;
-  private final RecordCodec<A> arguments;
-  private final RecordCodec<R> result;
-  private final Set<String> secrets;
-  private final ObjectNode inputSchema;
-  private final ObjectNode outputSchema;
+  private final Supplier<RecordCodec<A>> arguments;
+  private final Supplier<RecordCodec<R>> result;
+  private final Supplier<Set<String>> secrets;
+  private final Supplier<List<ObjectNode>> schemas;
   private final PlantTime time;
 
   @Internal
   public BoundTool(AnyTool<A, R> tool) {
-    this(tool, new PlantTime(Optional.empty(), Clock.systemUTC()));
+    this(tool, new PlantTime(Optional.empty(), Clock.systemUTC()), Declarations.CHECKED_AT_START);
   }
 
   @Internal
-  public BoundTool(AnyTool<A, R> tool, PlantTime time) {
+  public BoundTool(AnyTool<A, R> tool, PlantTime time, Declarations declarations) {
     this.time = time;
     this.tool = tool;
     this.spec = tool.spec();
-    this.arguments = RecordCodec.of(tool.argumentType());
-    this.result = RecordCodec.of(tool.resultType());
-    this.secrets = arguments.secretNames();
-    this.inputSchema = arguments.inputSchema();
-    this.outputSchema = result.outputSchema();
+    this.arguments = Suppliers.memoize(() -> RecordCodec.of(tool.argumentType()));
+    this.result = Suppliers.memoize(() -> RecordCodec.of(tool.resultType()));
+    this.secrets = Suppliers.memoize(() -> arguments.get().secretNames());
+    this.schemas =
+        Suppliers.memoize(
+            () -> List.of(arguments.get().inputSchema(), result.get().outputSchema()));
+    if (declarations == Declarations.CHECKED_AT_START) {
+      var unused = schemas.get();
+    }
     if (tool instanceof Tool<A, R> && spec.effect().compareTo(Effect.LOCAL) > 0) {
       throw new IllegalStateException(
           spec.name() + " has the effect " + spec.effect().key() + ", so it must be a ChangeTool");
@@ -54,11 +61,11 @@ public final class BoundTool<A, R> {
   }
 
   public ObjectNode inputSchema() {
-    return inputSchema.deepCopy();
+    return schemas.get().get(0).deepCopy();
   }
 
   public ObjectNode outputSchema() {
-    return outputSchema.deepCopy();
+    return schemas.get().get(1).deepCopy();
   }
 
   AnyTool<A, R> tool() {
@@ -67,7 +74,7 @@ public final class BoundTool<A, R> {
 
   A decode(JsonNode json) {
     try {
-      return arguments.read(json, "", time);
+      return arguments.get().read(json, "", time);
     } catch (ToolException e) {
       throw e.is(ErrorKind.INVALID_ARGUMENT) && e.statusCode().isEmpty()
           ? e.withStatusCode("BadInvalidArgument")
@@ -76,17 +83,18 @@ public final class BoundTool<A, R> {
   }
 
   JsonNode withoutSecrets(JsonNode json) {
-    return secrets.isEmpty() || !(json instanceof ObjectNode object)
+    return secrets.get().isEmpty() || !(json instanceof ObjectNode object)
         ? json
-        : object.deepCopy().remove(secrets);
+        : object.deepCopy().remove(secrets.get());
   }
 
   Reply encode(R value, RunningCall call) {
     boolean failed = value instanceof MayFail outcome && outcome.failed();
     if (time.zone().isEmpty()) {
-      return new Reply(() -> result.write(value), result.utf8(value), failed, true, call.images());
+      return new Reply(
+          () -> result.get().write(value), result.get().utf8(value), failed, true, call.images());
     }
-    JsonNode local = result.write(value, time);
+    JsonNode local = result.get().write(value, time);
     return new Reply(() -> local, Json.utf8(local), failed, true, call.images());
   }
 }

@@ -12,6 +12,8 @@ import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.gms.GmsPack;
 import io.github.opcuamcp.history.HistoryPack;
+import io.github.opcuamcp.recorder.RecorderPack;
+import io.github.opcuamcp.recorder.RecorderSettings;
 import io.github.opcuamcp.schema.SchemaPack;
 import io.github.opcuamcp.testkit.ToolRules;
 import io.github.opcuamcp.tia.TiaPack;
@@ -36,7 +38,8 @@ class ToolReferenceTest implements ToolRules {
         .add(new HistoryPack())
         .add(new GmsPack())
         .add(new SchemaPack())
-        .add(new TiaPack());
+        .add(new TiaPack())
+        .add(new RecorderPack(RecorderSettings.inFolder(Path.of("target/unused")).build()));
   }
 
   private List<BoundTool<?, ?>> tools(String profile) {
@@ -84,7 +87,7 @@ class ToolReferenceTest implements ToolRules {
   @Test
   void theReferenceIsCurrent() throws IOException {
     Set<String> listed = new HashSet<>();
-    for (String profile : List.of("core", "history", "gms", "schemas", "tia")) {
+    for (String profile : List.of("core", "history", "gms", "schemas", "tia", "recorder")) {
       assertCurrent(
           ROOT.resolve("docs/tools/" + profile + ".md"),
           ReferencePage.of(

@@ -4,6 +4,7 @@ import io.github.opcuamcp.core.internal.platform.history.Events;
 import io.github.opcuamcp.core.internal.platform.history.HistorySource;
 import io.github.opcuamcp.core.internal.platform.history.Signal;
 import io.github.opcuamcp.core.internal.platform.history.SignalRef;
+import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -34,7 +35,18 @@ public final class Histories {
         sources.stream().filter(source -> source.name().equals(Origin.RECORDING)).findFirst();
   }
 
-  public Signal describe(SignalRef variable, Origin origin, String argument, ToolCall call) {
+  /** Only the server knows where a path leads, and a recording goes by NodeId. */
+  private SignalRef located(SignalRef given, String argument, ToolCall call) {
+    if (!given.node().isPath() || recorder.isEmpty()) {
+      return given;
+    }
+    UaSession session = server.open(given.server(), call).session();
+    return new SignalRef(
+        given.server(), session.namespaces().portable(session.resolve(given.node(), argument)));
+  }
+
+  public Signal describe(SignalRef given, Origin origin, String argument, ToolCall call) {
+    SignalRef variable = located(given, argument, call);
     return choose(
         origin,
         call,
@@ -42,7 +54,8 @@ public final class Histories {
         Histories::isKept);
   }
 
-  public Events events(SignalRef notifier, Origin origin, ToolCall call) {
+  public Events events(SignalRef given, Origin origin, ToolCall call) {
+    SignalRef notifier = located(given, "node_id", call);
     return choose(
         origin, call, (source, within) -> source.events(notifier, within), events -> true);
   }

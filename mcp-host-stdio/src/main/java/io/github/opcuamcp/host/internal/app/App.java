@@ -9,7 +9,9 @@ import com.google.inject.ProvisionException;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.approval.ApprovalInbox;
+import io.github.opcuamcp.core.internal.platform.Declarations;
 import io.github.opcuamcp.core.internal.platform.command.Option;
+import io.github.opcuamcp.core.internal.platform.command.StoredTools;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.settings.ApprovalMode;
 import io.github.opcuamcp.core.settings.CoreSettings;
@@ -29,6 +31,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The tool set that the settings ask for, and the simulators of {@code --demo}. */
@@ -36,8 +39,8 @@ public final class App implements AutoCloseable {
   private final Deque<AutoCloseable> simulators = new ConcurrentLinkedDeque<>();
   private final List<OfferedPack<?>> selected;
   private final CoreSettings settings;
-  private final Injector injector;
-  private final ToolSet tools;
+  private final ToolSet.Builder builder;
+  private @Nullable Injector injector;
 
   public App(Settings given) {
     this(given, List.of());
@@ -45,6 +48,15 @@ public final class App implements AutoCloseable {
 
   /** With what a transport adds to the tool set. */
   App(Settings given, List<Pack> additions) {
+    this(given, additions, true);
+  }
+
+  /** Checks the settings, and leaves making the tool set to the first who asks for it. */
+  static App unmade(Settings given) {
+    return new App(given, List.of(), false);
+  }
+
+  private App(Settings given, List<Pack> additions, boolean make) {
     CoreSettings.Builder core = given.core();
     ApprovalMode forSimulators = given.approval().orElse(ApprovalMode.WHEN_POSSIBLE);
     try {
@@ -84,20 +96,38 @@ public final class App implements AutoCloseable {
                                   .map(pack -> pack.factory().profile())
                                   .collect(joining(","))))
               .build();
-      ToolSet.Builder builder =
-          ToolSet.builder().settings(settings).replace(ApprovalInbox.class, inbox(settings));
+      builder = ToolSet.builder().settings(settings).replace(ApprovalInbox.class, inbox(settings));
       selected.forEach(pack -> builder.add(pack.create(settings)));
       additions.forEach(builder::add);
-      injector = Guice.createInjector(builder.module());
-      tools = injector.getInstance(ToolSet.class);
-    } catch (ProvisionException | CreationException e) {
-      throw e.getCause() instanceof IllegalArgumentException
-              || e.getCause() instanceof ToolException
-          ? misuse(e.getCause())
-          : e;
+      if (hasOnlyStoredTools()) {
+        builder.replace(Declarations.class, Declarations.CHECKED_AT_BUILD);
+      }
     } catch (IllegalArgumentException | ToolException e) {
       throw misuse(e);
     }
+    if (make) {
+      injector();
+    }
+  }
+
+  boolean hasOnlyStoredTools() {
+    return selected.stream().noneMatch(pack -> pack.storedTools() == StoredTools.UNKNOWN);
+  }
+
+  private synchronized Injector injector() {
+    if (injector == null) {
+      try {
+        Injector made = Guice.createInjector(builder.module());
+        made.getInstance(ToolSet.class);
+        injector = made;
+      } catch (ProvisionException | CreationException e) {
+        throw e.getCause() instanceof IllegalArgumentException
+                || e.getCause() instanceof ToolException
+            ? misuse(e.getCause())
+            : e;
+      }
+    }
+    return injector;
   }
 
   private void simulate(OfferedPack<?> pack, Consumer<String> sandbox) {
@@ -114,7 +144,7 @@ public final class App implements AutoCloseable {
     }
   }
 
-  /** Has another core load Guice while this one reads the settings. */
+  /** Has another core load Guice. */
   public static void preload() {
     var loader =
         new Thread(() -> Guice.createInjector(ToolSet.builder().module()), "opcua-mcp-preload");
@@ -144,7 +174,7 @@ public final class App implements AutoCloseable {
   }
 
   public ToolSet tools() {
-    return tools;
+    return get(ToolSet.class);
   }
 
   /** The packs of the selected profiles. */
@@ -154,13 +184,15 @@ public final class App implements AutoCloseable {
 
   /** One of core's collaborators, such as {@link Sessions}. */
   public <T> T get(Class<T> type) {
-    return injector.getInstance(type);
+    return injector().getInstance(type);
   }
 
   /** Synchronized so that the shutdown hook waits for a close that is under way. */
   @Override
   public synchronized void close() {
-    tools.close();
+    if (injector != null) {
+      tools().close();
+    }
     for (AutoCloseable simulator = simulators.poll();
         simulator != null;
         simulator = simulators.poll()) {

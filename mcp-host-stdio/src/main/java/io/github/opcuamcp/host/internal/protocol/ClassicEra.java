@@ -14,6 +14,7 @@ import io.github.opcuamcp.core.tool.ToolException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -28,7 +29,8 @@ public final class ClassicEra {
   private static final int INVALID_PARAMS = -32602;
   private static final int RESOURCE_NOT_FOUND = -32002;
 
-  private final ToolSet tools;
+  private final Supplier<ToolSet> tools;
+  private final Optional<String> listing;
   private final Caller caller;
   private final String version;
   private final LineWriter client;
@@ -38,7 +40,13 @@ public final class ClassicEra {
   private volatile String negotiated = "";
 
   public ClassicEra(
-      ToolSet tools, Caller caller, String version, LineWriter client, Elicitations elicitations) {
+      Supplier<ToolSet> tools,
+      Optional<String> listing,
+      Caller caller,
+      String version,
+      LineWriter client,
+      Elicitations elicitations) {
+    this.listing = listing;
     this.caller = caller;
     this.tools = tools;
     this.version = version;
@@ -63,13 +71,19 @@ public final class ClassicEra {
         case "initialize" -> out.result(id, initialize(params));
         case "ping" -> out.result(id, Json.object());
         case "tools/list" ->
-            out.result(id, list("tools", tools.tools().stream().map(ToolListing::of)));
+            out.result(
+                id,
+                listing.orElseGet(
+                    () ->
+                        Json.write(
+                            list("tools", tools.get().tools().stream().map(ToolListing::of)))));
         case "resources/list" -> out.result(id, list("resources", resources(false)));
         case "resources/templates/list" ->
             out.result(id, list("resourceTemplates", resources(true)));
         case "resources/read" -> read(id, params.path("uri").asText(), context, out);
         case "prompts/list" ->
-            out.result(id, list("prompts", tools.prompts().stream().map(ClassicEra::describe)));
+            out.result(
+                id, list("prompts", tools.get().prompts().stream().map(ClassicEra::describe)));
         case "prompts/get" -> out.result(id, prompt(params));
         default ->
             out.error(
@@ -103,7 +117,7 @@ public final class ClassicEra {
   private void callTool(
       Object id, JsonNode params, Optional<String> arguments, CallContext given, LineWriter out) {
     String name = params.path("name").asText();
-    if (tools.tool(name).isEmpty()) {
+    if (tools.get().tool(name).isEmpty()) {
       throw ToolException.invalidArgument(
           "name", "must be a listed tool; " + Json.excerpt(name) + " is not");
     }
@@ -123,14 +137,16 @@ public final class ClassicEra {
                       total == null ? progress : progress.put("total", total));
                 });
     Reply reply =
-        tools.call(name, arguments.orElseGet(() -> Json.write(params.path("arguments"))), context);
+        tools
+            .get()
+            .call(name, arguments.orElseGet(() -> Json.write(params.path("arguments"))), context);
     if (!context.cancelled().getAsBoolean()) {
       out.toolResult(id, reply);
     }
   }
 
   private Stream<JsonNode> resources(boolean templates) {
-    return tools.resources().stream()
+    return tools.get().resources().stream()
         .map(Resource::spec)
         .filter(spec -> spec.isTemplate() == templates)
         .map(
@@ -143,12 +159,12 @@ public final class ClassicEra {
   }
 
   private void read(Object id, String uri, CallContext context, LineWriter out) {
-    Optional<Resource> resource = tools.resource(uri);
+    Optional<Resource> resource = tools.get().resource(uri);
     if (resource.isEmpty()) {
       out.error(id, RESOURCE_NOT_FOUND, "There is no resource " + Json.excerpt(uri) + ".");
       return;
     }
-    String text = tools.read(uri, context);
+    String text = tools.get().read(uri, context);
     if (!context.cancelled().getAsBoolean()) {
       out.result(
           id,
@@ -179,7 +195,7 @@ public final class ClassicEra {
 
   private JsonNode prompt(JsonNode params) {
     Prompt prompt =
-        tools.prompts().stream()
+        tools.get().prompts().stream()
             .filter(known -> known.name().equals(params.path("name").asText()))
             .findFirst()
             .orElseThrow(() -> ToolException.invalidArgument("name", "must be a listed prompt"));

@@ -32,6 +32,17 @@ public final class LineWriter {
     send(envelope().<ObjectNode>set("id", Json.of(id)).set("result", result));
   }
 
+  /** For a result that is JSON text already. */
+  void result(Object id, String json) {
+    line(
+        bytes(
+            "{\"jsonrpc\":\"2.0\",\"id\":"
+                + Json.write(Json.of(id))
+                + ",\"result\":"
+                + json
+                + "}"));
+  }
+
   public void error(@Nullable Object id, int code, String message) {
     send(
         envelope()

@@ -6,6 +6,7 @@ import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.PackContext;
 import io.github.opcuamcp.core.PackFactory;
 import io.github.opcuamcp.core.internal.platform.command.Option;
+import io.github.opcuamcp.core.internal.platform.command.StoredTools;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -62,6 +63,12 @@ public final class OfferedPack<S extends Record> implements PackContext {
               + e
               + ". Its jar must hold its own libraries, and be built for this host.");
     }
+  }
+
+  public StoredTools storedTools() {
+    return Factories.builtIn().contains(factory)
+        ? factory.storedTools(section(), this)
+        : StoredTools.UNKNOWN;
   }
 
   public void doctor(PackFactory.Checkup checkup) {

@@ -48,6 +48,7 @@ final class InFlight {
   }
 
   private final Map<Object, Request> byId = new ConcurrentHashMap<>();
+  private final Pace pace = new Pace(Runtime.getRuntime().maxMemory());
   private final AtomicInteger count = new AtomicInteger();
   private final AtomicLong weight = new AtomicLong();
   private final ExecutorService workers =
@@ -74,8 +75,10 @@ final class InFlight {
         () -> {
           request.runOn(Thread.currentThread());
           try {
+            pace.await(request::isCancelled);
             work.accept(request);
           } finally {
+            pace.leave();
             request.runOn(null);
             byId.remove(id, request);
             count.decrementAndGet();

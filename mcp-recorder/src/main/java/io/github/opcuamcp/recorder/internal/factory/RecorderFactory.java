@@ -4,6 +4,7 @@ import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.PackContext;
 import io.github.opcuamcp.core.PackFactory;
 import io.github.opcuamcp.core.internal.platform.command.PackCommand;
+import io.github.opcuamcp.core.internal.platform.command.StoredTools;
 import io.github.opcuamcp.recorder.internal.tools.RecorderModule;
 import java.util.List;
 import java.util.Set;
@@ -44,9 +45,17 @@ public final class RecorderFactory implements PackFactory<RecorderSection> {
 
   @Override
   public Pack create(RecorderSection section, PackContext context) {
-    return new RecorderModule(
-        section.plan(context),
-        context.hasSection() || context.core().profiles().names().contains(profile()));
+    return new RecorderModule(section.plan(context), isOn(context));
+  }
+
+  /** The profile {@code full} alone must not start a store that nobody asked for. */
+  private boolean isOn(PackContext context) {
+    return context.hasSection() || context.core().profiles().names().contains(profile());
+  }
+
+  @Override
+  public StoredTools storedTools(RecorderSection section, PackContext context) {
+    return isOn(context) ? StoredTools.ALL : StoredTools.NONE;
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.internal.platform.command.Option;
 import io.github.opcuamcp.core.internal.platform.command.PackCommand;
+import io.github.opcuamcp.core.internal.platform.command.StoredTools;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.tia.BridgeDoctor;
 import io.github.opcuamcp.tia.TiaPack;
@@ -61,6 +62,11 @@ public final class TiaFactory implements PackFactory<TiaSection> {
 
   private static TiaSettings settingsOf(TiaSection section, PackContext context) {
     return section.over(context.environment(), context.option(BRIDGE).stream().findFirst());
+  }
+
+  @Override
+  public StoredTools storedTools(TiaSection section, PackContext context) {
+    return settingsOf(section, context).readOnly() ? StoredTools.UNKNOWN : StoredTools.ALL;
   }
 
   @Override
