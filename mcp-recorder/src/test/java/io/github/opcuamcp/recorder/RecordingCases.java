@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.audit.AuditRecord;
+import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
 import io.github.opcuamcp.core.session.LentSession;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.tool.Caller;
@@ -393,6 +394,65 @@ abstract class RecordingCases {
         .filteredOn(record -> record.stage() == AuditRecord.Stage.INTENT)
         .map(record -> record.access().tool())
         .containsExactly("start_recording", "start_recording", "stop_recording");
+  }
+
+  @Test
+  void aNewUnitOrLabelIsNotPassedOffAsThatOfOlderValues() {
+    NodeId unit = nodes.property(level, "EngineeringUnits", "psi");
+    NodeId names =
+        nodes.property(
+            level,
+            "EnumStrings",
+            new LocalizedText[] {LocalizedText.english("Off"), LocalizedText.english("Manual")});
+    try (ToolHarness first = recording(level())) {
+      await(first, LEVEL, "1");
+    }
+    nodes.set(unit, AttributeId.Value, "bar");
+    nodes.set(
+        names,
+        AttributeId.Value,
+        new LocalizedText[] {LocalizedText.english("Off"), LocalizedText.english("Auto")});
+    ToolHarness host = recording(level());
+    await(host, LEVEL, "1", "gap", "1");
+    nodes.set(unit, AttributeId.Value, new DataValue(StatusCodes.Bad_WaitingForInitialData));
+    server.restart();
+    await(host, LEVEL, "1", "gap", "1", "gap", "1");
+
+    JsonNode reply = history(host, LEVEL);
+    assertThat(reply.get("unit").asText()).matches("bar \\(psi before 20\\S+Z\\)");
+    assertThat(reply.at("/result/0/label").asText()).matches("Auto \\(Manual before 20\\S+Z\\)");
+    assertThat(sql("SELECT DISTINCT unit FROM recorded_values"))
+        .containsExactly(reply.get("unit").asText());
+  }
+
+  @Test
+  void aChatsHostGivesWayToTheServiceAndItsNewerSettings() {
+    NodeId line = nodes.object(NodeIds.ObjectsFolder, "Line");
+    nodes.variable(line, "Flow", NodeIds.Int32, 8);
+    NodeId alarm = nodes.object(line, "TooHot");
+    nodes.property(alarm, "Retain", true);
+    nodes.variable(alarm, "ActiveState", NodeIds.Boolean, true);
+    ToolHarness chat = recording(level());
+    await(chat, LEVEL, "1");
+    ToolHarness service =
+        host(level().below("plc", NodeAddress.of(line), "*", FAST, 0), server.lend("plc"));
+    service.tools().services().forEach(BackgroundService::unattended);
+    service.tools().start();
+
+    await(chat, LEVEL, "1", "gap", "1");
+    JsonNode list = chat.ok("list_recordings");
+    assertThat(list.at("/servers/0/recorded_by").asText()).isEqualTo("record");
+    assertThat(list.get("nodes").findValuesAsText("name"))
+        .containsExactlyInAnyOrder("Level", "Flow");
+  }
+
+  @Test
+  void aWaitingRecordersLongerKeepCountsAtOnce() {
+    ToolHarness holder = recording(level());
+    await(holder, LEVEL, "1");
+    recording(level().keep(Duration.ofDays(365)));
+    Eventually.holds(
+        () -> assertThat(holder.ok("list_recordings").get("keep").asText()).isEqualTo("365d"));
   }
 
   @Test

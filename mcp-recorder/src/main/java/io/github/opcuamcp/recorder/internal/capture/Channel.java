@@ -168,8 +168,18 @@ final class Channel implements Listener {
     Line line = requireNonNull(lines.get(item));
     line.grant = grant;
     if (!ended) {
-      Facts facts = line.node.facts().with(grant, grant.polled() ? 0 : line.deadband);
-      line.track.granted(facts);
+      Facts facts =
+          line.track.granted(
+              line.node.facts().with(grant, grant.polled() ? 0 : line.deadband),
+              Ticks.instant(askedAt));
+      if (!running) {
+        // Retention forgets an idle series whose feed it does not know, and the first message may
+        // be seconds away.
+        backlog.add(
+            part ->
+                part.beat(
+                    feed, catalog -> catalog.beat(claims.server(), feed, Ticks.NONE, Ticks.NONE)));
+      }
       backlog.add(
           part ->
               part.first(

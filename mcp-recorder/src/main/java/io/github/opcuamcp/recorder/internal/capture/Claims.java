@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -39,7 +40,10 @@ final class Claims {
     stored.forEach(
         series ->
             tracks.put(
-                series.key(), new Track(series.isOpen() ? series.knownUntil() : series.last())));
+                series.key(),
+                new Track(
+                    series.isOpen() ? series.knownUntil() : series.last(),
+                    Optional.of(series.facts()))));
   }
 
   String server() {
@@ -139,7 +143,7 @@ final class Claims {
   }
 
   synchronized Track track(Series.Key key) {
-    return tracks.computeIfAbsent(key, unused -> new Track(Ticks.NONE));
+    return tracks.computeIfAbsent(key, unused -> new Track(Ticks.NONE, Optional.empty()));
   }
 
   synchronized void release(Object owner) {

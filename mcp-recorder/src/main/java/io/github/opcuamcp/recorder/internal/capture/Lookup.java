@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.history.Meaning;
+import io.github.opcuamcp.core.internal.platform.model.Place;
 import io.github.opcuamcp.core.internal.platform.variable.Labels;
 import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
 import io.github.opcuamcp.core.internal.platform.variable.Variables;
@@ -30,7 +31,6 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
-import org.eclipse.milo.opcua.stack.core.types.structured.ReferenceDescription;
 
 /** Finds the nodes that targets mean on one session, a level at a request. */
 public final class Lookup {
@@ -147,27 +147,31 @@ public final class Lookup {
       for (Branch branch : level) {
         Browsed result = results.next();
         complete &= result.complete();
-        for (ReferenceDescription reference : result.references()) {
-          boolean variable = reference.getNodeClass() == NodeClass.Variable;
-          Optional<NodeId> child = session.namespaces().resolve(reference.getNodeId());
-          if ((!variable && reference.getNodeClass() != NodeClass.Object)
-              || NodeIds.HasProperty.equals(reference.getReferenceTypeId())
-              || child.isEmpty()
-              || !seen.add(child.get())) {
+        List<Place> children =
+            Place.start(branch.node(), NodeId.NULL_VALUE).children(result, session.namespaces());
+        // An alarm's insides would use up the items, and an events entry tells more.
+        if (!branch.path().isEmpty() && Place.areThoseOfACondition(children)) {
+          continue;
+        }
+        for (Place child : children) {
+          boolean variable = child.nodeClass() == NodeClass.Variable;
+          if ((!variable && child.nodeClass() != NodeClass.Object)
+              || child.isProperty()
+              || !seen.add(child.id())) {
             continue;
           }
-          String name = requireNonNullElse(reference.getBrowseName().name(), "");
+          String name = requireNonNullElse(child.name().name(), "");
           // A structure or an array is one item, so its members are not recorded again.
           if (variable && (match.matches(name) || match.matches(branch.path() + name))) {
-            found.add(found(child.get(), root.target(), branch.above()));
+            found.add(found(child.id(), root.target(), branch.above()));
           } else {
             next.add(
                 new Branch(
-                    child.get(),
+                    child.id(),
                     branch.path() + name + ".",
                     Stream.concat(
                             branch.above().stream(),
-                            Stream.of(session.namespaces().portable(child.get())))
+                            Stream.of(session.namespaces().portable(child.id())))
                         .toList()));
           }
         }

@@ -52,7 +52,7 @@ final class Tenure {
     this.subscribe = subscribe;
     var catalog = new Catalog(link);
     var rows = new Rows(link);
-    catalog.raise(plan.limits());
+
     List<Series> stored = catalog.series(server);
     Map<Long, List<Row>> gaps = new TreeMap<>();
     stored.stream()

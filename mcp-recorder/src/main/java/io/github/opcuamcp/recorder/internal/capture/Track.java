@@ -4,6 +4,7 @@ import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.recorder.internal.store.Cause;
 import io.github.opcuamcp.recorder.internal.store.Facts;
 import io.github.opcuamcp.recorder.internal.store.Row;
+import java.time.Instant;
 import java.util.Optional;
 
 /**
@@ -20,10 +21,12 @@ final class Track {
   private long last;
   private boolean inGap = true;
   private long margin;
+  private Optional<Facts> facts;
 
   /** Its series must be in a gap. */
-  Track(long last) {
+  Track(long last, Optional<Facts> stored) {
     this.last = last;
+    facts = stored;
   }
 
   /** Only the writer's thread knows the id. */
@@ -35,8 +38,11 @@ final class Track {
     id = series;
   }
 
-  void granted(Facts facts) {
-    margin = facts.margin();
+  /** Gives the facts to store. */
+  Facts granted(Facts fresh, Instant now) {
+    margin = fresh.margin();
+    facts = Optional.of(facts.map(old -> fresh.after(old, now)).orElse(fresh));
+    return facts.get();
   }
 
   boolean inGap() {

@@ -46,6 +46,7 @@ final class Writer implements AutoCloseable {
   private final Map<String, Held> held = new HashMap<>();
   private final Map<String, String> unmarked;
   private final Consumer<Backlog.Part> written;
+  private boolean raised;
 
   /** {@code unmarked} has the cause of each server's gap that this process could not write. */
   Writer(Setup setup, Link link, Map<String, String> unmarked, Consumer<Backlog.Part> written) {
@@ -69,23 +70,40 @@ final class Writer implements AutoCloseable {
     written.accept(backlog.flush(link));
   }
 
+  /**
+   * A chat's host that stepped in while the service restarted has the list of its own start, and
+   * must not keep out the new one. A holder that is present may be dead, so only one that waits
+   * counts.
+   */
+  private boolean yieldsToService(String server, long now) {
+    return !setup.unattended()
+        && catalog.present(server, now).stream()
+            .anyMatch(other -> other.unattended() && other.listed() && !other.holds());
+  }
+
+  /** A process without a list gives way to one that has a list. */
   private State supervise(String name) {
     String server = Plan.key(name);
     long now = Ticks.of(setup.clock().instant());
     boolean listed = !setup.plan().targetsOf(server).isEmpty();
     List<Recording> recordings = catalog.recordings(server, now);
-    // A process without a list must not keep out one that has a list.
     boolean wanted =
         listed
-            || (!recordings.isEmpty()
-                && catalog.present(server, now).stream().noneMatch(Presence::listed));
+            ? !yieldsToService(server, now)
+            : !recordings.isEmpty()
+                && catalog.present(server, now).stream().noneMatch(Presence::listed);
+    // Also while it waits, or the holder would go on deleting what these settings keep.
+    if (wanted && !raised) {
+      catalog.raise(setup.plan().limits());
+      raised = true;
+    }
     if (wanted && !held.containsKey(server)) {
       link.tryHold(server).ifPresent(release -> take(name, release));
       unmarked.remove(server);
     } else if (!wanted && held.containsKey(server)) {
       requireNonNull(held.get(server))
           .tenure()
-          .end(recordings.isEmpty() ? Cause.RECORDING_ENDED : Cause.RECORDER_STOPPED);
+          .end(recordings.isEmpty() && !listed ? Cause.RECORDING_ENDED : Cause.RECORDER_STOPPED);
       flush();
       requireNonNull(held.remove(server)).release().run();
     }

@@ -39,6 +39,7 @@ final class RecordedSignal implements Signal, Samples {
   private final NodeAddress address;
   private final Snapshot snapshot;
   private final Facts facts;
+  private final Map<String, String> labels;
   private final NamespaceMap namespaces;
 
   private final StoredTypes types = new StoredTypes();
@@ -47,6 +48,7 @@ final class RecordedSignal implements Signal, Samples {
     this.address = address;
     this.snapshot = snapshot;
     facts = snapshot.series().facts();
+    labels = facts.labelsSince(snapshot.series().first());
     namespaces = snapshot.origin().table();
   }
 
@@ -62,7 +64,7 @@ final class RecordedSignal implements Signal, Samples {
 
   @Override
   public Optional<String> unit() {
-    return facts.unit();
+    return facts.unitSince(snapshot.series().first());
   }
 
   @Override
@@ -77,9 +79,9 @@ final class RecordedSignal implements Signal, Samples {
 
   @Override
   public Meaning meaning() {
-    Map<Long, String> labels = new TreeMap<>();
-    facts.labels().forEach((number, label) -> labels.put(Long.valueOf(number), label));
-    return new Meaning(facts.kind(), labels);
+    Map<Long, String> names = new TreeMap<>();
+    labels.forEach((number, label) -> names.put(Long.valueOf(number), label));
+    return new Meaning(facts.kind(), names);
   }
 
   /** Only changes are recorded, so a value holds until the next. */
@@ -92,10 +94,10 @@ final class RecordedSignal implements Signal, Samples {
   public Optional<String> label(Variant value) {
     Object held =
         value.value() instanceof Boolean flag ? Integer.valueOf(flag ? 1 : 0) : value.value();
-    if (!facts.labels().isEmpty()
+    if (!labels.isEmpty()
         && held instanceof Number number
         && number.doubleValue() == Math.rint(number.doubleValue())) {
-      return Optional.ofNullable(facts.labels().get(Long.toString(number.longValue())));
+      return Optional.ofNullable(labels.get(Long.toString(number.longValue())));
     }
     return types.label(value);
   }

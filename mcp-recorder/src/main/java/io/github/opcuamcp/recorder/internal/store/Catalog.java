@@ -94,7 +94,7 @@ public record Catalog(Link link) {
         temporary ? 1 : 0,
         feed,
         facts.name(),
-        facts.unit().orElse(""),
+        facts.unitSince(Ticks.NONE).orElse(""),
         json(FACTS, facts));
   }
 

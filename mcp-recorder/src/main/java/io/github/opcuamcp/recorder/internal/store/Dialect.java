@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 
@@ -36,6 +37,9 @@ interface Dialect {
   void prepare(Link link, LongStream times);
 
   long bytes(Link link);
+
+  /** The time by the database's own clock, if it has one. */
+  OptionalLong now(Link link);
 
   /**
    * Deletes what it can of all samples before a time at a stroke, after running {@code rescue} with

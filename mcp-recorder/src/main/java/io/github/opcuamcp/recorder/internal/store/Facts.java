@@ -1,18 +1,25 @@
 package io.github.opcuamcp.recorder.internal.store;
 
+import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.history.Meaning;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.subscription.Grant;
 import io.github.opcuamcp.core.internal.platform.subscription.Granted;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * What is needed to read a series while its server is off.
  *
  * @param above the nodes through which a {@code below} entry found it
+ * @param earlier the units and labels that a download has replaced, oldest first
  */
 public record Facts(
     String name,
@@ -23,7 +30,86 @@ public record Facts(
     Map<String, String> labels,
     List<NodeAddress> above,
     double deadband,
-    Optional<Granted> granted) {
+    Optional<Granted> granted,
+    Optional<List<Earlier>> earlier) {
+  private static final int MAX_EARLIER = 10;
+
+  /** What a series meant up to a time, as far as that differs from what came next. */
+  public record Earlier(Instant until, Optional<String> unit, Map<String, String> labels) {}
+
+  public Facts(
+      String name,
+      Optional<String> unit,
+      NodeAddress type,
+      int valueRank,
+      Meaning.Kind kind,
+      Map<String, String> labels,
+      List<NodeAddress> above,
+      double deadband,
+      Optional<Granted> granted) {
+    this(name, unit, type, valueRank, kind, labels, above, deadband, granted, Optional.empty());
+  }
+
+  /**
+   * These facts in place of older ones. What the server no longer gives is kept, since one that has
+   * just started may not have its properties yet.
+   */
+  public Facts after(Facts old, Instant now) {
+    var replaced =
+        new Earlier(
+            now.truncatedTo(ChronoUnit.SECONDS),
+            old.unit.filter(before -> !unit.orElse(before).equals(before)),
+            Maps.filterEntries(
+                old.labels,
+                label ->
+                    !labels
+                        .getOrDefault(label.getKey(), label.getValue())
+                        .equals(label.getValue())));
+    List<Earlier> all = new ArrayList<>(old.earlier.orElse(List.of()));
+    if (replaced.unit().isPresent() || !replaced.labels().isEmpty()) {
+      all.add(replaced);
+    }
+    Map<String, String> names = new LinkedHashMap<>(old.labels);
+    names.putAll(labels);
+    return new Facts(
+        name,
+        unit.or(old::unit),
+        type,
+        valueRank,
+        labels.isEmpty() && type.equals(old.type) && valueRank == old.valueRank ? old.kind : kind,
+        type.equals(old.type) ? names : labels,
+        above,
+        deadband,
+        granted,
+        Optional.of(List.copyOf(all.subList(Math.max(0, all.size() - MAX_EARLIER), all.size())))
+            .filter(list -> !list.isEmpty()));
+  }
+
+  /**
+   * The unit of the samples from a time on, such as {@code bar (psi before 2026-03-01T12:00:00Z)}.
+   */
+  public Optional<String> unitSince(long time) {
+    return unit.map(now -> since(time, now, Earlier::unit));
+  }
+
+  /** As {@link #unitSince}, for each state. */
+  public Map<String, String> labelsSince(long time) {
+    return new LinkedHashMap<>(
+        Maps.transformEntries(
+            labels,
+            (number, now) ->
+                since(time, now, each -> Optional.ofNullable(each.labels().get(number)))));
+  }
+
+  private String since(long time, String now, Function<Earlier, Optional<String>> text) {
+    List<String> before =
+        earlier.orElse(List.of()).stream()
+            .filter(each -> Ticks.of(each.until()) + Ticks.PER_SECOND > time)
+            .flatMap(each -> text.apply(each).map(old -> old + " before " + each.until()).stream())
+            .toList();
+    return before.isEmpty() ? now : now + " (" + String.join(", ", before) + ")";
+  }
+
   public Facts with(Grant grant, double appliedDeadband) {
     return new Facts(
         name,
@@ -34,7 +120,8 @@ public record Facts(
         labels,
         above,
         appliedDeadband,
-        Optional.of(Granted.of(grant)));
+        Optional.of(Granted.of(grant)),
+        earlier);
   }
 
   /** How far before a heartbeat a change can lie that has not been sent yet, in ticks. */

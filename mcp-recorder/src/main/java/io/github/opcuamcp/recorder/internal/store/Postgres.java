@@ -1,13 +1,16 @@
 package io.github.opcuamcp.recorder.internal.store;
 
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.recorder.internal.plan.Location;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.concurrent.locks.Lock;
 import java.util.function.LongConsumer;
@@ -142,6 +145,13 @@ record Postgres(Location.Url location) implements Dialect {
   public long bytes(Link link) {
     return link.number(
         "SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class WHERE relkind = 'r' AND relname LIKE 'recorder\\_%' AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())");
+  }
+
+  @Override
+  public OptionalLong now(Link link) {
+    return OptionalLong.of(
+        Ticks.of(
+            Instant.ofEpochSecond(link.number("SELECT ceil(extract(epoch FROM now()))::bigint"))));
   }
 
   @Override

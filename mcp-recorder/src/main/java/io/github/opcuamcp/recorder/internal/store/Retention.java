@@ -34,7 +34,9 @@ public final class Retention {
   /**
    * Applies the store's own limits, unless another process is at it. False if it stays too large.
    */
-  public boolean apply(long now) {
+  public boolean apply(long hostTime) {
+    // One laptop whose clock is a year ahead must not erase a site's history.
+    long now = Math.min(hostTime, link.dialect().now(link).orElse(hostTime));
     Optional<Dialect.Lock> lock = link.dialect().tryLock(link, "retention");
     try {
       return lock.flatMap(held -> catalog.limits()).map(limits -> apply(limits, now)).orElse(true);

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.locks.Lock;
 import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
@@ -111,6 +112,11 @@ record Sqlite(Path folder) implements Dialect {
   public long bytes(Link link) {
     return link.number(
         "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size");
+  }
+
+  @Override
+  public OptionalLong now(Link link) {
+    return OptionalLong.empty();
   }
 
   @Override

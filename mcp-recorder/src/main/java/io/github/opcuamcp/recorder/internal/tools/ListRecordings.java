@@ -243,7 +243,7 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
         server,
         series.key().node(),
         facts.name(),
-        facts.unit(),
+        facts.unitSince(series.first()),
         Optional.of(true).filter(unused -> series.key().events()),
         series.isLive(now),
         Optional.of(series.first()).filter(first -> first != Ticks.NONE).map(Ticks::instant),

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -39,7 +40,7 @@ class TimelineTest {
   @Test
   void timesRiseWhateverTheSourceSays() {
     var random = new Random(16);
-    var track = new Track(Ticks.NONE);
+    var track = new Track(Ticks.NONE, Optional.empty());
     long last = 0;
     for (long sent = NOW; sent < NOW + 1000 * SECOND; sent += SECOND / 10) {
       long[] sources = {
@@ -56,6 +57,7 @@ class TimelineTest {
 
   @Test
   void aFirstValueIsNotVouchedForBeforeTheSubscription() {
-    assertThat(new Track(Ticks.NONE).file(NOW - Ticks.PER_DAY, NOW + SECOND, NOW)).isEqualTo(NOW);
+    assertThat(new Track(Ticks.NONE, Optional.empty()).file(NOW - Ticks.PER_DAY, NOW + SECOND, NOW))
+        .isEqualTo(NOW);
   }
 }

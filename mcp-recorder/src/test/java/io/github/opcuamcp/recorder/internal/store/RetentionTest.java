@@ -115,6 +115,22 @@ class RetentionTest {
     assertThat(all(abandoned)).allMatch(Row::isGap);
   }
 
+  /**
+   * How many of two fresh samples are left once a host whose clock is a year ahead has been there.
+   */
+  int leftByAWrongClock() {
+    long now = Ticks.of(Instant.now());
+    long id =
+        series(
+            1,
+            false,
+            "feed",
+            List.of(new Row(now - 2, 1, 11, null), new Row(now - 1, 2, 11, null)));
+    catalog.raise(Limits.DEFAULT);
+    assertThat(new Retention(link).apply(now + 365 * Ticks.PER_DAY)).isTrue();
+    return all(id).size();
+  }
+
   @Test
   void settingsOnlyRaiseTheLimits() {
     catalog.raise(new Limits(Duration.ofDays(90), 2_000_000));
