@@ -30,8 +30,16 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
  */
 record CheckedWrite(
     WritableVariable variable, Variant value, Optional<JsonNode> oldValue, JsonNode newValue) {
-  /** What the node holds after the write, and what is remarkable about that. */
-  record ReadBack(Optional<JsonNode> value, Optional<String> note) {}
+  /**
+   * What the node holds after the write, and what is remarkable about that.
+   *
+   * @param moved the value, if it is Good and not the one from before the write
+   */
+  record ReadBack(Optional<JsonNode> value, Optional<String> note, Optional<Variant> moved) {
+    ReadBack(String note) {
+      this(Optional.empty(), Optional.of(note), Optional.empty());
+    }
+  }
 
   /** Completes the change as it goes, so that a refusal is recorded with what was known by then. */
   static CheckedWrite of(
@@ -151,9 +159,7 @@ record CheckedWrite(
   }
 
   private static ReadBack unread() {
-    return new ReadBack(
-        Optional.empty(),
-        Optional.of("The server accepted the write, but the value could not be read back."));
+    return new ReadBack("The server accepted the write, but the value could not be read back.");
   }
 
   private ReadBack readBack(UaSession session, DataValue read) {
@@ -163,9 +169,7 @@ record CheckedWrite(
       } else if (variable.range().isPresent()
           && !IndexRange.shape(read.value()).equals(IndexRange.shape(variable.held().value()))) {
         return new ReadBack(
-            Optional.empty(),
-            Optional.of(
-                "The array has another length now: the server may have taken the part for the whole. Read it, and tell the person."));
+            "The array has another length now: the server may have taken the part for the whole. Read it, and tell the person.");
       }
       JsonNode now = session.values().plain(variable.part(read.value()), variable.type());
       return new ReadBack(
@@ -175,11 +179,20 @@ record CheckedWrite(
                   "The value read back differs from the one written. The device may lag, limit it or have overwritten it.")
               : read.statusCode().isGood()
                   ? Optional.empty()
-                  : Optional.of(
-                      "The value read back is " + Statuses.name(read.statusCode()) + "."));
+                  : Optional.of("The value read back is " + Statuses.name(read.statusCode()) + "."),
+          Optional.of(variable.part(read.value()))
+              .filter(
+                  unused ->
+                      read.statusCode().isGood()
+                          && oldValue.filter(old -> !same(old, now)).isPresent()));
     } catch (ToolException e) {
       return unread();
     }
+  }
+
+  /** True if the variable has gone from another value to the one that was sent. */
+  boolean showsIn(ReadBack back) {
+    return back.moved().isPresent() && back.value().filter(now -> same(now, newValue)).isPresent();
   }
 
   /** The argument that stands for exactly this value of the variable; empty if none does. */

@@ -8,11 +8,13 @@ import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.MayFail;
 import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 
 /** The reply of {@code WriteValues}. OPC UA has no transactions, so it can be a partial failure. */
@@ -80,7 +82,13 @@ record WriteOutcome(
   /** A gateway answers so when it has lost its own device's answer. */
   static boolean isUnknown(StatusCode status) {
     return status.isUncertain()
-        || Set.of("BadTimeout", "BadCommunicationError").contains(Statuses.name(status));
+        || Set.of(
+                "BadTimeout",
+                "BadRequestTimeout",
+                "BadRequestInterrupted",
+                "BadCommunicationError",
+                "BadConnectionClosed")
+            .contains(Statuses.name(status));
   }
 
   static WriteOutcome previewed(List<CheckedWrite> writes, List<Decision> decisions) {
@@ -117,20 +125,22 @@ record WriteOutcome(
     List<Item> items = new ArrayList<>();
     List<WriteValues.Write> undo = new ArrayList<>();
     int written = 0;
+    boolean unknown = statuses.stream().anyMatch(WriteOutcome::isUnknown);
     for (int i = 0; i < writes.size(); i++) {
       StatusCode status = statuses.get(i);
+      CheckedWrite write = writes.get(i);
+      CheckedWrite.ReadBack now = back.get(i);
+      unknown |= !status.isGood() && write.showsIn(now);
       items.add(
           Item.of(
-              writes.get(i),
+              write,
               Optional.of(Statuses.name(status)),
-              back.get(i).value(),
+              now.value(),
               Optional.empty(),
-              status.isGood()
-                  ? back.get(i).note()
-                  : Optional.of(Statuses.description(status)).filter(text -> !text.isEmpty())));
+              note(write, status, now)));
       if (status.isGood()) {
         written++;
-        reversals.get(i).ifPresent(undo::add);
+        reversals.get(i).map(reversal -> expecting(reversal, write, now)).ifPresent(undo::add);
       }
     }
     if (written == writes.size()) {
@@ -143,11 +153,10 @@ record WriteOutcome(
           Optional.empty(),
           Optional.empty());
     }
-    boolean unknown = statuses.stream().anyMatch(WriteOutcome::isUnknown);
     String message = "The server took " + written + " of " + writes.size() + " writes. ";
     if (unknown) {
       message +=
-          "It does not know whether some others took effect, so there is no undo. Tell the person, and read the variables before any further write.";
+          "It is not known whether some others took effect, so there is no undo. Tell the person, and read the variables before any further write.";
     } else if (written == 0) {
       message += "It refused each, and results says why.";
     } else {
@@ -167,6 +176,39 @@ record WriteOutcome(
         Optional.of(unknown ? ErrorKind.OUTCOME_UNKNOWN : ErrorKind.SERVICE),
         Optional.of(message),
         unknown || undo.isEmpty() ? Optional.empty() : Optional.of(new Undo(undo, session)));
+  }
+
+  private static Optional<String> note(
+      CheckedWrite write, StatusCode status, CheckedWrite.ReadBack now) {
+    if (status.value() == StatusCodes.Good_CompletesAsynchronously) {
+      return Optional.of(
+          "The server has only queued the write, and will not say whether the device took it. Read the variable again.");
+    } else if (status.isGood()) {
+      return now.note();
+    }
+    return write.showsIn(now)
+        ? Optional.of(
+            "The server did not report success, and yet the variable now holds the new value.")
+        : Optional.of(Statuses.description(status)).filter(text -> !text.isEmpty());
+  }
+
+  /**
+   * A device that scales or clamps holds another value than it was sent, and an undo that expected
+   * the sent one would be refused whole. One that still shows its old value may only lag.
+   */
+  private static WriteValues.Write expecting(
+      WriteValues.Write reversal, CheckedWrite write, CheckedWrite.ReadBack now) {
+    try {
+      return now.moved()
+          .filter(unused -> !write.showsIn(now))
+          .flatMap(write::asArgument)
+          .map(
+              held -> new WriteValues.Write(reversal.nodeId(), reversal.value(), Optional.of(held)))
+          .orElse(reversal);
+    } catch (ToolException e) {
+      // The writes are made, and their results must reach the caller.
+      return reversal;
+    }
   }
 
   /** Long values must not hide which writes were made. */

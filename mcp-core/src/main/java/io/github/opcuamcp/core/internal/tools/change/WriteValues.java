@@ -111,6 +111,9 @@ public final class WriteValues implements ChangeTool<WriteValues.Arguments, Writ
       }
       changes.add(change.build());
     }
+    if (failures.isEmpty()) {
+      failures.putAll(Overlaps.among(session, writes));
+    }
     if (!failures.isEmpty()) {
       return Proposal.refusal(changes.get(failures.firstKey()), refused(failures, nodes));
     } else if (arguments.dryRun()) {

@@ -37,6 +37,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
@@ -207,12 +208,17 @@ public final class DownloadFile implements Tool<DownloadFile.Arguments, Download
 
   private Content tail(ServerFile file, ServerText charset, ToolCall call) {
     var kept = new AtomicReference<>(new byte[0]);
-    ServerFile.Read read =
+    Consumer<byte[]> keep =
+        bytes -> kept.set(last(Bytes.concat(requireNonNull(kept.get()), bytes), TAIL_BYTES));
+    ServerFile.Read sought =
         file.read(
             file.size().filter(size -> size > SMALL_FILE).map(size -> size - TAIL_BYTES).orElse(0L),
             limit,
             call,
-            bytes -> kept.set(last(Bytes.concat(requireNonNull(kept.get()), bytes), TAIL_BYTES)));
+            keep);
+    // A position beyond the end is taken as the end, so a rotated log's old Size finds nothing.
+    ServerFile.Read read =
+        sought.skipped() > 0 && sought.bytes() == 0 ? file.read(0, limit, call, keep) : sought;
     long length = read.skipped() + read.bytes();
     byte[] end = requireNonNull(kept.get());
     if (Bytes.contains(end, (byte) 0)) {

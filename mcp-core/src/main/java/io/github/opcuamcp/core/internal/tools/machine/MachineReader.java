@@ -59,7 +59,7 @@ final class MachineReader {
     tidy(json, "");
     JsonNode states = json.path("states");
     ObjectNode details = json.withObjectProperty("details");
-    Optional<Map.Entry<String, String>> state = state(states);
+    Optional<Map.Entry<String, String>> state = state(states, details);
     boolean tabled =
         state.isPresent() && !Collections.disjoint(found.models(), Set.of("MachineTool", "PackML"));
     Map<String, String> others = tabled ? Map.of() : stateMachines(place);
@@ -192,15 +192,27 @@ final class MachineReader {
     }
   }
 
-  /** The source and the state. PackML's is the innermost of its nested machines that is active. */
-  private static Optional<Map.Entry<String, String>> state(JsonNode states) {
+  /**
+   * The source and the state. PackML's is the innermost of its nested machines that is active, and
+   * a robot's the one that all its controllers have.
+   */
+  private static Optional<Map.Entry<String, String>> state(JsonNode states, JsonNode details) {
+    List<String> controllers =
+        details
+            .path("controllers")
+            .valueStream()
+            .map(each -> each.path("state").asText())
+            .distinct()
+            .toList();
     String packMl = states.path("packMl").asText();
     packMl = packMl.equals("Cleared") ? states.path("packMlMachine").asText(packMl) : packMl;
     packMl = packMl.equals("Running") ? states.path("packMlExecute").asText(packMl) : packMl;
     return Stream.of(
             Map.entry("BaseStateMachine", packMl),
             Map.entry("MachineryItemState", states.path("item").asText()),
-            Map.entry("Production/ActiveProgram/State", states.path("program").asText()))
+            Map.entry("Production/ActiveProgram/State", states.path("program").asText()),
+            Map.entry(
+                "SystemOperationStateMachine", controllers.size() == 1 ? controllers.get(0) : ""))
         .filter(entry -> !entry.getValue().isEmpty())
         .findFirst();
   }

@@ -19,7 +19,10 @@ import java.util.Optional;
  * of a device that is off.
  */
 final class Groups {
-  /** A row, and the place of its first variable among all. */
+  /**
+   * A row, and the place of its last variable among all. So a page goes on with every row that has
+   * a variable left, even if the device went off since the page before.
+   */
   record Placed(int position, Row row) {}
 
   /** A subtree's variables: how many, and their one status if they have one that is not Good. */
@@ -105,11 +108,11 @@ final class Groups {
       Optional.ofNullable(single.remove(member)).ifPresent(taken::add);
     }
     return taken.stream()
-        .findFirst()
+        .max(Comparator.comparingInt(Placed::position))
         .map(
-            first ->
+            last ->
                 new Placed(
-                    first.position(),
+                    last.position(),
                     Row.group(node, status, taken.size(), tally.count() - taken.size())));
   }
 }

@@ -196,7 +196,7 @@ public final class ReadTree implements Tool<ReadTree.Arguments, ReadTree.Result>
         room.fitOneAtLeast(Lists.transform(rest, placed -> within(placed.row(), widest, call)));
     Optional<Cursor> cursor = Optional.empty();
     if (rows.size() < rest.size()) {
-      cursor = Optional.of(cursorAt.apply(rest.get(rows.size()).position()));
+      cursor = Optional.of(cursorAt.apply(rest.get(rows.size() - 1).position() + 1));
       paged.put(start, tree);
     }
     return new Result(

@@ -84,26 +84,21 @@ final class SnapshotFile {
             json.path("warnings").valueStream().map(JsonNode::asText).toList(),
             Optional.empty(),
             new LinkedHashMap<>());
-    for (JsonNode row : json.path("rows")) {
-      if (!row.path("path").isTextual()
-          || !row.has("value")
-          || values.byPath().containsKey(row.path("path").asText())) {
-        throw damaged(
-            argument,
-            "row " + (values.byPath().size() + 1) + " lacks its value or a path of its own");
+    for (int i = 0; i < json.path("rows").size(); i++) {
+      JsonNode row = json.path("rows").path(i);
+      if (!row.path("path").isTextual() || !row.has("value")) {
+        throw damaged(argument, "row " + (i + 1) + " lacks its value or its path");
       }
-      values
-          .byPath()
-          .put(
-              row.path("path").asText(),
-              new Values.Value(
-                  row.path("value"), text(row, "label"), text(row, "unit"), text(row, "status")));
+      values.add(
+          row.path("path").asText(),
+          new Values.Value(
+              row.path("value"), text(row, "label"), text(row, "unit"), text(row, "status")));
     }
     return values;
   }
 
   private static Optional<String> text(JsonNode row, String key) {
-    return Optional.ofNullable(row.get(key)).map(JsonNode::asText);
+    return Optional.ofNullable(row.get(key)).filter(json -> !json.isNull()).map(JsonNode::asText);
   }
 
   private static ToolException damaged(String argument, String why) {

@@ -32,7 +32,13 @@ record Values(
 
   static Values live(UaSession session, NodeId start, ToolCall call) {
     Tree tree = Tree.below(session, start, call);
-    Map<String, Value> byPath = new LinkedHashMap<>();
+    var values =
+        new Values(
+            session.name() + " " + NodeAddress.of(start) + " now",
+            Optional.empty(),
+            tree.warnings(),
+            tree.folded(),
+            new LinkedHashMap<>());
     Tag.read(
         session,
         tree.variables(path -> true),
@@ -40,22 +46,21 @@ record Values(
         call,
         tag -> {
           Row row = tag.row();
-          // A name with a slash can spell another variable's path.
-          byPath.merge(
-              row.path(),
-              new Value(row.value(), row.label(), row.unit(), row.status()),
-              (one, other) ->
-                  new Value(
-                      NullNode.instance,
-                      Optional.empty(),
-                      Optional.empty(),
-                      Optional.of("BadBrowseNameDuplicated")));
+          values.add(row.path(), new Value(row.value(), row.label(), row.unit(), row.status()));
         });
-    return new Values(
-        session.name() + " " + NodeAddress.of(start) + " now",
-        Optional.empty(),
-        tree.warnings(),
-        tree.folded(),
-        byPath);
+    return values;
+  }
+
+  /** A name with a slash can spell another variable's path, and then neither is compared. */
+  void add(String path, Value value) {
+    byPath.merge(
+        path,
+        value,
+        (one, other) ->
+            new Value(
+                NullNode.instance,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.of("BadBrowseNameDuplicated")));
   }
 }

@@ -192,6 +192,93 @@ class WriteValuesTest {
     }
   }
 
+  /** The device holds the speed in steps of one, and answers for the seal with this status. */
+  private void roundSpeed(long sealStatus, boolean takesSeal) {
+    server.on(
+        WriteRequest.class,
+        request ->
+            new WriteResponse(
+                FakeServer.good(),
+                Stream.of(request.getNodesToWrite())
+                    .map(
+                        item -> {
+                          Object value = item.getValue().value().value();
+                          boolean isSeal = item.getNodeId().equals(seal);
+                          if (!isSeal || takesSeal) {
+                            server
+                                .nodes()
+                                .set(
+                                    item.getNodeId(),
+                                    AttributeId.Value,
+                                    value instanceof Double exact
+                                        ? (Object) Math.floor(exact)
+                                        : value);
+                          }
+                          return new StatusCode(isSeal ? sealStatus : 0);
+                        })
+                    .toArray(StatusCode[]::new),
+                null));
+  }
+
+  @Test
+  void theUndoWorksOnADeviceThatRounds() {
+    roundSpeed(StatusCodes.Bad_OutOfRange, false);
+    try (ToolHarness tools = Fixtures.on(server, Fixtures.writing(state))) {
+      JsonNode undo =
+          tools.call("WriteValues", ToolHarness.arguments("writes", recipe)).json().get("undo");
+      assertThat(undo.at("/writes/0/expectedValue").asDouble()).isEqualTo(21);
+      assertThat(tools.call("WriteValues", undo).error()).isFalse();
+    }
+    assertThat(held(speed)).isEqualTo(20.0);
+  }
+
+  @Test
+  void aRefusedWriteThatTookEffectIsAnUnknownOutcome() {
+    roundSpeed(StatusCodes.Bad_InternalError, true);
+    try (ToolHarness tools = Fixtures.on(server, Fixtures.writing(state))) {
+      JsonNode reply = tools.call("WriteValues", ToolHarness.arguments("writes", recipe)).json();
+      assertThat(reply.get("kind").asText()).isEqualTo("outcome_unknown");
+      assertThat(reply.has("undo")).isFalse();
+      assertThat(reply.at("/results/2/note").asText()).contains("holds the new value");
+    }
+  }
+
+  @Test
+  void aWriteThatIsOnlyQueuedSaysSo() {
+    roundSpeed(StatusCodes.Good_CompletesAsynchronously, true);
+    try (ToolHarness tools = Fixtures.on(server, Fixtures.writing(state))) {
+      assertThat(tools.ok("WriteValues", "writes", recipe).at("/results/2/note").asText())
+          .contains("only queued");
+    }
+  }
+
+  @Test
+  void anArrayAndItsOwnItemAreOneTargetTwice() {
+    NodeId zones =
+        server
+            .nodes()
+            .variable(NodeIds.ObjectsFolder, "Zones", NodeIds.Double, new Double[] {1.0, 2.0});
+    server.nodes().variable(zones, "First", NodeIds.Double, 1.0);
+    try (ToolHarness tools = Fixtures.on(server, Fixtures.writing(state))) {
+      assertThat(
+              tools
+                  .fails(
+                      "invalid_argument",
+                      "WriteValues",
+                      "writes",
+                      ToolHarness.json(
+                          "[{'nodeId':'Zones/First','value':5},{'nodeId':'Zones','value':[3,4]}]"))
+                  .get("message")
+                  .asText())
+          .contains("member of the variable of writes[1]");
+      assertThat(requests()).isZero();
+      tools.ok(
+          "WriteValues",
+          "writes",
+          ToolHarness.json("[{'nodeId':'Speed','value':5},{'nodeId':'Zones','value':[3,4]}]"));
+    }
+  }
+
   @Test
   void anUnknownOutcomeHasNoUndoAndIsNotRepeated() throws IOException {
     try (ToolHarness tools = Fixtures.on(server, Fixtures.writing(state))) {

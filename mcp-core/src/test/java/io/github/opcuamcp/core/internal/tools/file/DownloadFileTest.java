@@ -48,8 +48,10 @@ class DownloadFileTest {
           Object output =
               method.equals(NodeIds.FileType_Read)
                   ? chunks.poll()
-                  : UInteger.valueOf(
-                      handles.addAndGet(method.equals(NodeIds.FileType_Open) ? 1 : -1));
+                  : method.equals(NodeIds.FileType_SetPosition)
+                      ? null
+                      : UInteger.valueOf(
+                          handles.addAndGet(method.equals(NodeIds.FileType_Open) ? 1 : -1));
           return new CallResponse(
               FakeServer.good(),
               new CallMethodResult[] {
@@ -86,6 +88,15 @@ class DownloadFileTest {
     assertThat(state.resolve("copy")).hasContent("abc");
     assertThat(saved.get("sha256").asText()).startsWith("ba7816bf8f01cfea");
     assertThat(saved.get("warning").asText()).contains("Size as 2");
+  }
+
+  @Test
+  void aLogThatIsShorterThanItsSizeGivesItsRealEnd() {
+    server.nodes().property(file, "Size", ULong.valueOf(5_000_000));
+    chunks.addAll(List.of("", "rotated\n"));
+    JsonNode end = tools.ok("DownloadFile", "nodeId", NodeAddress.of(file));
+    assertThat(end.get("text").asText()).isEqualTo("rotated\n");
+    assertThat(end.get("bytes").asInt()).isEqualTo(8);
   }
 
   @Test

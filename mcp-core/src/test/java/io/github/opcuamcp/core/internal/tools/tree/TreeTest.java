@@ -112,6 +112,32 @@ class TreeTest {
   }
 
   @Test
+  void aDeviceThatGoesOffBetweenPagesIsNotDropped() {
+    NodeId device = nodes.object(one, "Device");
+    List<NodeId> tags =
+        IntStream.range(0, 100)
+            .mapToObj(i -> nodes.variable(device, "Tag" + i, NodeIds.Int32, i))
+            .toList();
+    JsonNode cursor = tools.ok("ReadTree", "nodeId", "One").get("cursor");
+    tags.forEach(
+        tag -> nodes.set(tag, AttributeId.Value, new DataValue(StatusCodes.Bad_NotConnected)));
+    assertThat(tools.ok("ReadTree", "nodeId", "One", "cursor", cursor).findValuesAsText("status"))
+        .containsExactly("BadNotConnected");
+  }
+
+  @Test
+  void aSnapshotWithTwoVariablesOfOnePathComparesTheRest() {
+    tag(nodes.object(one, "In"), "Out", 0);
+    tag(one, "In/Out", 0);
+    tag(one, "Fine", 0);
+    tools.ok("ReadTree", "nodeId", "One", "outputPath", "s.json");
+    JsonNode reply =
+        tools.ok("CompareValues", "a", Map.of("snapshot", "s.json"), "b", Map.of("nodeId", "One"));
+    assertThat(reply.get("same").asInt()).isEqualTo(1);
+    assertThat(reply.get("unreadable").findValuesAsText("path")).containsExactly("In/Out");
+  }
+
+  @Test
   void valuesAreComparedByMemberAndOnlyWhenGood() {
     NodeId type = nodes.structure("Pair", "X", NodeIds.Byte, "Y", NodeIds.Byte);
     nodes.variable(one, "Pair", type, FakeAddressSpace.body(type, "01 02"));
