@@ -65,8 +65,13 @@ final class RecorderBench {
   /** At 100 ms the server itself would stay just under the target. */
   private static final int SAMPLING_MILLIS = 90;
 
-  private static final int WARM_SECONDS = 20;
-  private static final int SECONDS = 30;
+  private static final int WARM_SECONDS = 8;
+  private static final int SECONDS = 15;
+
+  /** How old a reader's data may be. */
+  private static final int LAG_SECONDS = 2;
+
+  private static final int SMALL_STORE = 250_000;
   private static final int MILLION = 1_000_000;
   private static final Facts FACTS =
       new Facts(
@@ -101,6 +106,9 @@ final class RecorderBench {
     stores.put("SQLite", () -> new Location.Folder(Processes.scratch()));
     Optional.ofNullable(System.getenv("RECORDER_TEST_POSTGRES"))
         .ifPresent(url -> stores.put("PostgreSQL", () -> schema(url)));
+    if (!stores.containsKey("PostgreSQL")) {
+      System.err.println("PostgreSQL is not measured, since .ci/postgres was not sourced.");
+    }
     Process server =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -176,6 +184,29 @@ final class RecorderBench {
     }
   }
 
+  /** Waits until it has recorded for a while and has caught up, or for a minute. */
+  private static void awaitWarm(Location location) throws InterruptedException {
+    try (var store = new Store(location)) {
+      var key =
+          new Series.Key(NodeAddress.parse(DemoPlant.node("Noise.V" + (VARIABLES - 1))), false);
+      for (int second = 0; second < 60; second++) {
+        TimeUnit.SECONDS.sleep(1);
+        long now = Ticks.of(Instant.now());
+        if (store
+            .read(link -> new Catalog(link).series("it", key))
+            .flatMap(found -> found)
+            .filter(
+                series ->
+                    series.isLive(now)
+                        && now - series.first() > WARM_SECONDS * Ticks.PER_SECOND
+                        && now - series.last() < LAG_SECONDS * Ticks.PER_SECOND)
+            .isPresent()) {
+          return;
+        }
+      }
+    }
+  }
+
   private static void intake(Table table, String name, Location store, String url, double bare)
       throws Exception {
     Path settings =
@@ -208,14 +239,16 @@ final class RecorderBench {
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
-    long from = Ticks.of(Instant.now().plusSeconds(WARM_SECONDS + 10));
-    String window = " WHERE ticks BETWEEN " + from + " AND " + (from + SECONDS * Ticks.PER_SECOND);
+    long from;
     try {
-      TimeUnit.SECONDS.sleep(WARM_SECONDS + SECONDS + 12);
+      awaitWarm(store);
+      from = Ticks.of(Instant.now());
+      TimeUnit.SECONDS.sleep(SECONDS + LAG_SECONDS);
     } finally {
-      recorder.destroy();
-      recorder.waitFor();
+      // Killed, so that what still waits in its queue does not count, however short the run.
+      recorder.destroyForcibly().waitFor();
     }
+    String window = " WHERE ticks BETWEEN " + from + " AND " + (from + SECONDS * Ticks.PER_SECOND);
     double rate =
         number(store, "SELECT count(value) FROM recorder_sample" + window) / (double) SECONDS;
     long gaps = number(store, "SELECT count(*) FROM recorder_gap" + window);
@@ -267,19 +300,19 @@ final class RecorderBench {
     }
   }
 
-  /** Ten samples a second up to {@code end}, for each of some variables. */
-  private static void fill(Location location, int variables, long end) {
+  /** Ten samples a second up to {@code end}, for variables with so many samples each. */
+  private static void fill(Location location, long end, List<Integer> counts) {
     var random = new Random(1);
     try (var store = new Store(location);
         Link link = store.open()) {
       var rows = new Rows(link);
-      for (int variable = 1; variable <= variables; variable++) {
+      for (int variable = 1; variable <= counts.size(); variable++) {
         long id =
             new Catalog(link)
                 .register(
                     "it", new Series.Key(NodeAddress.standard(variable), false), false, "", FACTS);
         List<Row> samples = new ArrayList<>();
-        for (int i = MILLION; i > 0; i--) {
+        for (int i = counts.get(variable - 1); i > 0; i--) {
           samples.add(
               new Row(
                   end - i * 100L * Ticks.PER_MILLI,
@@ -332,12 +365,12 @@ final class RecorderBench {
   private static void reading(Table table, String name, Location small, Location large)
       throws Exception {
     long end = Ticks.of(Instant.now().truncatedTo(ChronoUnit.SECONDS));
-    fill(small, 1, end);
-    fill(large, 10, end);
+    fill(small, end, List.of(SMALL_STORE));
+    fill(large, end, List.of(MILLION, 2 * SMALL_STORE, 2 * SMALL_STORE, 2 * SMALL_STORE));
     try (ToolHarness one = reader(small);
         ToolHarness ten = reader(large);
-        Connection connection = connect(small)) {
-      double[] whole = Timing.medians(2, 5, summary(one, end, MILLION), () -> scan(connection));
+        Connection connection = connect(large)) {
+      double[] whole = Timing.medians(2, 5, summary(ten, end, MILLION), () -> scan(connection));
       table.atMost(
           "Summary of 1,000,000 recorded samples, " + name,
           whole[0],
@@ -347,9 +380,9 @@ final class RecorderBench {
           1.5);
       double[] hour = Timing.medians(5, 21, summary(ten, end, 36_000), summary(one, end, 36_000));
       table.atMost(
-          "An hour of one variable among 10,000,000 samples, " + name,
+          "An hour of one variable among 2,500,000 samples, " + name,
           hour[0],
-          "among 1,000,000",
+          "among 250,000",
           hour[1],
           "ms",
           1.1);
