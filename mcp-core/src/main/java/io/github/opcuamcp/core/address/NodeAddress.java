@@ -162,7 +162,7 @@ public record NodeAddress(@Nullable String namespaceUri, int namespaceIndex, Str
   /** The number of a numeric id in namespace 0, and otherwise -1. */
   public long standardNumber() {
     return isStandard() && identifier.charAt(0) == 'i'
-        ? Long.parseLong(identifier.substring(2))
+        ? Long.parseLong(identifier, 2, identifier.length(), 10)
         : -1;
   }
 

@@ -59,7 +59,8 @@ public final class Labels {
   }
 
   private static boolean isBuiltIn(NodeAddress type) {
-    return type.standardNumber() >= 0 && type.standardNumber() <= 29;
+    long number = type.standardNumber();
+    return number >= 0 && number <= 29;
   }
 
   /** PLCs have enumerations of any integer type, whose names only a property of the type has. */

@@ -8,6 +8,7 @@ import io.github.opcuamcp.core.tool.ToolException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
@@ -58,11 +59,13 @@ public final class Readings {
   }
 
   private void readAll(List<NodeId> nodes) {
-    long size = variables.knowsAll(nodes) ? nodes.size() : FIRST_PORTION;
+    Optional<List<VariableInfo>> remembered = variables.remembered(nodes);
+    long size = remembered.isPresent() ? nodes.size() : FIRST_PORTION;
     while (readings.size() < nodes.size() && size > 0) {
       List<NodeId> portion =
           nodes.subList(readings.size(), (int) Math.min(nodes.size(), readings.size() + size));
-      long took = read(portion);
+      long took =
+          read(portion, new ArrayList<>(remembered.orElseGet(() -> variables.describe(portion))));
       long each = Math.max(1, took / portion.size());
       if (took > SLOW_NANOS && each > SLOW_NANOS_AN_ITEM) {
         variables.forget(portion);
@@ -72,8 +75,7 @@ public final class Readings {
   }
 
   /** Returns the nanoseconds that the values took. */
-  private long read(List<NodeId> nodes) {
-    List<VariableInfo> infos = new ArrayList<>(variables.describe(nodes));
+  private long read(List<NodeId> nodes, List<VariableInfo> infos) {
     Labels.prefetch(session, infos);
     List<ReadValueId> items = new ArrayList<>(nodes.size());
     nodes.forEach(node -> items.add(Requests.value(node)));

@@ -38,6 +38,8 @@ public record VariableInfo(
     Map<String, NodeId> places,
     Optional<NodeAddress> type,
     Optional<Map<String, DataValue>> properties) {
+  private static final NodeAddress NULL_ID = NodeAddress.standard(0);
+
   public static final String UNIT = "EngineeringUnits";
   public static final String RANGE = "EURange";
 
@@ -63,7 +65,8 @@ public record VariableInfo(
   }
 
   public NodeAddress typeOrAny() {
-    return type.filter(id -> id.standardNumber() != 0).orElse(TypeIds.BASE_DATA_TYPE);
+    NodeAddress declared = type.orElse(NULL_ID);
+    return declared.equals(NULL_ID) ? TypeIds.BASE_DATA_TYPE : declared;
   }
 
   /** Null if the property is missing or Bad. */

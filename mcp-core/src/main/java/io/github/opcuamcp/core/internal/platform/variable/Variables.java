@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.session.Browsed;
@@ -36,22 +38,32 @@ import org.eclipse.milo.opcua.stack.core.types.structured.ReferenceDescription;
  */
 public final class Variables {
   /** Each entry expires by the time of its Browse, since a server can add a property. */
-  private record Known(Cache<NodeId, AtomicReference<VariableInfo>> byNode) {
+  private record Known(
+      Cache<NodeId, AtomicReference<VariableInfo>> byNode, Interner<NodeAddress> types) {
     Known() {
       this(
           CacheBuilder.newBuilder()
               .maximumSize(30_000)
               .expireAfterWrite(Duration.ofMinutes(10))
-              .build());
+              .build(),
+          Interners.newWeakInterner());
     }
   }
 
   private final UaSession session;
   private final Cache<NodeId, AtomicReference<VariableInfo>> known;
 
+  /**
+   * Thousands of variables have a few types, and one object for each stays in the processor's
+   * cache.
+   */
+  private final Interner<NodeAddress> types;
+
   public Variables(UaSession session) {
     this.session = session;
-    this.known = session.cached(Known.class, Known::new).byNode();
+    Known kept = session.cached(Known.class, Known::new);
+    known = kept.byNode();
+    types = kept.types();
   }
 
   /**
@@ -134,7 +146,7 @@ public final class Variables {
   public VariableInfo update(VariableInfo info, List<DataValue> results) {
     Optional<NodeAddress> type =
         results.get(0).value().value() instanceof NodeId id
-            ? Optional.of(session.namespaces().portable(id))
+            ? Optional.of(types.intern(session.namespaces().portable(id)))
             : Optional.empty();
     VariableInfo read = info.with(type, results.subList(1, results.size()));
     if (type.isPresent() && isPassing(info.browsed())) {
@@ -177,8 +189,18 @@ public final class Variables {
     return infos.stream().map(info -> info.properties().isEmpty() ? read.next() : info).toList();
   }
 
-  boolean knowsAll(List<NodeId> nodes) {
-    return nodes.stream().allMatch(known.asMap()::containsKey);
+  /** As last read; empty unless each one has been. */
+  Optional<List<VariableInfo>> remembered(List<NodeId> nodes) {
+    List<VariableInfo> infos = new ArrayList<>(nodes.size());
+    for (NodeId node : nodes) {
+      AtomicReference<VariableInfo> entry = known.getIfPresent(node);
+      VariableInfo info = entry == null ? null : entry.get();
+      if (info == null || info.properties().isEmpty()) {
+        return Optional.empty();
+      }
+      infos.add(info);
+    }
+    return Optional.of(infos);
   }
 
   void forget(List<NodeId> nodes) {
