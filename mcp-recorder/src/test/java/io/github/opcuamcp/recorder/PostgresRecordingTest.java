@@ -1,8 +1,11 @@
 package io.github.opcuamcp.recorder;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.Resources;
 import io.github.opcuamcp.testkit.ToolHarness;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -21,6 +24,12 @@ class PostgresRecordingTest extends RecordingCases {
   @Override
   Connection connect() throws SQLException {
     return DriverManager.getConnection(url);
+  }
+
+  /** The sample is from pg_dump, without its schema's name. */
+  @Override
+  void restoreSample() throws IOException {
+    sql(Resources.toString(Resources.getResource(RecordingCases.class, "version-1.sql"), UTF_8));
   }
 
   @Test

@@ -19,6 +19,7 @@ import io.github.opcuamcp.testkit.FakeAddressSpace;
 import io.github.opcuamcp.testkit.FakeServer;
 import io.github.opcuamcp.testkit.FakeSubscriptions;
 import io.github.opcuamcp.testkit.ToolHarness;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -68,6 +69,9 @@ abstract class RecordingCases {
   abstract RecorderSettings.Builder store();
 
   abstract Connection connect() throws SQLException;
+
+  /** Puts the sample of version 1 in the store's place. It is never written again. */
+  abstract void restoreSample() throws IOException, SQLException;
 
   @AfterEach
   void closeHosts() {
@@ -453,6 +457,70 @@ abstract class RecordingCases {
     recording(level().keep(Duration.ofDays(365)));
     Eventually.holds(
         () -> assertThat(holder.ok("list_recordings").get("keep").asText()).isEqualTo("365d"));
+  }
+
+  private static JsonNode ofSample(ToolHarness host, String tool, String node) {
+    return host.ok(
+        tool,
+        "node_id",
+        node,
+        "source",
+        "recorder",
+        "start_time",
+        "2025-06-02T06:00:00Z",
+        "end_time",
+        "2025-06-02T06:05:00Z");
+  }
+
+  @Test
+  void aStoreOfVersion1IsReadAndRecordedOn() throws IOException, SQLException {
+    restoreSample();
+    ToolHarness reader = offline();
+    JsonNode air = ofSample(reader, "read_opcua_history", "ns=1;s=Line.Air");
+    assertThat(air.get("result"))
+        .map(sample -> sample.get("value") + " " + sample.get("status").asText())
+        .containsExactly(
+            "6.1 Good",
+            "4.2 Good",
+            "4.3 UncertainSensorNotAccurate",
+            "6.0 Good",
+            "null BadNoData",
+            "6.0 Good",
+            "null BadNoData");
+    assertThat(air.get("unit").asText()).isEqualTo("bar");
+    assertThat(air.get("gaps").findValuesAsText("cause"))
+        .containsExactly("not_recorded", "connection_lost", "recorder_stopped");
+    assertThat(
+            ofSample(reader, "read_opcua_history", "ns=1;s=Line.Mode")
+                .get("result")
+                .findValuesAsText("label"))
+        .startsWith("Auto", "Off");
+    assertThat(ofSample(reader, "read_opcua_history", LEVEL).get("unit").asText())
+        .startsWith("mm (cm before 2025-06-02T06:00:");
+    assertThat(List.of("Point", "Big", "Lot"))
+        .map(
+            name ->
+                ofSample(reader, "read_opcua_history", "ns=1;s=Line." + name)
+                    .at("/result/0/value")
+                    .toString())
+        .containsExactly("{\"X\":7,\"Y\":9}", "\"18446744073709551615\"", "\"Öl 7\"");
+    assertThat(ofSample(reader, "read_event_history", "i=2253").get("result"))
+        .map(
+            event ->
+                event.get("message").asText()
+                    + " "
+                    + event.get("severity")
+                    + " "
+                    + event.get("source_node").asText())
+        .containsExactly("Air low 700 ns=1;s=Line.Air");
+    JsonNode list = reader.ok("list_recordings");
+    assertThat(list.get("keep").asText()).isEqualTo("36500d");
+    assertThat(list.at("/recordings/0/sampling_ms").asInt()).isEqualTo(100);
+
+    ToolHarness host = recording(level());
+    await(host, LEVEL, "1");
+    assertThat(sql("SELECT count(value) FROM recorded_values WHERE name = 'Level'"))
+        .containsExactly("3");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.github.opcuamcp.recorder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.Resources;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.ToolHarness;
@@ -13,6 +14,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 
 class SqliteRecordingTest extends RecordingCases implements ToolRules {
@@ -28,6 +30,16 @@ class SqliteRecordingTest extends RecordingCases implements ToolRules {
   @Override
   Connection connect() throws SQLException {
     return DriverManager.getConnection("jdbc:sqlite:" + file().toUri());
+  }
+
+  @Override
+  void restoreSample() throws IOException {
+    Files.createDirectories(file().getParent());
+    try (var sample =
+        new GZIPInputStream(
+            Resources.getResource(RecordingCases.class, "version-1.db.gz").openStream())) {
+      Files.copy(sample, file());
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.github.opcuamcp.core.internal.tools.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.Resources;
 import io.github.opcuamcp.core.Fixtures;
 import io.github.opcuamcp.testkit.FakeAddressSpace;
 import io.github.opcuamcp.testkit.FakeServer;
@@ -192,6 +193,36 @@ class TreeTest {
           .contains(text.contains("\"version\":2") ? "version 2" : "damaged");
       assertThat(error.get("hint").asText()).contains("ReadTree");
     }
+  }
+
+  /** The sample is as ReadTree wrote it, and is never written again. */
+  @Test
+  void aSnapshotOfVersion1IsRead() throws IOException {
+    Files.write(
+        state.resolve("old.json"),
+        Resources.toByteArray(Resources.getResource(TreeTest.class, "version-1.json")));
+    nodes.property(
+        nodes.variable(nodes.object(one, "Öfen"), "Heat", NodeIds.Float, 185f),
+        "EngineeringUnits",
+        "K");
+    nodes.variable(one, "Mode", NodeIds.Int32, 0);
+    NodeId type = nodes.structure("Pair", "X", NodeIds.Byte, "Y", NodeIds.Byte);
+    nodes.variable(one, "Pair", type, FakeAddressSpace.body(type, "01 05"));
+    nodes.variable(one, "Zones", NodeIds.Double, new Double[] {20.0, Double.NaN});
+    nodes.variable(one, "Long", NodeIds.Int64, Long.MIN_VALUE);
+    tag(one, "Stale", 0);
+
+    JsonNode reply =
+        tools.ok(
+            "CompareValues", "a", Map.of("snapshot", "old.json"), "b", Map.of("nodeId", "One"));
+
+    assertThat(reply.get("different"))
+        .isEqualTo(
+            ToolHarness.json(
+                "[{'path':'Öfen/Heat','a':182.1,'b':185.0,'unit':'°C','unitB':'K'},{'path':'Mode','a':1,'b':0,'labelA':'Auto'},{'path':'Pair.Y','a':2,'b':5}]"));
+    assertThat(reply.get("same").asInt()).isEqualTo(2);
+    assertThat(reply.at("/onlyInA/0").asText()).isEqualTo("On");
+    assertThat(reply.at("/unreadable/0/a").asText()).isEqualTo("UncertainLastUsableValue");
   }
 
   @Test
