@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Verify;
+import com.google.common.primitives.Bytes;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.variable.IndexRange;
@@ -22,13 +23,23 @@ import io.github.opcuamcp.host.internal.settings.Misuse;
 import io.github.opcuamcp.host.internal.settings.Settings;
 import io.github.opcuamcp.schema.nodeset.NodeSetException;
 import io.github.opcuamcp.schema.nodeset.NodeSets;
+import io.github.opcuamcp.tia.internal.analysis.CallGraph;
+import io.github.opcuamcp.tia.internal.analysis.CrossReference;
+import io.github.opcuamcp.tia.internal.analysis.Cycle;
+import io.github.opcuamcp.tia.internal.analysis.DoubleWrites;
+import io.github.opcuamcp.tia.internal.analysis.Program;
+import io.github.opcuamcp.tia.internal.explain.Explanation;
+import io.github.opcuamcp.tia.internal.explain.Snapshot;
+import io.github.opcuamcp.tia.simaticml.ProgramFiles;
 import io.github.opcuamcp.tia.simaticml.SimaticMl;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,7 +57,15 @@ public final class Fuzz {
   }
 
   /** The seeds are texts, and files below the project's root. */
-  private record Target(Parser parser, List<String> texts, String folder, String suffix) {}
+  private record Target(Parser parser, List<String> texts, String folder, List<String> suffixes) {
+    Target(Parser parser, List<String> texts, String folder, String... suffixes) {
+      this(parser, texts, folder, List.of(suffixes));
+    }
+  }
+
+  private static final String SOURCES = "mcp-tia/src/test/resources/sources";
+  private static final String SD_TEXTS =
+      "{ S7_BlockTitle := \"MLC_1\" } FUNCTION \"A\" : Void END_FUNCTION\0MultiLingualTexts:\n  - id: MLC_1\n    en-US: 'Hold: on'\n";
 
   private static final ValueCodec CODEC =
       new ValueCodec(
@@ -57,40 +76,46 @@ public final class Fuzz {
   private static final Map<String, Target> TARGETS =
       Map.of(
           "ids",
-              new Target(
-                  Fuzz::ids,
-                  List.of(
-                      "nsu=urn:a%3B;s=\"DB\".x",
-                      "ns=2;g=09087e75-8e5e-499b-954f-f2a9603db28a",
-                      "ns=1;b=AAEC",
-                      "1:2,0:3",
-                      "MiAxIDAgaT04NQ"),
-                  "",
-                  ""),
+          new Target(
+              Fuzz::ids,
+              List.of(
+                  "nsu=urn:a%3B;s=\"DB\".x",
+                  "ns=2;g=09087e75-8e5e-499b-954f-f2a9603db28a",
+                  "ns=1;b=AAEC",
+                  "1:2,0:3",
+                  "MiAxIDAgaT04NQ"),
+              "",
+              ""),
           "json",
-              new Target(
-                  Fuzz::json,
-                  List.of(
-                      "{\"UaType\":22,\"Value\":[{\"UaTypeId\":\"i=884\",\"Low\":1e3,\"High\":\"NaN\"}],\"Dimensions\":[1,1]}",
-                      "{\"UaType\":13,\"Value\":\"2024-03-01T00:00:00Z\"}",
-                      "{\"UaType\":23,\"Value\":{\"UaType\":17,\"Value\":\"nsu=urn:plant;s=A\"}}"),
-                  "",
-                  ""),
+          new Target(
+              Fuzz::json,
+              List.of(
+                  "{\"UaType\":22,\"Value\":[{\"UaTypeId\":\"i=884\",\"Low\":1e3,\"High\":\"NaN\"}],\"Dimensions\":[1,1]}",
+                  "{\"UaType\":13,\"Value\":\"2024-03-01T00:00:00Z\"}",
+                  "{\"UaType\":23,\"Value\":{\"UaType\":17,\"Value\":\"nsu=urn:plant;s=A\"}}"),
+              "",
+              ""),
           "binary",
-              new Target(
-                  Fuzz::binary,
-                  List.of("\1\14\2\0\0\0ab", "\1\26\1\0\166\3\1\20\0\0\0aaaaaaaabbbbbbbb"),
-                  "",
-                  ""),
+          new Target(
+              Fuzz::binary,
+              List.of("\1\14\2\0\0\0ab", "\1\26\1\0\166\3\1\20\0\0\0aaaaaaaabbbbbbbb"),
+              "",
+              ""),
           "settings",
-              new Target(
-                  Fuzz::settings,
-                  List.of(
-                      "profile: [core]\ntimeZone: UTC\ntia: {routes: {a: b}}\nservers:\n  a: {url: 'opc.tcp://a.invalid:1', locales: de, timeout: 3s, write: [{node: 'nsu=urn:a;s=*', min: 0, values: [1], fields: {x: {max: 1}}}]}\n"),
-                  "",
-                  ""),
-          "nodeset", new Target(Fuzz::nodeSet, List.of(), "mcp-schema/src/test/resources", ".xml"),
-          "simaticml", new Target(Fuzz::simaticMl, List.of(), "../shared/data/simaticml", ".xml"));
+          new Target(
+              Fuzz::settings,
+              List.of(
+                  "profile: [core]\ntimeZone: UTC\ntia: {routes: {a: b}}\nservers:\n  a: {url: 'opc.tcp://a.invalid:1', locales: de, timeout: 3s, write: [{node: 'nsu=urn:a;s=*', min: 0, values: [1], fields: {x: {max: 1}}}]}\n"),
+              "",
+              ""),
+          "nodeset",
+          new Target(Fuzz::nodeSet, List.of(), "mcp-schema/src/test/resources", ".xml"),
+          "simaticml",
+          new Target(Fuzz::simaticMl, List.of(), "../shared/data/simaticml", ".xml"),
+          "scl",
+          new Target(input -> source(input, "a.scl"), List.of(), SOURCES, ".scl", ".awl"),
+          "sd",
+          new Target(input -> source(input, "a.s7dcl"), List.of(SD_TEXTS), SOURCES, ".s7dcl"));
 
   private Fuzz() {}
 
@@ -107,7 +132,10 @@ public final class Fuzz {
     }
     if (!target.folder().isEmpty()) {
       try (Stream<Path> files = Files.list(Path.of(target.folder()))) {
-        for (Path file : files.filter(each -> each.toString().endsWith(target.suffix())).toList()) {
+        for (Path file :
+            files
+                .filter(each -> target.suffixes().stream().anyMatch(each.toString()::endsWith))
+                .toList()) {
           Files.copy(file, corpus.resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
         }
       }
@@ -190,6 +218,51 @@ public final class Fuzz {
   private static void nodeSet(byte[] input) throws IOException {
     Files.write(FILE, input);
     unlessRefused(NodeSetException.class, () -> NodeSets.read(List.of(FILE)));
+  }
+
+  /** Shows, compares, indexes and explains a source. What follows a NUL is its .s7res file. */
+  private static void source(byte[] input, String name) {
+    int nul = Bytes.indexOf(input, (byte) 0);
+    byte[] code = nul < 0 ? input : Arrays.copyOf(input, nul);
+    var files =
+        new ProgramFiles(
+            path -> path.equals(name) ? code : Arrays.copyOfRange(input, nul + 1, input.length),
+            path -> nul >= 0,
+            Optional.empty());
+    SimaticMl export = unlessRefused(ToolException.class, () -> files.read(name)).orElse(null);
+    if (export == null) {
+      return;
+    }
+    Verify.verify(
+        !export.text().isEmpty() && export.diff(export).isEqual(), "A source differs from itself");
+    var program = new Program(files.blocks(name, true), List.of());
+    DoubleWrites.in(program, new Cycle(program, new CallGraph(program), () -> {}));
+    new CrossReference(program)
+        .references(Optional.empty()).stream()
+            .filter(reference -> reference.writes().isPresent())
+            .limit(3)
+            .forEach(
+                written ->
+                    unlessRefused(
+                            ToolException.class,
+                            () -> new Explanation(program, written.symbol(), 8, () -> {}))
+                        .ifPresent(Fuzz::evaluate));
+  }
+
+  private static void evaluate(Explanation explanation) {
+    var snapshot = new Snapshot(new HashMap<>(), Map.of());
+    List<Object> values = List.of(true, false, BigDecimal.ONE, 0.5f, "a");
+    explanation
+        .nodes()
+        .forEach(
+            node ->
+                snapshot
+                    .values()
+                    .put(node, values.get(Math.floorMod(node.hashCode(), values.size()))));
+    Verify.verify(
+        explanation.evaluate(snapshot).verdict() != Explanation.Verdict.NOT_EVALUATED
+            && explanation.steps().stream().noneMatch(step -> step.symbol().isEmpty()),
+        "An explanation lacks its verdict or a name");
   }
 
   private static void simaticMl(byte[] input) {

@@ -82,7 +82,7 @@ public final class ProgramFiles {
   }
 
   /** What the file's objects do. SIMATIC SD's texts are only read if they are wanted. */
-  List<Block> blocks(String path, boolean withTexts) {
+  public List<Block> blocks(String path, boolean withTexts) {
     byte[] bytes = files.apply(path);
     return isSource(path)
         ? source(path, bytes, withTexts).stream().map(SourceObject::block).toList()

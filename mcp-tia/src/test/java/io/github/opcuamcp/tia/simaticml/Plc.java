@@ -3,10 +3,13 @@ package io.github.opcuamcp.tia.simaticml;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.io.Resources;
 import io.github.opcuamcp.tia.internal.analysis.CrossReference;
 import io.github.opcuamcp.tia.internal.analysis.Program;
 import io.github.opcuamcp.tia.internal.explain.Explanation;
 import io.github.opcuamcp.tia.internal.explain.Snapshot;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +28,15 @@ final class Plc {
       files.put(namesAndTexts[i], namesAndTexts[i + 1].getBytes(UTF_8));
     }
     return new ProgramFiles(files::get, files::containsKey, Optional.empty());
+  }
+
+  /** A file of {@code src/test/resources/sources}, which the fuzzer starts from too. */
+  static String source(String name) {
+    try {
+      return Resources.toString(Resources.getResource("sources/" + name), UTF_8).replace("\r", "");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static Program program(String... namesAndTexts) {

@@ -20,85 +20,9 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class SourcesTest {
-  private static final String SCL =
-      """
-      TYPE "Axis"
-      VERSION : 0.1
-         STRUCT
-            Run { ExternalWritable := 'False'} : Bool := true;   // Turns
-            Limits : Array[0..1] of Struct
-               Max : Real := 1.5e+3;
-            END_STRUCT;
-         END_STRUCT;
-      END_TYPE
-      FUNCTION_BLOCK "Drive"
-      TITLE = It's a drive
-      VAR_INPUT Go : Bool; END_VAR
-      VAR_IN_OUT State : "Axis"; END_VAR
-      VAR Stopper : Bool; Delay : TON_TIME; END_VAR
-      BEGIN
-        REGION Don't use "InRegion"
-          // "InComment" := 1;
-          (* "InBlock" (* nested *) := 1; *)
-          "Text" := '"InString" $' := 2';
-        END_REGION the end
-        #Delay(IN := #Go, PT := T#1s, Q => #Stopper);
-        CASE "Step" OF
-          1, 2..3: "List"["Index"].x += ABS("Offset");
-          ELSE FOR "Index" := 0 TO 9 DO %MW10 := 16#FF; END_FOR;
-        END_CASE;
-      END_FUNCTION_BLOCK
-      """;
-  private static final String SD =
-      """
-      { S7_PreferredLanguage := "LAD" }
-      FUNCTION "Test" : Void
-        { S7_Language := "LAD"; S7_NetworkTitle := "MLC_1" }
-        NETWORK
-          RUNG wire#powerrail
-            Contact( "Start" )
-            wire#w1
-            I_Contact( "Stop" )
-            Coil( "Motor" )
-          END_RUNG
-          RUNG wire#powerrail
-            Contact( "Motor" )
-          END_RUNG wire#w1
-        END_NETWORK
-        NETWORK
-          RUNG wire#powerrail
-            Contact( "Motor" )
-            { S7_Templates := "time_type := Time" }
-            "Delay".TON( pt := T#2s, et => )
-            Not()
-            S_Coil( "Lamp" )
-          END_RUNG
-        END_NETWORK
-      END_FUNCTION
-      """;
-  private static final String STL =
-      """
-      FUNCTION FC 10 : VOID
-      VAR_TEMP t : BOOL; END_VAR
-      BEGIN
-      NETWORK
-      TITLE = German and English
-            U(    ;
-            O     E      0.0;
-            ON    "Stop";
-            )     ;
-            SPBN  M001;
-            L     DB5.DBW    2;
-            T     MW    10;
-      M001: NOP   0;
-      NETWORK
-            A     #t;
-            S     "Lamp";
-            CALL "Drive" , "Drive_DB" (
-                 Go := I 0.1,
-                 State := "Data".Axis);
-      END_FUNCTION
-      """;
+  private static final String SCL = Plc.source("drive.scl");
+  private static final String SD = Plc.source("hold.s7dcl");
+  private static final String STL = Plc.source("mnemonics.awl");
 
   @Test
   void commentsStringsAndRegionsGiveNoReferences() {
