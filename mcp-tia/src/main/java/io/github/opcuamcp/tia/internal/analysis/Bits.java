@@ -39,6 +39,10 @@ record Bits(char area, long first, long end) {
             matcher.group(1).replace('E', 'I').replace('A', 'Q').charAt(0), first, first + width));
   }
 
+  Bits withSize(long size) {
+    return new Bits(area, first, first + size);
+  }
+
   boolean overlaps(Bits other) {
     return area == other.area && first < other.end && other.first < end;
   }

@@ -314,7 +314,7 @@ public final class CrossReference {
         if (tag.section().equals("Tag")
             && only.map(tag.name()::equalsIgnoreCase).orElse(true)
             && !used.contains(Names.key(tag.name()))
-            && Bits.of(tag.value())
+            && Optional.ofNullable(program.bits(tag.name()))
                 .filter(
                     bits ->
                         touched

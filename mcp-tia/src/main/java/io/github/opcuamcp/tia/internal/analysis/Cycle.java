@@ -1,11 +1,9 @@
 package io.github.opcuamcp.tia.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.primitives.Ints;
-import com.google.common.primitives.Longs;
 import io.github.opcuamcp.tia.internal.analysis.Program.Callee;
 import io.github.opcuamcp.tia.internal.program.Block;
 import io.github.opcuamcp.tia.internal.program.Expr;
@@ -20,7 +18,6 @@ import io.github.opcuamcp.tia.internal.program.Statement.Argument;
 import io.github.opcuamcp.tia.internal.program.Statement.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +37,11 @@ import org.jspecify.annotations.Nullable;
 public final class Cycle {
   private static final int MAX_STEPS = 2_000_000;
   private static final int MAX_DEPTH = 64;
+  private static final Pattern POINTER = Pattern.compile("(?i)Variant|Any|Pointer");
+  private static final Pattern LOCAL_ADDRESS = Pattern.compile("%L[BWD]?[0-9].*");
+  private static final Pattern UNNAMED_ADDRESS = Pattern.compile("%(D[BI]|L[BWD]).*");
+  private static final String UNNAMED_WRITES =
+      "Some code writes through references, pointers or absolute DB addresses, which are not matched with names.";
 
   /**
    * One write.
@@ -60,6 +63,7 @@ public final class Cycle {
 
   private final Program program;
   private final Runnable checkpoint;
+  private final Globals globals;
   private final List<Event> events = new ArrayList<>();
   private final Map<String, List<Event>> byRoot = new HashMap<>();
   private final List<Frame> frames = new ArrayList<>();
@@ -70,32 +74,15 @@ public final class Cycle {
     this.program = program;
     this.checkpoint = checkpoint;
     limits.addAll(graph.limits());
-    List<Block> obs =
-        program.blocks().stream()
-            .filter(block -> block.kind().equals("OB"))
-            .sorted(Comparator.comparingLong(Cycle::number))
-            .toList();
+    this.globals = new Globals(program);
+    List<Block> obs = OrganizationBlocks.inOrder(program);
     boolean whole = !obs.isEmpty() && limits.isEmpty();
     limits.addAll(program.duplicates());
-    obs.stream()
-        .filter(Cycle::isStartup)
-        .forEach(
-            block ->
-                start(
-                    block,
-                    new Literal(Names.quoted(block.name()) + " runs only at startup"),
-                    null));
-    obs.stream().filter(Cycle::isCyclic).forEach(block -> start(block, Literal.TRUE, null));
-    obs.stream()
-        .filter(block -> !isCyclic(block) && !isStartup(block))
-        .forEach(
-            block ->
-                start(
-                    block,
-                    Unknown.of(
-                        Names.quoted(block.name()) + " runs",
-                        "it is not known to be a program cycle OB"),
-                    null));
+    if (!OrganizationBlocks.orderIsKnown(obs)) {
+      limits.add(
+          "The files do not give the numbers of the program cycle OBs, and so not their order.");
+    }
+    obs.forEach(block -> start(block, OrganizationBlocks.guard(block), null));
     Map<String, List<Block>> instances =
         program.blocks().stream()
             .collect(Collectors.groupingBy(block -> Names.key(block.property(Block.INSTANCE_OF))));
@@ -111,25 +98,6 @@ public final class Cycle {
         start(block, guard, null);
       }
     }
-  }
-
-  private static long number(Block block) {
-    return requireNonNullElse(Longs.tryParse(block.property("Number")), 0L);
-  }
-
-  private static boolean isStartup(Block block) {
-    return block.property("SecondaryType").equals("Startup")
-        || number(block) == 100
-        || (block.property("SecondaryType").isEmpty()
-            && block.name().matches("(?i)Startup|OB100|COMPLETE RESTART"));
-  }
-
-  /** A source does not give an OB's event, so there only its number or usual name tells. */
-  private static boolean isCyclic(Block block) {
-    String event = block.property("SecondaryType");
-    return event.isEmpty()
-        ? number(block) == 1 || block.name().matches("(?i)Main(_[0-9]+)?|OB_?1|CYCL_EXC")
-        : event.equals("ProgramCycle");
   }
 
   /** True for the guard of a block that does not run in the cycle, whose text says why. */
@@ -223,10 +191,13 @@ public final class Cycle {
       Member parameter = program.parameter(frame.block, argument);
       Direction direction = program.direction(callee, argument);
       if (parameter != null
-          && direction == Direction.IN_OUT
-          && argument.value() instanceof Ref actual) {
+          && argument.value() instanceof Ref actual
+          && (POINTER.matcher(parameter.type()).matches()
+              || (direction == Direction.IN_OUT
+                  && !copyShows(caller, call, frame.block, parameter, actual)))) {
         frame.aliases.put(Names.key(parameter.name()), variable(caller, actual));
-      } else if (parameter != null && direction == Direction.IN) {
+      } else if (parameter != null
+          && (direction == Direction.IN || direction == Direction.IN_OUT)) {
         add(
             variable(frame, local(parameter, 0)),
             Kind.CALL_INPUT,
@@ -241,24 +212,43 @@ public final class Cycle {
     run(frame, depth + 1);
     for (Argument argument : call.arguments()) {
       Direction direction = program.direction(callee, argument);
-      if ((direction == Direction.OUT || direction == Direction.NEGATED_OUT)
-          && argument.value() instanceof Ref actual) {
-        Member parameter = program.parameter(frame.block, argument);
+      Member parameter = program.parameter(frame.block, argument);
+      if (direction != Direction.IN
+          && argument.value() instanceof Ref actual
+          && (parameter == null || !frame.aliases.containsKey(Names.key(parameter.name())))) {
         Expr value =
             parameter == null
                 ? Unknown.of(argument.pin(), "the block has no such parameter")
                 : local(parameter, Integer.MAX_VALUE);
         add(
             variable(caller, actual),
-            Kind.CALL_OUTPUT,
+            direction == Direction.IN_OUT ? Kind.CALL_IN_OUT : Kind.CALL_OUTPUT,
             frame,
             Literal.TRUE,
             frame,
-            direction == Direction.OUT ? value : Logic.not(value),
+            direction == Direction.NEGATED_OUT ? Logic.not(value) : value,
             caller,
             call.place());
       }
     }
+  }
+
+  /**
+   * An elementary InOut parameter is copied in, and back when the block ends. That differs from a
+   * second name for its argument only if the block can reach the argument in another way too.
+   */
+  private boolean copyShows(Frame caller, Call call, Block block, Member parameter, Ref actual) {
+    List<String> variable = variable(caller, actual);
+    return Program.isOverlaid(block.members(), parameter)
+        || (Sizes.isElementary(parameter)
+            && (globals.touches(block, variable)
+                || call.arguments().stream()
+                        .filter(
+                            other ->
+                                other.value() instanceof Ref ref
+                                    && Names.overlap(variable(caller, ref), variable))
+                        .count()
+                    > 1));
   }
 
   private static Ref local(Member member, int at) {
@@ -292,6 +282,9 @@ public final class Cycle {
                 ? "timers and counters depend on the past"
                 : name.endsWith("_TRIG") ? Logic.EDGE : "this instruction is not evaluated";
     Expr result = new Unknown(text, reason, inputs.stream().map(Argument::value).toList());
+    if (Instructions.writesAnywhere(name)) {
+      limits.add(UNNAMED_WRITES);
+    }
     if (instance != null) {
       add(instance, Kind.INSTANCE, frame, call.guard(), frame, result, frame, call.place());
       Expr signal =
@@ -321,7 +314,16 @@ public final class Cycle {
     for (Argument argument : call.arguments()) {
       Direction direction = program.direction(callee, argument);
       if (direction != Direction.IN && argument.value() instanceof Ref actual) {
-        List<String> target = variable(frame, actual);
+        List<String> target = new ArrayList<>(variable(frame, actual));
+        if (Instructions.writesRange(name) && Names.isIndex(target.get(target.size() - 1))) {
+          target.set(target.size() - 1, Ref.ANY_INDEX);
+        }
+        Member own = actual.local() ? program.member(frame.block, actual.root()) : null;
+        if (own != null
+            && POINTER.matcher(own.type()).matches()
+            && !frame.aliases.containsKey(Names.key(own.name()))) {
+          limits.add(UNNAMED_WRITES);
+        }
         Expr value = result;
         if (instance != null && direction != Direction.IN_OUT && !actual.isSynthetic()) {
           value = requireNonNull(callee.instance()).member(argument.pin()).readAt(index + 1);
@@ -350,9 +352,10 @@ public final class Cycle {
       Place place) {
     var event =
         new Event(events.size(), target, kind, frame, guard, source, value, owner.block, place);
-    if (target.contains("^") || (target.get(0).startsWith("%D") && target.get(0).contains("."))) {
-      limits.add(
-          "Some code writes through references or absolute DB addresses, which are not matched with names.");
+    String address = target.get(home(target).isPresent() ? 1 : 0);
+    if (target.contains("^")
+        || (Names.isAbsolute(address) && UNNAMED_ADDRESS.matcher(address).matches())) {
+      limits.add(UNNAMED_WRITES);
     }
     events.add(event);
     byRoot.computeIfAbsent(bucket(target), key -> new ArrayList<>()).add(event);
@@ -367,9 +370,9 @@ public final class Cycle {
   public List<String> variable(Frame frame, Ref operand) {
     List<String> rest = operand.path().subList(1, operand.path().size());
     if (!operand.local()) {
-      return Names.isAbsolute(operand.root())
-          ? Names.concat(List.of(program.named(operand.root())), rest)
-          : operand.path();
+      return Names.isAbsolute(operand.root()) && LOCAL_ADDRESS.matcher(operand.root()).matches()
+          ? Names.concat(List.of("#" + frame.id), operand.path())
+          : program.global(operand);
     }
     Member member = program.member(frame.block, operand.root());
     String name = member == null ? operand.root() : member.name();
@@ -396,12 +399,6 @@ public final class Cycle {
         : Optional.of(frames.get(id));
   }
 
-  /** An address by the name of its tag. */
-  public List<String> global(Ref symbol) {
-    return Names.concat(
-        List.of(program.named(symbol.root())), symbol.path().subList(1, symbol.path().size()));
-  }
-
   /** The writes that may change any part of the variable, in order. */
   public List<Event> writes(List<String> variable) {
     Bits bits = program.bits(variable.get(0));
@@ -414,9 +411,21 @@ public final class Cycle {
         .toList();
   }
 
-  /** True if two roots are one name, or two names of the same bits. */
+  /** True if two roots are one name, or two names of the same bits with the same type. */
   public boolean sameRoot(String left, String right) {
     Bits bits = program.bits(left);
-    return left.equalsIgnoreCase(right) || (bits != null && bits.equals(program.bits(right)));
+    return left.equalsIgnoreCase(right)
+        || (bits != null && bits.equals(program.bits(right)) && typeOf(left).equals(typeOf(right)));
+  }
+
+  private String typeOf(String root) {
+    Member tag = program.tag(root);
+    return tag == null ? "" : tag.type();
+  }
+
+  /** True for an input, which the CPU overwrites before each cycle. */
+  public boolean isInput(List<String> variable) {
+    Bits bits = program.bits(variable.get(0));
+    return bits != null && bits.area() == 'I';
   }
 }

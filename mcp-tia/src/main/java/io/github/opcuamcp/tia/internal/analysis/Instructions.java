@@ -35,6 +35,10 @@ final class Instructions {
           "READ_BIG READ_LITTLE|POS",
           "Strg_TO_Chars|Chars",
           "VariantPut|DST",
+          "BLKMOV UBLKMOV READ_DBL WRIT_DBL|DSTBLK",
+          "FILL|BLK",
+          "DPRD_DAT|RECORD",
+          "GETIO GETIO_PART|INPUTS",
           "RUNTIME|MEM",
           "RESET_TIMER PRESET_TIMER|TIMER",
           "RecipeImport|RECIPE_DB",
@@ -44,7 +48,29 @@ final class Instructions {
   private static final Pattern TIMERS_AND_COUNTERS =
       Pattern.compile("(?i)(TONR?|TOF|TP|CTUD?|CTD)(_\\w+)?|IEC_\\w+");
 
+  // STL, and older SCL, wire every pin with :=.
+  private static final Pattern OUTPUT =
+      Pattern.compile("(?i)OUT[0-9]*|Q[UD]?|ET|CV|DEST|DONE|BUSY|NDR|ERROR|STATUS");
+  private static final Pattern ON_RANGES =
+      Pattern.compile("(?i)(U?MOVE|U?FILL|SCATTER|GATHER)_BLK(_VARIANT)?|FieldWrite");
+  private static final Pattern ON_ANY_ADDRESS =
+      Pattern.compile("(?i)POKE(_BOOL|_BLK)?|WriteToArrayDBL?|(RE)?SET[IP]?");
+
   private Instructions() {}
+
+  static boolean isOutput(String pin) {
+    return OUTPUT.matcher(pin).matches();
+  }
+
+  /** True if the array element at its output is only the first of those that it writes. */
+  static boolean writesRange(String instruction) {
+    return ON_RANGES.matcher(instruction).matches();
+  }
+
+  /** True if its operands do not name what it writes. */
+  static boolean writesAnywhere(String instruction) {
+    return ON_ANY_ADDRESS.matcher(instruction).matches();
+  }
 
   private static Map<String, Set<String>> table(String... rows) {
     Splitter words = Splitter.on(' ');

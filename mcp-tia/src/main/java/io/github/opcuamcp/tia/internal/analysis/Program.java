@@ -2,6 +2,7 @@ package io.github.opcuamcp.tia.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.tia.internal.program.Block;
@@ -65,14 +66,13 @@ public final class Program {
   private final Map<Bits, Member> tagAt = new HashMap<>();
   private final IdentityHashMap<List<Member>, Map<String, Member>> byName = new IdentityHashMap<>();
   private final Set<String> duplicates = new LinkedHashSet<>();
+  private final List<String> unsized = new ArrayList<>();
 
   public Program(List<Block> all, List<Skipped> skipped) {
     this.all = all;
     this.skipped = skipped;
     for (Block block : all) {
-      if (block.kind().equals("TagTable") || block.kind().equals("tag")) {
-        block.members().forEach(this::addTag);
-      } else if ((block.hasCode() || block.kind().endsWith("DB") || block.kind().equals("UDT"))
+      if ((block.hasCode() || block.kind().endsWith("DB") || block.kind().equals("UDT"))
           && (block.kind().equals("UDT") ? types : blocks)
                   .putIfAbsent(Names.key(block.name()), block)
               != null) {
@@ -84,14 +84,28 @@ public final class Program {
                 + ". Give the folder of one PLC.");
       }
     }
+    var sizes = new Sizes(types);
+    for (Block block : all) {
+      if (block.kind().equals("TagTable") || block.kind().equals("tag")) {
+        block.members().forEach(tag -> addTag(tag, sizes));
+      }
+    }
   }
 
-  private void addTag(Member tag) {
+  private void addTag(Member tag, Sizes sizes) {
     Member other = tags.putIfAbsent(Names.key(tag.name()), tag);
     if (other != null) {
       duplicates.add("Several tag tables hold the same names. Give the folder of one PLC.");
     } else if (tag.section().equals("Tag")) {
+      // A structure, or a value of 64 bits, has the address of its first bit.
+      long size = tag.value().contains(".") && !tag.type().isEmpty() ? sizes.of(tag) : 0;
+      if (size == Sizes.UNKNOWN) {
+        unsized.add(
+            Names.quoted(tag.name())
+                + " has a type whose size is not in the files, so it may overlap other tags.");
+      }
       Bits.of(tag.value())
+          .map(bits -> size == 0 ? bits : bits.withSize(size == Sizes.UNKNOWN ? 16 : size))
           .ifPresent(
               bits -> {
                 bitsOfTag.put(Names.key(tag.name()), bits);
@@ -128,14 +142,22 @@ public final class Program {
   }
 
   /** An address by the name of its tag, if it has one. */
-  String named(String root) {
+  private String named(String root) {
     Member tag = Bits.of(root).map(tagAt::get).orElse(null);
     return tag == null ? root : tag.name();
   }
 
+  /** The path of a global operand, with an address by the name of its tag. */
+  public List<String> global(Ref operand) {
+    return Names.isAbsolute(operand.root())
+        ? Names.concat(
+            List.of(named(operand.root())), operand.path().subList(1, operand.path().size()))
+        : operand.path();
+  }
+
   /** What was not understood, or is not in the files, but for missing blocks. */
   public List<String> gaps() {
-    List<String> gaps = new ArrayList<>();
+    List<String> gaps = new ArrayList<>(unsized);
     for (Block block : all) {
       block
           .gaps()
@@ -231,12 +253,16 @@ public final class Program {
     return new Declared(spelled, member, true, false, List.of(), overlaid);
   }
 
-  /** An overlay follows the member that it views. */
-  private static boolean isOverlaid(List<Member> members, Member member) {
+  /** A source names the member that an overlay views. In SimaticML it is the one before. */
+  static boolean isOverlaid(List<Member> members, Member member) {
     for (int i = 0; i < members.size(); i++) {
-      if (members.get(i).settings().containsKey("At")
+      String viewed = members.get(i).settings().get("At");
+      if (viewed != null
           && (members.get(i).name().equals(member.name())
-              || (i > 0 && members.get(i - 1).name().equals(member.name())))) {
+              || (viewed.equals("true") && i > 0
+                      ? members.get(i - 1).name()
+                      : CharMatcher.anyOf("#\"").removeFrom(viewed))
+                  .equalsIgnoreCase(member.name()))) {
         return true;
       }
     }
@@ -338,6 +364,7 @@ public final class Program {
     } else if (callee.block() == null) {
       return argument.pin().equalsIgnoreCase(Block.RETURN_VALUE)
               || argument.pin().equalsIgnoreCase("ENO")
+              || (callee.builtIn() && Instructions.isOutput(argument.pin()))
           ? Direction.OUT
           : callee.builtIn() && Instructions.writes(callee.name(), argument.pin())
               ? Direction.IN_OUT

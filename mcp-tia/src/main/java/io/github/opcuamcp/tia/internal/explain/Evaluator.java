@@ -3,6 +3,7 @@ package io.github.opcuamcp.tia.internal.explain;
 import io.github.opcuamcp.tia.internal.explain.Term.*;
 import io.github.opcuamcp.tia.internal.explain.Term.Operand;
 import io.github.opcuamcp.tia.internal.explain.Term.Test;
+import io.github.opcuamcp.tia.internal.program.Member;
 import java.util.IdentityHashMap;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -77,10 +78,12 @@ final class Evaluator {
 
   @Nullable Object written(Operand operand, Assignment assignment) {
     Object value = value(assignment.value());
+    Member member = operand.member();
     boolean isBool =
-        live(operand) instanceof Boolean
-            || (operand.member() != null && operand.member().elementType().equals("Bool"));
-    return isBool ? Values.asBool(value) : value;
+        live(operand) instanceof Boolean || (member != null && member.elementType().equals("Bool"));
+    return isBool
+        ? Values.asBool(value)
+        : Values.stored(value, member == null ? "" : member.elementType());
   }
 
   static boolean same(@Nullable Object left, @Nullable Object right) {

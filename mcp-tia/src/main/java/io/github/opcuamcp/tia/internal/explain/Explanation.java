@@ -84,7 +84,7 @@ public final class Explanation {
     Block block = given.local() ? null : program.block(given.root());
     boolean inBlock = block != null && block.hasCode();
     if (!given.local() && !inBlock) {
-      List<String> global = cycle.global(given);
+      List<String> global = program.global(given);
       Program.Declared declared = program.declared(global);
       boolean exists =
           declared.complete()

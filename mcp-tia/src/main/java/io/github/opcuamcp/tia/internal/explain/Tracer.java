@@ -101,10 +101,12 @@ final class Tracer {
       return switch (binary.operator()) {
         case "AND", "OR", "XOR" -> new Junction(binary.operator(), left, right);
         default ->
-            COMPARISONS.contains(binary.operator())
-                ? new Test(binary.operator(), left, right, Logic.text(binary))
-                : new Opaque(
-                    Logic.text(binary), "arithmetic is not evaluated", List.of(left, right));
+            isLongTime(left) != isLongTime(right)
+                ? new Opaque(Logic.text(binary), "an LTime is in other units", List.of(left, right))
+                : COMPARISONS.contains(binary.operator())
+                    ? new Test(binary.operator(), left, right, Logic.text(binary))
+                    : new Opaque(
+                        Logic.text(binary), "arithmetic is not evaluated", List.of(left, right));
       };
     }
     var operand = (Ref) expression;
@@ -116,6 +118,12 @@ final class Tracer {
       return constant(member.value());
     }
     return operand(cycle.variable(frame, operand), frame.timeOf(operand), frame, depth);
+  }
+
+  private static boolean isLongTime(Term term) {
+    return term instanceof Operand operand
+        && operand.member() != null
+        && operand.member().elementType().equals("LTime");
   }
 
   private static Term constant(String text) {
@@ -171,6 +179,11 @@ final class Tracer {
     String hidden = hidden(variable, home, written);
     if (hidden.isEmpty() && moment == Moment.BETWEEN && (held || assignments.isEmpty())) {
       hidden = "it is written again later in the cycle";
+    } else if (hidden.isEmpty()
+        && moment != Moment.AFTER_ALL
+        && !running.isEmpty()
+        && cycle.isInput(variable)) {
+      hidden = "the program overwrites this input later in the cycle";
     }
     operand =
         new Operand(
@@ -230,7 +243,14 @@ final class Tracer {
         continue;
       }
       previous = event;
-      Term guard = and(runs(event.frame(), reader, next), term(event.guard(), event.frame(), next));
+      Term runs = runs(event.frame(), reader, next);
+      Term own = term(event.guard(), event.frame(), next);
+      // Terms are those of a loop's first pass, which tell nothing of the others.
+      Frame looped = outermostLoop(event.frame(), reader);
+      Term guard =
+          looped == null
+              ? and(runs, own)
+              : and(runs(looped, reader, next), inLoop(List.of(runs, own)));
       List<String> target = event.target();
       boolean covers =
           target.size() <= variable.size()
@@ -249,17 +269,33 @@ final class Tracer {
                     "this write may or may not reach " + name,
                     List.of()));
       }
-      assignments.add(
-          new Assignment(
-              guard,
-              value(event, covers ? variable.subList(target.size(), variable.size()) : null, next),
-              event));
+      Term value =
+          value(event, covers ? variable.subList(target.size(), variable.size()) : null, next);
+      boolean varies =
+          (looped != null || Logic.repeats(event.guard()))
+              && !(value instanceof Constant || value instanceof Opaque);
+      assignments.add(new Assignment(guard, varies ? inLoop(List.of(value)) : value, event));
       if (isAlways(guard)) {
         break;
       }
     }
     Collections.reverse(assignments);
     return assignments;
+  }
+
+  private static Term inLoop(List<Term> inputs) {
+    return new Opaque("LOOP", Logic.IN_LOOP, inputs);
+  }
+
+  /** Of the frame and its callers, the first to be called in a loop that the reader is outside. */
+  private static @Nullable Frame outermostLoop(Frame frame, @Nullable Frame reader) {
+    Frame found = null;
+    for (Frame outer = frame;
+        outer != null && (reader == null || !reader.runsWithin(outer));
+        outer = outer.caller()) {
+      found = Logic.repeats(outer.guard()) ? outer : found;
+    }
+    return found;
   }
 
   /** {@code part} leads from what is written to what is read; null if that is not within it. */

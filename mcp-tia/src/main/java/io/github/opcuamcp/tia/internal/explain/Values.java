@@ -1,5 +1,6 @@
 package io.github.opcuamcp.tia.internal.explain;
 
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.json.Json;
@@ -8,12 +9,16 @@ import io.github.opcuamcp.tia.internal.program.Logic;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Constants and comparisons. A value is a Boolean, a String, a Float, a Double or a BigDecimal. */
+/**
+ * Constants and comparisons. A value is a Boolean, a String, a Float, a Double or a BigDecimal; or
+ * a BigInteger for a pattern of bits such as 16#8000, whose sign depends on what it is used with.
+ */
 final class Values {
   private static final Pattern NUMBER =
       Pattern.compile(
@@ -24,7 +29,56 @@ final class Values {
   private static final List<Long> MILLISECONDS =
       List.of(86_400_000L, 3_600_000L, 60_000L, 1000L, 1L);
 
+  // Negative for a type with a sign.
+  private static final Map<String, Integer> WHOLE_BITS =
+      Map.ofEntries(
+          entry("SInt", -8),
+          entry("Int", -16),
+          entry("DInt", -32),
+          entry("LInt", -64),
+          entry("USInt", 8),
+          entry("UInt", 16),
+          entry("UDInt", 32),
+          entry("ULInt", 64),
+          entry("Byte", 8),
+          entry("Word", 16),
+          entry("DWord", 32),
+          entry("LWord", 64));
+
   private Values() {}
+
+  /**
+   * What a variable of that type holds once it is given the value; null if it must be converted.
+   */
+  static @Nullable Object stored(@Nullable Object value, String type) {
+    Integer bits = WHOLE_BITS.get(type);
+    if (!(value instanceof Number number)) {
+      return value;
+    } else if (type.equals("Real") || type.equals("LReal")) {
+      return number instanceof BigInteger
+          ? null
+          : type.equals("Real") ? (Object) number.floatValue() : (Object) number.doubleValue();
+    } else if (bits == null) {
+      return type.equals("LTime") ? null : value;
+    } else if (!(plain(number) instanceof BigDecimal exact) || exact.scale() != 0) {
+      return null;
+    } else {
+      int length = exact.toBigInteger().bitLength();
+      return (bits < 0 ? length < -bits : (exact.signum() >= 0 && length <= bits)) ? exact : null;
+    }
+  }
+
+  private static Number plain(Number number) {
+    return number instanceof BigInteger pattern ? new BigDecimal(pattern) : number;
+  }
+
+  /** True for a pattern whose highest bit may be the sign, beside a number that has one. */
+  private static boolean mayBeNegative(Number pattern, Number other) {
+    return pattern instanceof BigInteger bits
+        && bits.signum() > 0
+        && bits.bitLength() % 8 == 0
+        && other.doubleValue() < 0;
+  }
 
   /** Null if it is of a kind that is not evaluated. An S7-1500 shows a Time as milliseconds. */
   static @Nullable Object parse(String literal) {
@@ -51,7 +105,7 @@ final class Values {
           ? null
           : number.group(1) == null
               ? new BigDecimal(number.group(3))
-              : new BigDecimal(new BigInteger(number.group(2), Integer.parseInt(number.group(1))));
+              : new BigInteger(number.group(2), Integer.parseInt(number.group(1)));
     } catch (NumberFormatException e) {
       return null; // Such as 2#12.
     }
@@ -59,7 +113,8 @@ final class Values {
 
   /** SCL takes 0 and 1 for a Bool. */
   static @Nullable Boolean asBool(@Nullable Object value) {
-    if (value instanceof BigDecimal number
+    if (value instanceof Number given
+        && plain(given) instanceof BigDecimal number
         && (number.signum() == 0 || number.compareTo(BigDecimal.ONE) == 0)) {
       return number.signum() != 0;
     }
@@ -68,7 +123,10 @@ final class Values {
 
   static @Nullable Boolean compare(String operator, @Nullable Object left, @Nullable Object right) {
     if (left instanceof Number one && right instanceof Number other) {
-      if (Double.isNaN(one.doubleValue()) || Double.isNaN(other.doubleValue())) {
+      if (Double.isNaN(one.doubleValue())
+          || Double.isNaN(other.doubleValue())
+          || mayBeNegative(one, other)
+          || mayBeNegative(other, one)) {
         return null;
       }
       // A constant beside a Real is a Real, so that 0.1 equals the 0.1 that the PLC stores.
@@ -76,7 +134,7 @@ final class Values {
           (one instanceof Float || other instanceof Float)
               && !(one instanceof Double || other instanceof Double);
       int order =
-          one instanceof BigDecimal exact && other instanceof BigDecimal same
+          plain(one) instanceof BigDecimal exact && plain(other) instanceof BigDecimal same
               ? exact.compareTo(same)
               : single
                   ? Float.compare(one.floatValue() + 0f, other.floatValue() + 0f)

@@ -8,6 +8,7 @@ import io.github.opcuamcp.tia.internal.program.Statement.Argument;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects a block's statements in the order they run, and folds jumps into their guards. */
 public final class Code {
-  private static final String IN_LOOP = "it is in a loop";
 
   private final List<Statement> statements = new ArrayList<>();
   private final List<Block.Remark> remarks = new ArrayList<>();
@@ -29,6 +29,7 @@ public final class Code {
   private Place place = Place.INTERFACE;
   private int loopStart = Integer.MAX_VALUE;
   private int loopEnd;
+  private final Set<String> openChains = new HashSet<>();
 
   public void nextNetwork() {
     place = new Place(place.network() + 1, 0, "");
@@ -98,7 +99,9 @@ public final class Code {
     } else {
       loopStart = Math.min(loopStart, earlier);
       loopEnd = position();
-      reached = Unknown.of("LOOP", IN_LOOP);
+      reached = Unknown.of("LOOP", Logic.IN_LOOP);
+      // A jump out of the loop may be taken in any pass.
+      jumps.replaceAll((name, arriving) -> blurred(arriving));
     }
   }
 
@@ -112,21 +115,42 @@ public final class Code {
     }
   }
 
-  /**
-   * Marks the statements from that position on as a loop's, whose operands change between passes.
-   */
-  public void repeat(int start) {
-    blur(start, position());
+  /** When a statement with that guard runs, at this place. */
+  public Expr whenReached(Expr guard) {
+    return Logic.and(reached, guard);
   }
 
-  private void blur(int start, int end) {
-    Expr loop = Unknown.of("LOOP", IN_LOOP);
+  /** Notes that STL comes to a label, or without one to the next network, within a logic chain. */
+  public void leaveChainOpen(String label) {
+    openChains.add(Names.key(label));
+  }
+
+  public boolean takeOpenChain(String label) {
+    return openChains.remove(Names.key(label));
+  }
+
+  /**
+   * Marks the statements from that position on as a loop's, whose operands change between passes.
+   *
+   * @param entered when the loop begins at all
+   */
+  public void repeat(int start, Expr entered) {
+    blur(start, position(), entered);
+  }
+
+  private void blur(int start, int end, Expr entered) {
+    Expr loop = Logic.and(entered, Unknown.of("LOOP", Logic.IN_LOOP));
     for (int i = start; i < end; i++) {
       if (statements.get(i) instanceof Write write) {
         Expr value = write.value() instanceof Literal ? write.value() : blurred(write.value());
         statements.set(
             i,
-            new Write(write.target(), write.kind(), blurred(write.guard()), value, write.place()));
+            new Write(
+                write.target(),
+                write.kind(),
+                Logic.and(entered, blurred(write.guard())),
+                value,
+                write.place()));
       } else if (statements.get(i) instanceof Call call) {
         statements.set(
             i,
@@ -144,7 +168,8 @@ public final class Code {
   private static Expr blurred(Expr value) {
     return value instanceof Unknown
         ? value
-        : Unknown.of(Logic.isTrue(value) ? "LOOP" : "(" + Logic.text(value) + ")", IN_LOOP, value);
+        : Unknown.of(
+            Logic.isTrue(value) ? "LOOP" : "(" + Logic.text(value) + ")", Logic.IN_LOOP, value);
   }
 
   public void remark(String text) {
@@ -160,7 +185,10 @@ public final class Code {
 
   public Block toBlock(
       String kind, String name, String file, Map<String, String> properties, List<Member> members) {
-    blur(loopStart, loopEnd);
+    blur(loopStart, loopEnd, Literal.TRUE);
+    jumps.keySet().stream()
+        .sorted()
+        .forEach(label -> gap("the label " + Names.quoted(label) + " is missing"));
     return new Block(
         kind,
         name,

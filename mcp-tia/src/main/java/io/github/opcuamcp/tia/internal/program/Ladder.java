@@ -1,5 +1,6 @@
 package io.github.opcuamcp.tia.internal.program;
 
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.tia.internal.program.Expr.*;
 import io.github.opcuamcp.tia.internal.program.Statement.*;
 import io.github.opcuamcp.tia.internal.program.Statement.Argument;
@@ -22,6 +23,9 @@ public final class Ladder {
   private final Map<Gate, Expr> enables = new HashMap<>();
   private final Map<Gate, Integer> ends = new HashMap<>();
 
+  // The pins of the current gate that have been given a meaning.
+  private final List<String> understood = new ArrayList<>();
+
   private Ladder(Code code) {
     this.code = code;
   }
@@ -32,17 +36,44 @@ public final class Ladder {
     for (Gate gate : gates) {
       code.line(gate.line);
 
+      ladder.understood.clear();
       Expr flow = gate.callsBlock || gate.instance != null ? null : ladder.bitLogic(gate);
       if (flow == null) {
         ladder.box(gate);
       } else {
         ladder.flows.put(gate, flow);
+        ladder.noteOtherPins(gate);
         for (Gate.Target target : gate.targets) {
           ladder.write(
               target.operand(), Kind.COIL, Literal.TRUE, ladder.output(gate, target.pin()));
         }
       }
     }
+  }
+
+  private void noteOtherPins(Gate gate) {
+    for (String pin : gate.inputs.keySet()) {
+      if (!understood.contains(pin)) {
+        code.gap("the pin " + Json.excerpt(pin) + " of " + gate.name + " is not understood");
+        flows.put(
+            gate, Unknown.of(gate.name, "one of its pins is not understood", input(gate, pin)));
+      }
+    }
+  }
+
+  private Gate.@Nullable Source pin(Gate gate, String pin) {
+    understood.add(pin);
+    return gate.inputs.get(pin);
+  }
+
+  private Expr range(Gate gate) {
+    Expr power = power(gate, "pre");
+    Expr value = input(gate, "in");
+    Expr within =
+        Logic.and(
+            new Binary(">=", value, input(gate, "min")),
+            new Binary("<=", value, input(gate, "max")));
+    return Logic.and(power, gate.name.equals("InRange") ? within : Logic.not(within));
   }
 
   /** Null if the gate is a box. */
@@ -61,6 +92,7 @@ public final class Ladder {
     }
     return switch (name) {
       case "Contact" -> Logic.and(input(gate, "in"), input(gate, "operand"));
+      case "InRange", "OutRange" -> range(gate);
       case "Not" -> Logic.not(input(gate, "in"));
       case "PContact", "NContact" ->
           Logic.and(power(gate, "pre"), edge(gate, input(gate, "operand")));
@@ -83,13 +115,13 @@ public final class Ladder {
   }
 
   private Expr edge(Gate gate, Expr signal) {
-    write(gate.inputs.get("bit"), Kind.EDGE_MEMORY, Literal.TRUE, signal);
+    write(pin(gate, "bit"), Kind.EDGE_MEMORY, Literal.TRUE, signal);
     return Logic.edge(signal, gate.name.startsWith("P"));
   }
 
   private Expr coil(Gate gate) {
     Expr flow = input(gate, "in");
-    Gate.Source operand = gate.inputs.get("operand");
+    Gate.Source operand = pin(gate, "operand");
     switch (gate.name) {
       case "SCoil" -> write(operand, Kind.SET, flow, Literal.TRUE);
       case "RCoil" -> write(operand, Kind.RESET, flow, Literal.FALSE);
@@ -125,7 +157,7 @@ public final class Ladder {
     } else {
       boolean ifNot = !gate.name.equals("Jump") || gate.negated.contains("label");
       code.jump(
-          gate.inputs.get("label") instanceof Gate.Operand label ? Logic.text(label.value()) : "",
+          pin(gate, "label") instanceof Gate.Operand label ? Logic.text(label.value()) : "",
           ifNot ? Logic.not(flow) : flow);
     }
     return flow;
@@ -220,7 +252,7 @@ public final class Ladder {
   }
 
   private Expr input(Gate gate, String pin) {
-    Gate.Source source = gate.inputs.get(pin);
+    Gate.Source source = pin(gate, pin);
     Expr value = source == null ? OPEN : Literal.TRUE;
     if (source instanceof Gate.Operand operand) {
       value = unread(operand) instanceof Ref ref ? code.read(ref) : operand.value();

@@ -8,6 +8,9 @@ public final class Logic {
   /** Why an edge is unknown. */
   public static final String EDGE = "an edge lasts one cycle";
 
+  /** Why the statements of a loop are unknown. */
+  public static final String IN_LOOP = "it is in a loop";
+
   private static final int LONGEST = 600;
   private static final int DEEPEST = 200;
 
@@ -41,6 +44,13 @@ public final class Logic {
   public static Expr edge(Expr signal, boolean rising) {
     return and(
         rising ? signal : not(signal), Unknown.of(rising ? "RISING_EDGE" : "FALLING_EDGE", EDGE));
+  }
+
+  /** True for the guard of a statement that may run several times, with other values each time. */
+  public static boolean repeats(Expr guard) {
+    Expr last =
+        guard instanceof Binary binary && binary.operator().equals("AND") ? binary.right() : guard;
+    return last instanceof Unknown unknown && unknown.reason().equals(IN_LOOP);
   }
 
   /** As SCL, with all mixed operators bracketed. A very long one ends with an ellipsis. */

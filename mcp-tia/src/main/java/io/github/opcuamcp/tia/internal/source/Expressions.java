@@ -1,5 +1,6 @@
 package io.github.opcuamcp.tia.internal.source;
 
+import com.google.common.primitives.Longs;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.tia.internal.program.Block;
 import io.github.opcuamcp.tia.internal.program.Code;
@@ -13,7 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -48,6 +51,9 @@ final class Expressions {
   private static final Pattern BARE_ADDRESS = Pattern.compile("P?[IEQAM][BWD][0-9]+|DB[0-9]+");
   private static final Pattern BARE_BIT = Pattern.compile("[IEQAM]X?[0-9]+");
   private static final Pattern IN_DATA_BLOCK = Pattern.compile("(?i)DB?[XBWD][0-9]+");
+
+  private static final Pattern WHOLE =
+      Pattern.compile("(?i)(?:[A-Z]++#)?(?:(2|8|16)#)?\\+?(-?[0-9A-F]++)");
 
   private final Cursor in;
   private final Code code;
@@ -171,10 +177,8 @@ final class Expressions {
         } while (in.accept(","));
         in.expect("]");
         List<String> texts = indexes.stream().map(Logic::text).toList();
-        path.add(
-            indexes.stream().allMatch(Literal.class::isInstance)
-                ? "[" + String.join(",", texts) + "]"
-                : Ref.ANY_INDEX);
+        List<String> numbers = indexes.stream().map(Expressions::number).toList();
+        path.add(numbers.contains("") ? Ref.ANY_INDEX : "[" + String.join(",", numbers) + "]");
         shown.append('[').append(String.join(", ", texts)).append(']');
       } else if (in.accept("^")) {
         path.add("^");
@@ -190,6 +194,18 @@ final class Expressions {
         return new Ref(local, path, shown.toString(), code.position());
       }
     }
+  }
+
+  /** A constant index in decimal, so that 1, 16#01 and INT#1 are one element; else empty. */
+  private static String number(Expr index) {
+    Matcher number =
+        WHOLE.matcher(index instanceof Literal literal ? literal.text().replace("_", "") : "");
+    Long value =
+        number.matches()
+            ? Longs.tryParse(
+                number.group(2), number.group(1) == null ? 10 : Integer.parseInt(number.group(1)))
+            : null;
+    return value == null ? "" : value.toString();
   }
 
   /** STEP 7 writes I0.0, MW10 and DB1.DBX0.0 without a %. Any other word stays a name. */
@@ -239,8 +255,33 @@ final class Expressions {
     if (hasResult) {
       arguments.add(new Argument(Block.RETURN_VALUE, Direction.OUT, result, true));
     }
-    code.call(named ? callee.root() : "", builtIn, named ? null : callee, arguments, guard);
+    Expr enable = take(arguments, "EN").orElse(Literal.TRUE);
+    Optional<Expr> done = take(arguments, "ENO");
+    code.call(
+        named ? callee.root() : "",
+        builtIn,
+        named ? null : callee,
+        arguments,
+        Logic.and(guard, enable));
+    if (done.orElse(null) instanceof Ref target) {
+      code.write(
+          target,
+          Kind.CALL_OUTPUT,
+          guard,
+          Logic.and(enable, Unknown.of("ENO", "ENO is not stored")));
+    }
     return result;
+  }
+
+  /** Removes EN or ENO, which are not the callee's parameters. */
+  private static Optional<Expr> take(List<Argument> arguments, String pin) {
+    for (int i = 0; i < arguments.size(); i++) {
+      if (arguments.get(i).pin().equalsIgnoreCase(pin)
+          && arguments.get(i).direction() != Direction.NEGATED_OUT) {
+        return Optional.of(arguments.remove(i).value());
+      }
+    }
+    return Optional.empty();
   }
 
   private void argument(Expr guard, List<Argument> arguments) {
@@ -257,6 +298,7 @@ final class Expressions {
       }
     }
     Expr value = expression(guard);
-    arguments.add(new Argument(pin, direction, value, code.retract(value)));
+    arguments.add(
+        new Argument(pin, direction, value, !pin.equalsIgnoreCase("EN") && code.retract(value)));
   }
 }

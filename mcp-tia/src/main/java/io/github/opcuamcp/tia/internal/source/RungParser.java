@@ -2,11 +2,13 @@ package io.github.opcuamcp.tia.internal.source;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.tia.internal.program.Code;
 import io.github.opcuamcp.tia.internal.program.Expr;
 import io.github.opcuamcp.tia.internal.program.Expr.*;
 import io.github.opcuamcp.tia.internal.program.Gate;
+import io.github.opcuamcp.tia.internal.program.Logic;
 import io.github.opcuamcp.tia.internal.program.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * network = ["Label(" name ")"] {RUNG [wire] {wire | element} END_RUNG [wire]}
- * element = [pragma] operand [pragma] "(" [argument {"," argument}] ")"
+ * element = [pragma] [NOT] operand [pragma] "(" [argument {"," argument}] ")"
  * </pre>
  */
 final class RungParser {
@@ -43,6 +46,9 @@ final class RungParser {
           "P_Contact PContact pre out",
           "N_Contact NContact pre out",
           "Not Not in out",
+          "A A in1 out",
+          "O O in1 out",
+          "X X in1 out",
           "Coil Coil in out",
           "I_Coil Coil in out",
           "S_Coil SCoil in out",
@@ -70,11 +76,17 @@ final class RungParser {
           "CTU CTU CU Q",
           "CTD CTD CD Q",
           "CTUD CTUD CU QU");
-  private static final Set<String> OPTIONAL_ENO =
-      Set.of(
-          "Move", "Add", "Sub", "Mul", "Div", "Mod", "Inc", "Dec", "Convert", "Round", "Rol", "Ror",
-          "Shl", "Shr");
-  private static final Pattern UNKNOWN_BIT_LOGIC = Pattern.compile("(?i)[AOX]|.*(Contact|Coil)");
+  private static final Map<String, String> OPTIONAL_ENO =
+      Maps.uniqueIndex(
+          List.of(
+              "Move", "Add", "Sub", "Mul", "Div", "Mod", "Inc", "Dec", "Convert", "Round", "Rol",
+              "Ror", "Shl", "Shr"),
+          Names::key);
+  // With the S5 timers and counters, these pass on something other than ENO.
+  private static final Pattern UNKNOWN_BIT_LOGIC =
+      Pattern.compile("(?i).*(Contact|Coil)|S_(PULSE|PEXT|ODTS?|OFFDT|CUD?|CD)");
+
+  private static final Pattern TIMERS_AND_COUNTERS = Pattern.compile("(?i)TONR?|TOF|TP|CTUD?|CTD");
 
   private final Cursor in;
   private final Code code;
@@ -154,7 +166,13 @@ final class RungParser {
 
   private Gate.Source element(Gate.@Nullable Source flow) {
     Map<String, String> pragmas = new LinkedHashMap<>(in.pragmas());
+    boolean negated = in.at("NOT") && !in.peek(1).is("(") && in.accept("NOT");
+    pragmas.putAll(in.pragmas());
     Token first = in.peek();
+    if (flow == null
+        && (in.at("TRUE") || in.at("FALSE") || (in.at(Token.Type.LITERAL) && !atWire()))) {
+      return negatedIf(negated, new Gate.Operand(Literal.of(in.next().text()), List.of()));
+    }
     // An element may have the name of a keyword or of a local variable, as Not and Move do.
     Ref callee =
         in.at(Token.Type.WORD) && in.peek(1).is("(")
@@ -162,7 +180,8 @@ final class RungParser {
             : expressions.operand(Literal.TRUE);
     List<Ref> indexes = scratch.takeReads();
     if (flow == null && !in.at("(")) {
-      return new Gate.Operand(callee, indexes); // An FBD rung may start with its operand.
+      // An FBD rung may start with its operand.
+      return negatedIf(negated, new Gate.Operand(callee, indexes));
     }
     Map<String, String> settings = new LinkedHashMap<>(in.pragmas());
     settings.putAll(Cursor.settings(pragmas.getOrDefault("S7_Templates", "")));
@@ -172,14 +191,16 @@ final class RungParser {
     boolean instruction =
         alone
             ? first.type() == Token.Type.WORD && !first.is("_")
-            : path.size() > 1 && SHAPES.containsKey(Names.key(last));
+            : path.size() > 1 && TIMERS_AND_COUNTERS.matcher(last).matches();
+    last = instruction ? OPTIONAL_ENO.getOrDefault(Names.key(last), last) : last;
     Shape shape = instruction ? SHAPES.get(Names.key(last)) : null;
-    if (shape == null) {
+    boolean known = instruction && (shape != null || OPTIONAL_ENO.containsKey(Names.key(last)));
+    if (shape == null && instruction && UNKNOWN_BIT_LOGIC.matcher(last).matches()) {
+      shape = new Shape(last, "in", "out");
+      code.line(first.line());
+      code.gap("the element " + Json.excerpt(last) + " is not understood");
+    } else if (shape == null) {
       shape = new Shape(alone ? last : "", "en", "eno");
-      if (instruction && UNKNOWN_BIT_LOGIC.matcher(last).matches()) {
-        code.line(first.line());
-        code.gap("the element " + Json.excerpt(last) + " is not understood");
-      }
     }
     Ref instance =
         alone
@@ -200,12 +221,20 @@ final class RungParser {
     if (flow != null) {
       gate.inputs.put(shape.in(), flow);
     }
+    if (negated) {
+      gate.negated.add(shape.in());
+    }
     if (instruction && last.regionMatches(true, 0, "I_Co", 0, 4)) {
       gate.negated.add("operand");
     }
-    arguments(gate, instruction && instance != null);
+    arguments(
+        gate,
+        !known ? pin -> pin : instance == null ? Names::key : pin -> pin.toUpperCase(Locale.ROOT));
+    if (instruction && shape.in().equals("in1")) {
+      gate.settings.put("Card", Integer.toString(gate.inputs.size()));
+    }
     if (instruction
-        && OPTIONAL_ENO.contains(last)
+        && OPTIONAL_ENO.containsKey(Names.key(last))
         && !"TRUE".equalsIgnoreCase(pragmas.get("S7_GenerateENO"))) {
       gate.settings.put("DisabledENO", "true");
     }
@@ -222,15 +251,30 @@ final class RungParser {
     return new Gate.Output(gate, shape.out());
   }
 
-  private void arguments(Gate gate, boolean upperCase) {
+  private Gate.Source negatedIf(boolean negated, Gate.Source source) {
+    if (!negated) {
+      return source;
+    }
+    var not = new Gate("Not", false, null, in.last().line());
+    not.inputs.put("in", source);
+    gates.add(not);
+    return new Gate.Output(not, "out");
+  }
+
+  /** {@code spelling} gives a pin's name as SimaticML has it. */
+  private void arguments(Gate gate, UnaryOperator<String> spelling) {
     in.expect("(");
     while (!in.accept(")")) {
       String pin =
           gate.name.endsWith("Box") ? "bit" : gate.name.startsWith("Jump") ? "label" : "operand";
       boolean output = false;
+      boolean negated = in.at("NOT") && in.peek(2).is("=>") && in.accept("NOT");
       if (in.peek().isName() && (in.peek(1).is(":=") || in.peek(1).is("=>"))) {
-        pin = upperCase ? in.next().text().toUpperCase(Locale.ROOT) : in.next().text();
+        pin = spelling.apply(in.next().text());
         output = in.next().is("=>");
+      }
+      if (negated != in.accept("NOT")) {
+        gate.negated.add(pin);
       }
       if (gate.inputs.containsKey(pin)) {
         throw in.error(in.peek(), "the pin " + Json.excerpt(pin) + " is connected twice", false);
@@ -242,7 +286,11 @@ final class RungParser {
         gate.inputs.put(pin, new Gate.Operand(new Literal(in.name()), List.of()));
       } else if (!in.at(",") && !in.at(")")) {
         Expr value = expressions.expression(Literal.TRUE);
-        scratch.retract(value);
+        if (!scratch.retract(value) && !(value instanceof Literal)) {
+          code.line(in.last().line());
+          code.gap("the expression at the pin " + Json.excerpt(pin) + " is not understood");
+          value = Expr.Unknown.of(Logic.text(value), "this operand is not understood");
+        }
         var operand = new Gate.Operand(value, scratch.takeReads());
         if (output) {
           gate.targets.add(new Gate.Target(pin, operand));

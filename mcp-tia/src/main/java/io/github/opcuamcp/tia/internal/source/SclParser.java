@@ -97,7 +97,7 @@ final class SclParser {
   }
 
   private Expr exit(Expr guard) {
-    return loops > 0 ? Unknown.of("LOOP", "it is in a loop", guard) : guard;
+    return loops > 0 ? Unknown.of("LOOP", Logic.IN_LOOP, guard) : guard;
   }
 
   private void simple(Expr guard) {
@@ -190,6 +190,7 @@ final class SclParser {
 
   private void loop(Expr guard) {
     int start = code.position();
+    Expr entered = code.whenReached(guard);
     String kind = in.next().key();
     loops++;
     if (kind.equals("FOR")) {
@@ -215,7 +216,7 @@ final class SclParser {
     }
     in.expect("END_" + kind);
     loops--;
-    code.repeat(start);
+    code.repeat(start, entered);
   }
 
   private boolean atRegion() {

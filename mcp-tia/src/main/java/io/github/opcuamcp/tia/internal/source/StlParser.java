@@ -35,6 +35,8 @@ final class StlParser {
           "[-+*/][IDR]?|\\+AR[12]|MOD|ABS|SQRT?|EXP|LN|A?(SIN|COS|TAN)|BT[ID]|IT[BD]|DT[BR]|INV[ID]|NEG[IDR]|[CT]A[WDR]|RND[-+]?|TRUNC|S[LR][WD]|SS[ID]|R[LR]DA?|(A|U|O|XO)[WD]|TAK|PUSH|POP|ENT|LEAVE|INC|DEC|LC|LAR[12]|CDB|TDB");
   private static final Expr UNKNOWN = Unknown.of("ACCU", "STL's registers are not followed here");
 
+  private static final Expr IN_JUMP_LIST = Unknown.of("JL", "jump lists are not evaluated");
+
   private record Bracket(String operation, Expr rlo, Expr alternatives, boolean begun) {}
 
   private final Cursor in;
@@ -44,7 +46,9 @@ final class StlParser {
   private Expr rlo = UNKNOWN;
   // The AND chains that an O without an operand has closed.
   private Expr alternatives = Literal.FALSE;
+  // With an unknown RLO, true also stands for a chain that only may have begun.
   private boolean begun;
+  private boolean inJumpList;
   private Expr accumulator = UNKNOWN;
   private Expr second = UNKNOWN;
 
@@ -52,6 +56,7 @@ final class StlParser {
     this.in = in;
     this.code = code;
     this.expressions = new Expressions(in, code, locals);
+    this.begun = code.takeOpenChain("");
   }
 
   /** Up to the next network, or the end of the block or text. */
@@ -61,15 +66,22 @@ final class StlParser {
         && (!in.peek().key().startsWith("END_") || in.peek(1).is(":"))) {
       code.line(in.peek().line());
       if (in.peek().isName() && in.peek(1).is(":")) {
-        code.label(in.next().text());
+        String label = in.next().text();
+        code.label(label);
         in.next();
         rlo = accumulator = second = UNKNOWN;
+        begun |= code.takeOpenChain(label) || !Logic.isFalse(alternatives);
+        alternatives = Literal.FALSE;
+        inJumpList = false;
       } else if (!in.accept(";")) {
         statement(mnemonic());
         if (hasMore()) {
           throw in.expected("the end of the statement");
         }
       }
+    }
+    if (begun) {
+      code.leaveChainOpen("");
     }
   }
 
@@ -126,7 +138,7 @@ final class StlParser {
       case "FP", "FN" -> {
         Expr signal = result();
         store(Kind.EDGE_MEMORY, Literal.TRUE, signal);
-        rlo = Logic.edge(signal, name.equals("FP"));
+        restart(Logic.edge(signal, name.equals("FP")));
         begun = true;
       }
       case "L" -> {
@@ -138,7 +150,15 @@ final class StlParser {
         write(Kind.ASSIGNMENT, Literal.TRUE, UNKNOWN);
         accumulator = second = UNKNOWN;
       }
-      case "JU", "SPA" -> code.jump(in.name(), Literal.TRUE);
+      case "JU", "SPA" -> jumpWithinChain(inJumpList ? IN_JUMP_LIST : Literal.TRUE);
+      case "JL", "SPL" -> {
+        jumpWithinChain(IN_JUMP_LIST);
+        inJumpList = true;
+      }
+      case "JBI", "SPBI", "JNBI", "SPBIN" -> {
+        code.jump(in.name(), Unknown.of(name, "this jump depends on the status word"));
+        restart(UNKNOWN);
+      }
       case "JC", "SPB", "JCB", "SPBB", "JCN", "SPBN", "JNB", "SPBNB" -> {
         code.jump(in.name(), name.contains("N") ? Logic.not(result()) : result());
         restart(Literal.TRUE);
@@ -155,18 +175,27 @@ final class StlParser {
     }
   }
 
+  /** Unlike a jump on the RLO, this does not end the logic chain. */
+  private void jumpWithinChain(Expr condition) {
+    String label = in.name();
+    if (begun) {
+      code.leaveChainOpen(label);
+    }
+    code.jump(label, condition);
+  }
+
   private void other(String name) {
     if (COMPARISON.matcher(name).matches()) {
       String operator = name.substring(0, name.length() - 1).replace("==", "=");
       // Whether a comparison joins a chain that has begun depends on the CPU's status word.
-      rlo =
-          begun
+      restart(
+          begun || !Logic.isFalse(alternatives)
               ? Unknown.of(name, "a comparison within a logic chain is not evaluated")
-              : new Binary(operator, second, accumulator);
+              : new Binary(operator, second, accumulator));
       begun = true;
     } else if (name.startsWith("J") || name.startsWith("SP") || name.equals("LOOP")) {
-      code.jump(in.name(), Unknown.of(name, "this jump depends on the status word"));
-      restart(UNKNOWN);
+      jumpWithinChain(Unknown.of(name, "this jump depends on the status word"));
+      accumulator = name.equals("LOOP") ? UNKNOWN : accumulator;
     } else {
       if (!ON_ACCUMULATORS.matcher(name).matches()) {
         code.gap("the STL instruction " + Json.excerpt(name) + " is not understood");
