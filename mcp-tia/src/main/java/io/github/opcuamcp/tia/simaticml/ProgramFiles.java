@@ -10,6 +10,7 @@ import io.github.opcuamcp.tia.internal.program.Names;
 import io.github.opcuamcp.tia.internal.source.SourceObject;
 import io.github.opcuamcp.tia.internal.source.Sources;
 import io.github.opcuamcp.tia.internal.source.SyntaxError;
+import io.github.opcuamcp.tia.internal.source.TextResources;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -111,7 +112,9 @@ public final class ProgramFiles {
           path.substring(0, path.length() - 3) + (path.endsWith("DCL") ? "RES" : "res");
       try {
         texts =
-            exists.test(resource) ? Sources.texts(decode(files.apply(resource), resource)) : texts;
+            exists.test(resource)
+                ? TextResources.read(decode(files.apply(resource), resource))
+                : texts;
       } catch (SyntaxError e) {
         throw refusal(e, resource);
       }

@@ -109,6 +109,19 @@ class ExplainTest {
   }
 
   @Test
+  void theStaleInputsOfABlockThatIsNotCalledAreNoBlockers() {
+    Program program =
+        Plc.program(
+            "a.scl",
+            "FUNCTION_BLOCK \"F\" VAR_INPUT go : Bool; END_VAR BEGIN IF #go THEN \"Out\" := TRUE; END_IF; END_FUNCTION_BLOCK DATA_BLOCK \"D\" \"F\" BEGIN END_DATA_BLOCK\n"
+                + Plc.main("IF \"Auto\" THEN \"D\"(go := \"a\"); END_IF;"));
+    Evaluation result =
+        Plc.explain(program, "Out", Map.of("Auto", false, "a", true, "D.go", false, "Out", false));
+    assertThat(causes(result)).containsExactly("Auto FALSE");
+    assertThat(result.contradictions()).isEmpty();
+  }
+
+  @Test
   void aControllerThatDisagreesIsReported() {
     Evaluation result = explain("\"m\" := \"a\"; \"Out\" := \"m\";", Map.of("a", true, "m", false));
     assertThat(causes(result)).containsExactly("m FALSE");

@@ -71,6 +71,20 @@ class SourcesTest {
   }
 
   @Test
+  void theTextsOfV20AreXml() {
+    String texts =
+        "<root>\n<Comment Id=\"MLC_1\">\n<MultiLanguageText Lang=\"en-US\">Hold: a &amp; b</MultiLanguageText><MultiLanguageText Lang=\"de-DE\"/></Comment></root>";
+    assertThat(Plc.files("a.s7dcl", SD, "a.s7res", texts).read("a.s7dcl").text())
+        .contains("// Title: Hold: a & b\n");
+    for (String broken :
+        List.of("<root>\n<Comment></root>", "<!DOCTYPE a [", "a: \"\\UFFFFFFFF\"")) {
+      assertThatThrownBy(() -> Plc.files("a.s7dcl", SD, "a.s7res", broken).read("a.s7dcl"))
+          .isInstanceOf(ToolException.class)
+          .hasMessageContaining("a.s7res, line");
+    }
+  }
+
+  @Test
   void aNetworkAsSdAndAsXmlIsTheSame() {
     String sd =
         "FUNCTION \"Test\" : Void NETWORK RUNG wire#powerrail Contact(\"Start\") Coil(\"Motor\") END_RUNG END_NETWORK END_FUNCTION";
@@ -165,6 +179,19 @@ class SourcesTest {
                   .map(Names::key)
                   .toList());
     }
+  }
+
+  @Test
+  void pragmasAreReadWithNoBreakSpacesAndInAnyLetterCase() {
+    assertThat(Plc.files("a.scl", SCL.replace(' ', '\u00A0')).read("a.scl").text())
+        .contains("{ExternalWritable=false}; // Turns");
+    assertThat(
+            Plc.references(
+                Plc.program(
+                    "a.s7dcl",
+                    "function F : void { s7_language := \"scl\" } network \"a\" := 1; end_network end_function"),
+                ""))
+        .containsExactly("a WRITE F ASSIGNMENT@1:1");
   }
 
   @Test

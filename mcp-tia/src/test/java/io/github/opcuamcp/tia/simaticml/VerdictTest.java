@@ -223,6 +223,15 @@ class VerdictTest {
   }
 
   @Test
+  void stlComparesTheBitsOfItsAccumulators() {
+    assertThat(stl("L W#16#8001; T `Word`; L `Word`; L 0; <I; = `Out`;")).isEqualTo(ON);
+    assertThat(stl("L W#16#8001; L 0; <D; = `Out`;")).isEqualTo(OFF);
+    assertThat(stl("L 2.5; L 1.0; >R; = `Out`;")).isEqualTo(ON);
+    assertThat(stl("L 2.5; L 3; >R; = `Out`;")).isEqualTo(UNKNOWN);
+    assertThat(stl("L -1; T #i; L #i; L 0; <D; = `Out`;")).isEqualTo(UNKNOWN);
+  }
+
+  @Test
   void mainRunsBeforeOtherProgramCycleObs() {
     String second = "ORGANIZATION_BLOCK `Main_1` BEGIN `Out` := `on`; END_ORGANIZATION_BLOCK\n";
     assertThat(scl(second, "`Out` := `off`;")).isEqualTo(ON);

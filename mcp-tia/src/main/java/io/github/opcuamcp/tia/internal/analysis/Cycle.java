@@ -357,6 +357,10 @@ public final class Cycle {
         || (Names.isAbsolute(address) && UNNAMED_ADDRESS.matcher(address).matches())) {
       limits.add(UNNAMED_WRITES);
     }
+    if (program.isUnsized(address)) {
+      limits.add(
+          "Some code writes tags whose types are not in the files, so they may overlap other tags.");
+    }
     events.add(event);
     byRoot.computeIfAbsent(bucket(target), key -> new ArrayList<>()).add(event);
   }

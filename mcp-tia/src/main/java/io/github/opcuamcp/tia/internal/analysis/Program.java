@@ -15,6 +15,7 @@ import io.github.opcuamcp.tia.internal.source.Sources;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -66,7 +67,7 @@ public final class Program {
   private final Map<Bits, Member> tagAt = new HashMap<>();
   private final IdentityHashMap<List<Member>, Map<String, Member>> byName = new IdentityHashMap<>();
   private final Set<String> duplicates = new LinkedHashSet<>();
-  private final List<String> unsized = new ArrayList<>();
+  private final Set<String> unsized = new HashSet<>();
 
   public Program(List<Block> all, List<Skipped> skipped) {
     this.all = all;
@@ -100,9 +101,7 @@ public final class Program {
       // A structure, or a value of 64 bits, has the address of its first bit.
       long size = tag.value().contains(".") && !tag.type().isEmpty() ? sizes.of(tag) : 0;
       if (size == Sizes.UNKNOWN) {
-        unsized.add(
-            Names.quoted(tag.name())
-                + " has a type whose size is not in the files, so it may overlap other tags.");
+        unsized.add(Names.key(tag.name()));
       }
       Bits.of(tag.value())
           .map(bits -> size == 0 ? bits : bits.withSize(size == Sizes.UNKNOWN ? 16 : size))
@@ -141,6 +140,11 @@ public final class Program {
     return bits != null ? bits : Bits.of(root).orElse(null);
   }
 
+  /** True for a tag whose type is not in the files, so that only its first word is known. */
+  boolean isUnsized(String root) {
+    return !unsized.isEmpty() && unsized.contains(Names.key(root));
+  }
+
   /** An address by the name of its tag, if it has one. */
   private String named(String root) {
     Member tag = Bits.of(root).map(tagAt::get).orElse(null);
@@ -157,7 +161,7 @@ public final class Program {
 
   /** What was not understood, or is not in the files, but for missing blocks. */
   public List<String> gaps() {
-    List<String> gaps = new ArrayList<>(unsized);
+    List<String> gaps = new ArrayList<>();
     for (Block block : all) {
       block
           .gaps()

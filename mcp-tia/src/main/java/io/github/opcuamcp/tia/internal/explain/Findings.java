@@ -48,6 +48,8 @@ public final class Findings {
 
   // Counts causes, also those that are met again.
   private int found;
+  // Above 0 within code that may not be running, whose variables may then hold anything.
+  private int supposed;
 
   Findings(Evaluator evaluator, Operand symbol) {
     this.evaluator = evaluator;
@@ -78,7 +80,7 @@ public final class Findings {
 
   private boolean contradicts(Operand operand, @Nullable Object live, @Nullable Object computed) {
     boolean differs = live != null && computed != null && !Evaluator.same(live, computed);
-    if (differs) {
+    if (differs && supposed == 0) {
       contradictions.add(
           operand.name()
               + " is "
@@ -102,11 +104,25 @@ public final class Findings {
     }
   }
 
+  private void suppose(Term term) {
+    supposed++;
+    explain(term);
+    supposed--;
+  }
+
   private void explainOnce(Term term, Object value) {
     if (term instanceof Constant constant && !constant.reason().isEmpty()) {
       add(constant.reason(), "TRUE", null);
     } else if (term instanceof Negation negation) {
       explain(negation.operand());
+    } else if (term instanceof Junction junction
+        && junction.operator().equals(Junction.WITHIN)
+        && !Boolean.TRUE.equals(evaluator.bool(junction.left()))) {
+      if (evaluator.bool(junction.left()) == null) {
+        suppose(junction.right());
+      } else {
+        explain(junction.left());
+      }
     } else if (term instanceof Junction junction) {
       for (Term side : List.of(junction.left(), junction.right())) {
         if (junction.operator().equals("XOR") || value.equals(evaluator.value(side))) {
@@ -175,7 +191,7 @@ public final class Findings {
       Boolean fires = evaluator.bool(assignment.guard());
       boolean constant = assignment.value() instanceof Constant;
       if (fires == null) {
-        explain(assignment.value()); // It has this value whether or not it fires.
+        suppose(assignment.value()); // It has this value whether or not it fires.
         continue;
       } else if (!fires && harmless.test(assignment)) {
         continue;

@@ -14,8 +14,11 @@ sealed interface Term {
 
   record Negation(Term operand) implements Term {}
 
-  /** AND, OR or XOR. */
-  record Junction(String operator, Term left, Term right) implements Term {}
+  /** AND, OR, XOR or WITHIN. */
+  record Junction(String operator, Term left, Term right) implements Term {
+    /** An AND whose left side says that a block runs, which the right side takes for granted. */
+    static final String WITHIN = "WITHIN";
+  }
 
   record Test(String operator, Term left, Term right, String text) implements Term {}
 

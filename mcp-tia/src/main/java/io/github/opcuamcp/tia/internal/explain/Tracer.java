@@ -23,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ final class Tracer {
   static final int MAX_OPERANDS = 3000;
   private static final int MAX_NESTING = 400;
   private static final int MAX_TERMS = 200_000;
-  private static final Set<String> COMPARISONS = Set.of("=", "<>", "<", "<=", ">", ">=");
+  private static final Pattern COMPARISON = Pattern.compile("(=|<>|[<>]=?)[IDR]?");
   private static final Term TRUE = new Constant(true, "");
 
   private record Context(int frame, int depth) {}
@@ -100,13 +101,7 @@ final class Tracer {
       Term right = term(binary.right(), frame, depth);
       return switch (binary.operator()) {
         case "AND", "OR", "XOR" -> new Junction(binary.operator(), left, right);
-        default ->
-            isLongTime(left) != isLongTime(right)
-                ? new Opaque(Logic.text(binary), "an LTime is in other units", List.of(left, right))
-                : COMPARISONS.contains(binary.operator())
-                    ? new Test(binary.operator(), left, right, Logic.text(binary))
-                    : new Opaque(
-                        Logic.text(binary), "arithmetic is not evaluated", List.of(left, right));
+        default -> comparison(binary, left, right);
       };
     }
     var operand = (Ref) expression;
@@ -120,10 +115,26 @@ final class Tracer {
     return operand(cycle.variable(frame, operand), frame.timeOf(operand), frame, depth);
   }
 
-  private static boolean isLongTime(Term term) {
-    return term instanceof Operand operand
-        && operand.member() != null
-        && operand.member().elementType().equals("LTime");
+  private static Term comparison(Binary binary, Term left, Term right) {
+    String operator = binary.operator();
+    List<String> types = List.of(typeOf(left), typeOf(right));
+    String obstacle = "";
+    if (!COMPARISON.matcher(operator).matches()) {
+      obstacle = "arithmetic is not evaluated";
+    } else if (types.contains("LTime") && !types.get(0).equals(types.get(1))) {
+      obstacle = "an LTime is in other units";
+    } else if ((operator.endsWith("D") && types.contains("Int"))
+        || ((operator.endsWith("D") || operator.endsWith("I")) && types.contains("SInt"))) {
+      obstacle = "STL loads a shorter number without its sign";
+    }
+    return obstacle.isEmpty()
+        ? new Test(operator, left, right, Logic.text(binary))
+        : new Opaque(Logic.text(binary), obstacle, List.of(left, right));
+  }
+
+  private static String typeOf(Term term) {
+    Member member = term instanceof Operand operand ? operand.member() : null;
+    return member == null ? "" : member.elementType();
   }
 
   private static Term constant(String text) {
@@ -249,7 +260,7 @@ final class Tracer {
       Frame looped = outermostLoop(event.frame(), reader);
       Term guard =
           looped == null
-              ? and(runs, own)
+              ? within(runs, own)
               : and(runs(looped, reader, next), inLoop(List.of(runs, own)));
       List<String> target = event.target();
       boolean covers =
@@ -325,14 +336,22 @@ final class Tracer {
     }
     return caller == null
         ? term(frame.guard(), frame, depth)
-        : and(runs(caller, reader, depth), term(frame.guard(), caller, depth));
+        : within(runs(caller, reader, depth), term(frame.guard(), caller, depth));
   }
 
   private static boolean isAlways(Term guard) {
     return guard instanceof Constant constant && constant.value().equals(true);
   }
 
+  private static Term within(Term runs, Term guard) {
+    return both(Junction.WITHIN, runs, guard);
+  }
+
   private static Term and(Term left, Term right) {
-    return isAlways(left) ? right : isAlways(right) ? left : new Junction("AND", left, right);
+    return both("AND", left, right);
+  }
+
+  private static Term both(String operator, Term left, Term right) {
+    return isAlways(left) ? right : isAlways(right) ? left : new Junction(operator, left, right);
   }
 }

@@ -121,7 +121,26 @@ final class Values {
     return value instanceof Boolean bool ? bool : null;
   }
 
+  /** STL takes the bits of an accumulator for an Int, a DInt or a Real, whatever was loaded. */
+  private static @Nullable Object asStlSees(@Nullable Object value, char type) {
+    if (!(value instanceof Number number)) {
+      return null;
+    }
+    boolean whole = plain(number) instanceof BigDecimal exact && exact.scale() == 0;
+    if (type == 'R') {
+      return whole && number.doubleValue() != 0 ? null : number;
+    }
+    return whole ? BigDecimal.valueOf(type == 'I' ? number.shortValue() : number.intValue()) : null;
+  }
+
   static @Nullable Boolean compare(String operator, @Nullable Object left, @Nullable Object right) {
+    char last = operator.charAt(operator.length() - 1);
+    if (Character.isLetter(last)) {
+      return compare(
+          operator.substring(0, operator.length() - 1),
+          asStlSees(left, last),
+          asStlSees(right, last));
+    }
     if (left instanceof Number one && right instanceof Number other) {
       if (Double.isNaN(one.doubleValue())
           || Double.isNaN(other.doubleValue())

@@ -48,7 +48,9 @@ public sealed interface Expr {
 
   record Not(Expr operand) implements Expr {}
 
-  /** AND, OR, XOR, a comparison or arithmetic, with SCL's operator. */
+  /**
+   * AND, OR, XOR, a comparison or arithmetic, with SCL's operator. STL's comparisons add I, D or R.
+   */
   record Binary(String operator, Expr left, Expr right) implements Expr {}
 
   /** What cannot be worked out from a snapshot of values, and what it depends on. */

@@ -1,10 +1,12 @@
 package io.github.opcuamcp.tia.internal.source;
 
+import com.google.common.base.CharMatcher;
 import io.github.opcuamcp.core.json.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,7 +15,8 @@ final class Cursor {
   static final int MAX_NESTING = 100;
 
   private static final Pattern SETTING =
-      Pattern.compile("(\\w++)\\s*+:=\\s*+(?:'([^']*+)'|\"([^\"]*+)\"|([^;,\\]\\s]++))");
+      Pattern.compile(
+          "(\\w++)[\\s\\h]*+:=[\\s\\h]*+(?:'([^']*+)'|\"([^\"]*+)\"|([^;,\\]\\s\\h]++))");
 
   private final String text;
   private final List<Token> tokens;
@@ -121,12 +124,12 @@ final class Cursor {
     return spelled.indexOf('\n') < 0 ? spelled : spelled.replaceAll("\\s*\n\\s*", " ");
   }
 
-  /** The settings of the pragmas just before the next token. */
+  /** The settings of the pragmas just before the next token, by names in any letter case. */
   Map<String, String> pragmas() {
-    Map<String, String> settings = Map.of();
+    Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (int i = previous + 1; i < at; i++) {
       if (tokens.get(i).type() == Token.Type.PRAGMA) {
-        settings = settings.isEmpty() ? new LinkedHashMap<>() : settings;
+
         settings.putAll(settings(tokens.get(i).text()));
       }
     }
@@ -190,7 +193,7 @@ final class Cursor {
   String trailingComment() {
     Token next = tokens.get(previous + 1);
     return isAside(next.type()) && next.type() != Token.Type.PRAGMA && next.line() == last().line()
-        ? next.text().strip()
+        ? CharMatcher.whitespace().trimFrom(next.text())
         : "";
   }
 

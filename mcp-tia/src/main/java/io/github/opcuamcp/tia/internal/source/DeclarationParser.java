@@ -123,7 +123,7 @@ final class DeclarationParser {
   }
 
   private void member(String section, String remanence, List<Member> members) {
-    Map<String, String> pragmas = new LinkedHashMap<>(in.pragmas());
+    Map<String, String> pragmas = in.pragmas();
     List<String> names = new ArrayList<>(1);
     do {
       names.add(in.at(Token.Type.LOCAL) ? in.next().text() : in.name());

@@ -161,7 +161,11 @@ public final class Lexer {
       }
     }
     int index = SINGLES.indexOf(first);
-    if (index < 0) {
+    if (first == '\0') {
+      throw error(
+          "this NUL suggests UTF-16 without a byte order mark; pass charset, such as UTF-16LE",
+          false);
+    } else if (index < 0) {
       throw error("the character U+%04X has no meaning here".formatted((int) first), false);
     }
     add(Token.Type.SIGN, SIGNS.get(index), SIGNS.get(index), at + 1);
@@ -209,7 +213,7 @@ public final class Lexer {
     add(Token.Type.WORD, word, key, end);
     if (!isMember && (key.equals("TITLE") || key.equals("REGION") || key.equals("END_REGION"))) {
       int from = at;
-      while (peek(from) == ' ' || peek(from) == '\t') {
+      while (peek(from) == '\t' || Character.isSpaceChar(peek(from))) {
         from++;
       }
       boolean title = key.equals("TITLE");

@@ -165,7 +165,7 @@ final class RungParser {
   }
 
   private Gate.Source element(Gate.@Nullable Source flow) {
-    Map<String, String> pragmas = new LinkedHashMap<>(in.pragmas());
+    Map<String, String> pragmas = in.pragmas();
     boolean negated = in.at("NOT") && !in.peek(1).is("(") && in.accept("NOT");
     pragmas.putAll(in.pragmas());
     Token first = in.peek();

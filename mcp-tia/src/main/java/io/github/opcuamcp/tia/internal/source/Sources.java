@@ -1,28 +1,15 @@
 package io.github.opcuamcp.tia.internal.source;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.base.CharMatcher;
 import io.github.opcuamcp.tia.internal.program.Code;
 import io.github.opcuamcp.tia.internal.program.Expr;
 import io.github.opcuamcp.tia.internal.program.Names;
-import java.io.StringReader;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.MappingNode;
-import org.yaml.snakeyaml.nodes.Node;
-import org.yaml.snakeyaml.nodes.NodeTuple;
-import org.yaml.snakeyaml.nodes.ScalarNode;
-import org.yaml.snakeyaml.nodes.SequenceNode;
 
 /** The entry points of the parsers. Each throws {@link SyntaxError}. */
 public final class Sources {
@@ -101,55 +88,6 @@ public final class Sources {
       return in.at(Token.Type.END) ? Optional.of(operand) : Optional.empty();
     } catch (SyntaxError e) {
       return Optional.empty();
-    }
-  }
-
-  /** The texts of a .s7res file by their ids, with their languages if they differ. */
-  public static Map<String, String> texts(String resource) {
-    var options = new LoaderOptions();
-    options.setCodePointLimit(Integer.MAX_VALUE);
-    Map<String, String> texts = new HashMap<>();
-    try {
-      if (new Yaml(options).compose(new StringReader(resource)) instanceof MappingNode root) {
-        for (NodeTuple list : root.getValue()) {
-          if (list.getValueNode() instanceof SequenceNode entries) {
-            entries.getValue().forEach(entry -> addText(entry, texts));
-          }
-        }
-      }
-    } catch (YAMLException e) {
-      var at =
-          e instanceof org.yaml.snakeyaml.error.MarkedYAMLException marked
-              ? marked.getProblemMark()
-              : null;
-      throw new SyntaxError(
-          at == null ? 1 : at.getLine() + 1,
-          at == null ? 1 : at.getColumn() + 1,
-          "this is not the YAML of a .s7res file",
-          false);
-    }
-    return texts;
-  }
-
-  private static void addText(Node entry, Map<String, String> texts) {
-    Map<String, String> languages = new LinkedHashMap<>();
-    for (NodeTuple pair :
-        entry instanceof MappingNode map ? map.getValue() : List.<NodeTuple>of()) {
-      if (pair.getKeyNode() instanceof ScalarNode key
-          && pair.getValueNode() instanceof ScalarNode value
-          && !value.getValue().isEmpty()) {
-        languages.put(key.getValue(), value.getValue());
-      }
-    }
-    String id = languages.remove("id");
-    if (id != null) {
-      texts.put(
-          id,
-          Set.copyOf(languages.values()).size() == 1
-              ? languages.values().iterator().next()
-              : languages.entrySet().stream()
-                  .map(text -> "[" + text.getKey() + "] " + text.getValue())
-                  .collect(joining(" ")));
     }
   }
 }

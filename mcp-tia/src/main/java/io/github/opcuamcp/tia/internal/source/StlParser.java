@@ -186,7 +186,7 @@ final class StlParser {
 
   private void other(String name) {
     if (COMPARISON.matcher(name).matches()) {
-      String operator = name.substring(0, name.length() - 1).replace("==", "=");
+      String operator = name.replace("==", "=");
       // Whether a comparison joins a chain that has begun depends on the CPU's status word.
       restart(
           begun || !Logic.isFalse(alternatives)
