@@ -12,7 +12,6 @@ import io.github.opcuamcp.core.approval.Approver;
 import io.github.opcuamcp.core.audit.AuditFile;
 import io.github.opcuamcp.core.audit.AuditSink;
 import io.github.opcuamcp.core.call.CallRunner;
-import io.github.opcuamcp.core.call.PlantTimeFilter;
 import io.github.opcuamcp.core.call.ToolFilter;
 import io.github.opcuamcp.core.internal.pki.ClientCertificate;
 import io.github.opcuamcp.core.internal.pki.TrustStore;
@@ -51,7 +50,7 @@ record CoreModule() implements Module {
     OptionalBinder.newOptionalBinder(binder, Approver.class);
     OptionalBinder.newOptionalBinder(binder, ApprovalInbox.class);
     Multibinder.newSetBinder(binder, Contribution.class);
-    Multibinder.newSetBinder(binder, ToolFilter.class).addBinding().to(PlantTimeFilter.class);
+    Multibinder.newSetBinder(binder, ToolFilter.class);
     Provider<CoreSettings> settings = binder.getProvider(CoreSettings.class);
     Provider<Clock> clock = binder.getProvider(Clock.class);
     Provider<PlantTime> plantTime = () -> new PlantTime(settings.get().timeZone(), clock.get());

@@ -1,16 +1,21 @@
 package io.github.opcuamcp.host;
 
+import org.junit.jupiter.api.Tag;
 import static io.github.opcuamcp.testkit.ToolHarness.arguments;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.demo.plant.DemoPlant;
+import io.github.opcuamcp.demo.plant.PlantOptions;
 import io.github.opcuamcp.testkit.HostProcess;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -24,7 +29,13 @@ class LimitsIT {
 
   @BeforeAll
   static void start(@TempDir Path state) {
-    plant = DemoPlant.start();
+    plant = DemoPlant.start(PlantOptions.DEFAULT.withExtraTags(3000));
+    var large = plant.namespace().folder(NodeIds.ObjectsFolder, "Large");
+    for (int size : List.of(200_000, 600_000)) {
+      var wave = new Double[size];
+      Arrays.fill(wave, 0.5);
+      plant.namespace().variable(large, "Wave" + size, NodeIds.Double, wave);
+    }
     host = HostProcess.serve(state, "--max-reply-bytes", "4000000");
     connect("plant");
   }
@@ -60,6 +71,59 @@ class LimitsIT {
 
   private static void connect(String name) {
     host.ok("Connect", "endpointUrl", plant.url(), "securityMode", "None", "name", name);
+  }
+
+  @Test
+  void anArrayBeyondTheHeapIsPassedOverAndItsNeighboursAreRead() {
+    String huge = DemoPlant.node("Large.Wave600000");
+    JsonNode results = host.ok("ReadValues", "nodeIds", List.of(huge, NODE), "sessionName", "plant").get("results");
+    assertThat(results.findValuesAsText("statusCode")).containsExactly("BadResponseTooLarge", "Good");
+    assertThat(results.at("/1/value").asInt()).isEqualTo(255);
+    assertThat(host.ok("ReadValue", "nodeId", huge, "indexRange", "599998:599999", "sessionName", "plant").get("value")).hasToString("[0.5,0.5]");
+  }
+
+  @Test
+  @Tag("interop")
+  void noMixOfSmallCallsWithLargeAnswersExhaustsTheHeap() {
+    String fits = DemoPlant.node("Large.Wave200000");
+    String huge = DemoPlant.node("Large.Wave600000");
+    List<JsonNode> calls =
+        List.of(
+            call("ReadValue", "nodeId", fits),
+            
+            call("ReadValues", "nodeIds", List.of(fits, huge)),
+            call("ReadTree", "nodeId", DemoPlant.node("Large")),
+            call("ReadTree", "nodeId", DemoPlant.node("Tags")),
+            call("BrowseAll", "nodeId", DemoPlant.node("Tags")),
+            call(
+                "CompareValues",
+                "a",
+                arguments("nodeId", DemoPlant.node("Large")),
+                "b",
+                arguments("nodeId", DemoPlant.node("Large"))),
+            
+            call(
+                "read_opcua_history",
+                "node_id",
+                DemoPlant.node("Line2.Oven.Temperature"),
+                "start_time",
+                "-72h",
+                "num_values",
+                10_000));
+    List<CompletableFuture<JsonNode>> replies =
+        IntStream.range(0, 4 * calls.size())
+            .mapToObj(i -> host.request("tools/call", calls.get(i % calls.size())))
+            .toList();
+    assertThat(replies).map(reply -> HostProcess.text(reply.join().get("result")).path("message").asText("answered")).containsOnly("answered");
+  }
+
+  private static JsonNode call(String tool, Object... keysAndValues) {
+    return arguments(
+        "name",
+        tool,
+        "arguments",
+        arguments(keysAndValues)
+            .put(tool.contains("history") ? "session_name" : "sessionName", "plant"));
   }
 
   @Test

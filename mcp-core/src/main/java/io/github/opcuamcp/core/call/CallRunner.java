@@ -9,6 +9,7 @@ import com.google.inject.Scopes;
 import io.github.opcuamcp.core.approval.Approvals;
 import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.policy.Access;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.tool.ChangeTool;
@@ -37,6 +38,7 @@ public final class CallRunner {
   private final PolicyFilter policy;
   private final ChangeFilter changes;
   private final AuditTrail audit;
+  private final PlantTime time;
   private final int maxReplyBytes;
 
   @Inject
@@ -45,7 +47,9 @@ public final class CallRunner {
       PolicyFilter policy,
       ChangeFilter changes,
       AuditTrail audit,
-      CoreSettings settings) {
+      CoreSettings settings,
+      PlantTime time) {
+    this.time = time;
     this.audit = audit;
     this.hostFilters = List.copyOf(hostFilters);
     this.policy = policy;
@@ -69,6 +73,8 @@ public final class CallRunner {
   public <A, R> Reply run(BoundTool<A, R> tool, JsonNode json, CallContext context) {
     ToolSpec spec = tool.spec();
     var call = new RunningCall(context, spec.timeout(), maxReplyBytes, true);
+    call.measureIn(time);
+    call.setUnderWay(true);
     Reply reply;
     try {
       A arguments = tool.decode(PathArguments.marked(json, tool.tool().argumentType()));
@@ -100,6 +106,8 @@ public final class CallRunner {
       reply = Reply.of(e);
     } catch (RuntimeException | LinkageError | VirtualMachineError | AssertionError e) {
       reply = Reply.of(unexpected(spec.name(), e, call));
+    } finally {
+      call.setUnderWay(false);
     }
     return ReplyBudget.enforce(ForeignText.flagged(reply, call.replyBudget()), call);
   }

@@ -36,6 +36,7 @@ public final class RunningCall implements ToolCall {
   private boolean hasServerTimeout;
   private volatile int budget;
   private volatile boolean changeApplied;
+  private volatile boolean underWay;
   private volatile @Nullable PlantTime plantTime;
   private double lastProgress = Double.NEGATIVE_INFINITY;
   private long lastProgressAt = System.nanoTime() - POLL_NANOS;
@@ -59,6 +60,16 @@ public final class RunningCall implements ToolCall {
 
   List<Reply.Image> images() {
     return images;
+  }
+
+  /** True for a tool's call until it has its reply, and never for a detached one. */
+  @Internal
+  public boolean isUnderWay() {
+    return underWay;
+  }
+
+  void setUnderWay(boolean value) {
+    underWay = value;
   }
 
   void markChangeApplied() {

@@ -6,8 +6,10 @@ import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.platform.wire.ServerText;
 import io.github.opcuamcp.core.internal.platform.wire.WireApplication;
 import io.github.opcuamcp.core.internal.platform.wire.WireContext;
+import io.github.opcuamcp.core.tool.ToolCall;
 import io.netty.channel.Channel;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -59,23 +61,39 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
   private final Set<UInteger> awaited = ConcurrentHashMap.newKeySet();
   private final Set<Consumer<NotificationMessage>> readers = new CopyOnWriteArraySet<>();
   private final OpenRequests open = new OpenRequests();
+  private final Map<UInteger, ToolCall> reading = new ConcurrentHashMap<>();
+  private final LargeAnswers large;
   private final ServerText text;
   private final int maxResponseBytes;
   private volatile @Nullable NodeId lastCreated;
   private volatile long heardAt = System.nanoTime();
 
   public AtMostOnceTransport(OpcTcpClientTransportConfig config) {
-    this(config, ServerText.UTF8, Integer.MAX_VALUE);
+    this(config, ServerText.UTF8, Integer.MAX_VALUE, new LargeAnswers());
   }
 
-  AtMostOnceTransport(OpcTcpClientTransportConfig config, ServerText text, int maxResponseBytes) {
+  AtMostOnceTransport(
+      OpcTcpClientTransportConfig config,
+      ServerText text,
+      int maxResponseBytes,
+      LargeAnswers large) {
     super(config);
+    this.large = large;
     this.text = text;
     this.maxResponseBytes = maxResponseBytes;
   }
 
   ServerText text() {
     return text;
+  }
+
+  LargeAnswers largeAnswers() {
+    return large;
+  }
+
+  private boolean hasRoom(UInteger handle, int bytes) {
+    ToolCall call = reading.get(handle);
+    return call == null || large.admit(call, bytes);
   }
 
   OpenRequests openRequests() {
@@ -86,7 +104,9 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
   public CompletableFuture<Unit> connect(ClientApplicationContext context) {
     return super.connect(
             new WireApplication(
-                context, new WireContext(context.getEncodingContext(), text, maxResponseBytes)))
+                context,
+                new WireContext(
+                    context.getEncodingContext(), text, maxResponseBytes, this::hasRoom)))
         .whenComplete(
             (connected, failure) -> {
               if (failure == null) {
@@ -195,6 +215,14 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
     UInteger handle = request.getRequestHeader().getRequestHandle();
     awaited.add(handle);
     return sendRequestMessage(request).whenComplete((response, failure) -> awaited.remove(handle));
+  }
+
+  /** The same for a call, whose answer is dropped if it is large and has no room. */
+  CompletableFuture<UaResponseMessageType> sendAwaited(
+      UaRequestMessageType request, ToolCall call) {
+    UInteger handle = request.getRequestHeader().getRequestHandle();
+    reading.put(handle, call);
+    return sendAwaited(request).whenComplete((response, failure) -> reading.remove(handle));
   }
 
   /** Milo passes each answer through an executor, in case a callback blocks. Ours do not. */

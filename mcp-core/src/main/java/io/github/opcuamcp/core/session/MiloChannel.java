@@ -84,6 +84,14 @@ final class MiloChannel implements ServiceChannel {
   }
 
   @Override
+  public CompletableFuture<UaResponseMessageType> send(
+      Function<RequestHeader, UaRequestMessageType> request, Duration timeout, ToolCall call) {
+    return isOpen() && client.getTransport() instanceof AtMostOnceTransport transport
+        ? watched(transport.sendAwaited(request.apply(header(timeout)), call))
+        : send(request, timeout);
+  }
+
+  @Override
   public CompletableFuture<UaResponseMessageType> sendOnce(
       Function<RequestHeader, UaRequestMessageType> request, ToolCall call) {
     if (!(client.getTransport() instanceof AtMostOnceTransport transport)) {

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.session;
 
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.time.Duration;
@@ -19,6 +20,13 @@ public interface ServiceChannel {
   /** Sends a request that may be lost or repeated without harm. */
   CompletableFuture<UaResponseMessageType> send(
       Function<RequestHeader, UaRequestMessageType> request, Duration timeout);
+
+  /** The same on behalf of a call, which large answers count against. */
+  @Internal
+  default CompletableFuture<UaResponseMessageType> send(
+      Function<RequestHeader, UaRequestMessageType> request, Duration timeout, ToolCall call) {
+    return send(request, timeout);
+  }
 
   /**
    * Sends a change now or never.

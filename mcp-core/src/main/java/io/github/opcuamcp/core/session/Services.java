@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.session;
 
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.google.common.base.Throwables;
+import io.github.opcuamcp.core.call.RunningCall;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -22,6 +23,7 @@ import org.eclipse.milo.opcua.stack.core.UaServiceFaultException;
 import org.eclipse.milo.opcua.stack.core.types.UaRequestMessageType;
 import org.eclipse.milo.opcua.stack.core.types.UaResponseMessageType;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.RequestHeader;
 import org.jspecify.annotations.Nullable;
 
@@ -108,13 +110,30 @@ record Services(String name, SessionState state, ToolCall call) {
       Class<T> type,
       Function<RequestHeader, UaRequestMessageType> request,
       @Nullable Consumer<T> ifAbandoned) {
-    return answer(type, send(request), ifAbandoned);
+    while (true) {
+      try {
+        return answer(type, send(request), ifAbandoned);
+      } catch (ToolException e) {
+        if (!e.is(ErrorKind.SERVICE)
+            || !e.statusCode().equals(Optional.of("BadOutOfMemory"))
+            || !state.largeAnswers().wasDropped(call)) {
+          throw e;
+        } else if (type != ReadResponse.class) {
+          // A page of history may have used up its continuation point.
+          throw new ToolException(
+                  ErrorKind.BUSY,
+                  "Other calls hold too many large values for this one's to fit in memory.")
+              .withHint("Wait for some replies, then repeat the call.");
+        }
+        state.largeAnswers().awaitRoom((RunningCall) call);
+      }
+    }
   }
 
   CompletableFuture<UaResponseMessageType> send(
       Function<RequestHeader, UaRequestMessageType> request) {
     call.checkpoint();
-    return state.channel().send(request, call.remaining().plus(GRACE));
+    return state.channel().send(request, call.remaining().plus(GRACE), call);
   }
 
   <T> T answer(

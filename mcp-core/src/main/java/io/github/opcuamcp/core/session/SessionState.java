@@ -38,6 +38,7 @@ final class SessionState {
   private final Optional<Duration> timeout;
   private final ServerText text;
   private final OpenRequests open;
+  private final LargeAnswers large;
   private final Turns browsing = new Turns();
   private final Map<Batch, BatchLimit> limits = new ConcurrentHashMap<>();
   private final Map<Class<?>, Object> caches = new ConcurrentHashMap<>();
@@ -51,9 +52,11 @@ final class SessionState {
         instanceof AtMostOnceTransport transport) {
       text = transport.text();
       open = transport.openRequests();
+      large = transport.largeAnswers();
     } else {
       text = new ServerText(options.charset());
       open = new OpenRequests();
+      large = new LargeAnswers();
     }
   }
 
@@ -63,6 +66,10 @@ final class SessionState {
 
   ServerText text() {
     return text;
+  }
+
+  LargeAnswers largeAnswers() {
+    return large;
   }
 
   OpenRequests openRequests() {

@@ -48,6 +48,7 @@ final class StackThreads implements AutoCloseable {
   private final EventLoopGroup loop = new NioEventLoopGroup(2, named("io"));
   private final Set<OpcUaClient> clients = ConcurrentHashMap.newKeySet();
 
+  private final LargeAnswers large = new LargeAnswers();
   private final RsaPssProvider algorithms = RsaPssProvider.install();
 
   StackThreads() {
@@ -81,7 +82,8 @@ final class StackThreads implements AutoCloseable {
             new AtMostOnceTransport(
                 configure(OpcTcpClientTransportConfig.newBuilder()).build(),
                 text,
-                Connector.MAX_MESSAGE_BYTES));
+                Connector.MAX_MESSAGE_BYTES,
+                large));
     clients.add(client);
     return client;
   }

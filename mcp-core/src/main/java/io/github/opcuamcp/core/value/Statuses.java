@@ -97,7 +97,7 @@ public final class Statuses {
       case "BadDecodingError" ->
           "The server sent a malformed value, such as a matrix that was never set. Other values are not affected.";
       case "BadResponseTooLarge", "BadEncodingLimitsExceeded" ->
-          "It is larger than one message. Read an array in parts with indexRange, such as 0:9999.";
+          "It is larger than one message, or than this host's memory allows. Read an array in parts with indexRange, such as 0:9999.";
       default -> "";
     };
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.call.BoundTool;
+import io.github.opcuamcp.core.internal.platform.turn.Pace;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.http.internal.login.Refusal;
@@ -36,6 +37,7 @@ final class McpEndpoint {
   private static final String VERSION = "MCP-Protocol-Version";
 
   private final Questions questions = new Questions();
+  private final Pace pace = new Pace();
   private final ToolSet tools;
   private final Transports transports;
   private final Visits visits;
@@ -118,7 +120,9 @@ final class McpEndpoint {
     }
 
     var ok = new AtomicBoolean();
-    try (var hangUp = new HangUp(request);
+    // What is no tool call, such as a person's answer, must not wait behind the calls.
+    try (Pace.Place unused = pace.enter(() -> tool.isEmpty() || call.isCancelled());
+        var hangUp = new HangUp(request);
         Questions.Asking asking = questions.during(modern ? "" : session)) {
       var outlet =
           new Outlet(

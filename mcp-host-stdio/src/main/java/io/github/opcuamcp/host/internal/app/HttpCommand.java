@@ -2,21 +2,16 @@ package io.github.opcuamcp.host.internal.app;
 
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
-import com.google.common.util.concurrent.Uninterruptibles;
-import io.github.opcuamcp.core.ToolSet;
-import io.github.opcuamcp.core.approval.ApprovalRequest;
 import io.github.opcuamcp.host.internal.protocol.Introduction;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.Misuse;
 import io.github.opcuamcp.host.internal.settings.Settings;
 import io.github.opcuamcp.http.HttpHost;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 
 /** {@code serve --http}: one host for a site, until a signal ends it. */
 final class HttpCommand {
-  private static final Duration LOOK = Duration.ofSeconds(5);
 
   private HttpCommand() {}
 
@@ -57,7 +52,7 @@ final class HttpCommand {
                     + "). Choose a free port, and an address of this machine.");
         return 1;
       }
-      return reportProblems(app.tools(), shell);
+      return RecordCommand.reportProblems(app.tools(), shell);
     }
   }
 
@@ -72,23 +67,6 @@ final class HttpCommand {
       return address;
     } catch (IllegalArgumentException e) {
       throw new Misuse(usage);
-    }
-  }
-
-  /** Nobody asks a service how its recorder is doing, so trouble goes to the log. */
-  private static int reportProblems(ToolSet tools, Shell shell) {
-    List<String> told = List.of();
-    while (true) {
-      Uninterruptibles.sleepUninterruptibly(LOOK);
-      List<String> problems =
-          tools.services().stream()
-              .flatMap(service -> service.health().problems().stream())
-              .toList();
-      if (!problems.equals(told)) {
-        (problems.isEmpty() ? List.of("All is well again.") : problems)
-            .forEach(text -> shell.err().println(ApprovalRequest.visible(text)));
-        told = problems;
-      }
     }
   }
 }

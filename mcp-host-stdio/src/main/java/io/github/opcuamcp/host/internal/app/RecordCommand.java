@@ -1,6 +1,7 @@
 package io.github.opcuamcp.host.internal.app;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.approval.ApprovalRequest;
 import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
@@ -26,18 +27,23 @@ final class RecordCommand {
       host.tools().services().forEach(BackgroundService::unattended);
       host.tools().start();
       shell.out().println("Running until stopped.");
-      List<String> told = List.of();
-      while (true) {
-        Uninterruptibles.sleepUninterruptibly(LOOK);
-        List<String> problems =
-            host.tools().services().stream()
-                .flatMap(service -> service.health().problems().stream())
-                .toList();
-        if (!problems.equals(told)) {
-          (problems.isEmpty() ? List.of("All is well again.") : problems)
-              .forEach(text -> shell.err().println(ApprovalRequest.visible(text)));
-          told = problems;
-        }
+      return reportProblems(host.tools(), shell);
+    }
+  }
+
+  /** Nobody asks a service how its recorder is doing, so trouble goes to the log. Never returns. */
+  static int reportProblems(ToolSet tools, Shell shell) {
+    List<String> told = List.of();
+    while (true) {
+      Uninterruptibles.sleepUninterruptibly(LOOK);
+      List<String> problems =
+          tools.services().stream()
+              .flatMap(service -> service.health().problems().stream())
+              .toList();
+      if (!problems.equals(told)) {
+        (problems.isEmpty() ? List.of("All is well again.") : problems)
+            .forEach(text -> shell.err().println(ApprovalRequest.visible(text)));
+        told = problems;
       }
     }
   }

@@ -2,6 +2,7 @@ package io.github.opcuamcp.host.internal.stdio;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.opcuamcp.core.internal.platform.turn.Pace;
 import io.github.opcuamcp.host.internal.protocol.Message;
 import java.time.Duration;
 import java.util.Map;
@@ -48,7 +49,7 @@ final class InFlight {
   }
 
   private final Map<Object, Request> byId = new ConcurrentHashMap<>();
-  private final Pace pace = new Pace(Runtime.getRuntime().maxMemory());
+  private final Pace pace = new Pace();
   private final AtomicInteger count = new AtomicInteger();
   private final AtomicLong weight = new AtomicLong();
   private final ExecutorService workers =
@@ -74,11 +75,10 @@ final class InFlight {
     workers.execute(
         () -> {
           request.runOn(Thread.currentThread());
-          try {
-            pace.await(request::isCancelled);
+          try (Pace.Place unused = pace.enter(request::isCancelled)) {
             work.accept(request);
           } finally {
-            pace.leave();
+
             request.runOn(null);
             byId.remove(id, request);
             count.decrementAndGet();

@@ -12,6 +12,8 @@ public final class Fonts {
   private Fonts() {}
 
   /**
+   * Fails unless this machine can draw text.
+   *
    * @param kind the error's kind if it cannot
    * @param without what the caller can still do
    */

@@ -25,6 +25,9 @@ import org.eclipse.milo.opcua.stack.core.types.UaStructuredType;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadResponse;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReadResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.ResponseHeader;
 import org.eclipse.milo.opcua.stack.core.types.structured.ServiceFault;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +40,24 @@ import org.slf4j.LoggerFactory;
  *
  * <p>Milo closes the connection on a response that it cannot decode. Here that response becomes the
  * fault {@code BadUnknownResponse}, and one of over {@code maxResponseBytes} {@code
- * BadResponseTooLarge}.
+ * BadResponseTooLarge}. Large values that have no {@code room} become {@code BadOutOfMemory}.
  */
-public record WireContext(EncodingContext plain, ServerText text, int maxResponseBytes)
+public record WireContext(EncodingContext plain, ServerText text, int maxResponseBytes, Room room)
     implements EncodingContext {
+  /** Says whether the large answer to a request may be decoded now. */
+  public interface Room {
+    boolean admits(UInteger requestHandle, int bytes);
+  }
+
+  private static final int LARGE_BYTES = 512 << 10;
+
   // Milo has no getter for these. If a host's Milo lacks the fields, its own coders are used.
   private static final Optional<Field> DECODER_BUFFER = buffer(OpcUaBinaryDecoder.class);
   private static final Optional<Field> ENCODER_BUFFER = buffer(OpcUaBinaryEncoder.class);
+
+  public WireContext(EncodingContext plain, ServerText text, int maxResponseBytes) {
+    this(plain, text, maxResponseBytes, (handle, bytes) -> true);
+  }
 
   /** For the structures of namespace 0. */
   public static WireContext standard(ServerText text) {
@@ -106,6 +120,8 @@ public record WireContext(EncodingContext plain, ServerText text, int maxRespons
       boolean response = UaResponseMessageType.class.isAssignableFrom(own.getType());
       if (response && bytes.get().readableBytes() > wire.maxResponseBytes) {
         return fault(StatusCodes.Bad_ResponseTooLarge);
+      } else if (!hasRoom(bytes.get())) {
+        return fault(StatusCodes.Bad_OutOfMemory);
       }
       try {
         return own.decode(wire.plain, new WireDecoder(wire.plain, wire.text, bytes.get(), true));
@@ -114,8 +130,20 @@ public record WireContext(EncodingContext plain, ServerText text, int maxRespons
           throw e;
         }
         LoggerFactory.getLogger(WireContext.class).debug("A response cannot be decoded", e);
-        return fault(StatusCodes.Bad_UnknownResponse);
+        return fault(
+            e instanceof WireDecoder.TooManyItems
+                ? StatusCodes.Bad_ResponseTooLarge
+                : StatusCodes.Bad_UnknownResponse);
       }
+    }
+
+    private boolean hasRoom(ByteBuf message) {
+      return message.readableBytes() < LARGE_BYTES
+          || (own.getType() != ReadResponse.class && own.getType() != HistoryReadResponse.class)
+          // A ResponseHeader starts with a time, and then the request's handle.
+          || wire.room.admits(
+              uint(message.getUnsignedIntLE(message.readerIndex() + Long.BYTES)),
+              message.readableBytes());
     }
 
     private static ServiceFault fault(long status) {

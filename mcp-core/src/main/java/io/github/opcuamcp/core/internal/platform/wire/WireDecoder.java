@@ -6,6 +6,7 @@ import com.google.common.math.LongMath;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
@@ -28,6 +29,19 @@ public final class WireDecoder extends OpcUaBinaryDecoder {
   private static final Variant MALFORMED =
       new Variant(new StatusCode(StatusCodes.Bad_DecodingError));
 
+  /**
+   * An item takes some 64 bytes on its way to JSON, and one value may take a quarter of the heap.
+   */
+  private static final long MAX_ITEMS = Runtime.getRuntime().maxMemory() / 256;
+
+  /** The bytes of Boolean to Double, by type id. */
+  private static final int[] WIDTHS = {0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
+
+  /** The values of one message have more items together than the heap has room for. */
+  @SuppressWarnings("serial") // Never serialized.
+  static final class TooManyItems extends RuntimeException {}
+
+  private long items;
   private final boolean lenient;
   private ServerText text;
   private ByteBuf bytes;
@@ -70,6 +84,9 @@ public final class WireDecoder extends OpcUaBinaryDecoder {
 
   @Override
   public DataValue decodeDataValue() {
+    if (lenient && isTooLong()) {
+      return skipDataValue();
+    }
     int before = malformed;
     DataValue read = super.decodeDataValue();
     return malformed == before
@@ -83,6 +100,43 @@ public final class WireDecoder extends OpcUaBinaryDecoder {
             read.serverTime());
   }
 
+  /** Looks ahead at a DataValue: its mask, its Variant's mask, and an array's length. */
+  private boolean isTooLong() {
+    int at = bytes.readerIndex();
+    if ((bytes.getByte(at) & 1) == 0 || (bytes.getByte(at + 1) & ARRAY) == 0) {
+      return false;
+    }
+    int length = bytes.getIntLE(at + 2);
+    int type = bytes.getByte(at + 1) & TYPE;
+    if (length > MAX_ITEMS && type < WIDTHS.length) {
+      return true;
+    }
+    // A length beyond the message is malformed, which the decoding will find.
+    items += length > bytes.readableBytes() ? 0 : Math.max(0, length);
+    if (items > 2 * MAX_ITEMS) {
+      throw new TooManyItems();
+    }
+    return false;
+  }
+
+  /** Passes over an array of numbers without decoding it, and keeps the value's times. */
+  private DataValue skipDataValue() {
+    int mask = bytes.readByte();
+    int variant = bytes.readByte();
+    bytes.skipBytes(Math.multiplyExact(bytes.readIntLE(), WIDTHS[variant & TYPE]));
+    if ((variant & DIMENSIONS) != 0) {
+      bytes.skipBytes(Math.multiplyExact(Math.max(0, bytes.readIntLE()), Integer.BYTES));
+    }
+    DataValue rest = withMask(mask & ~1, super::decodeDataValue);
+    return new DataValue(
+        Variant.NULL_VALUE,
+        rest.statusCode().isBad()
+            ? rest.statusCode()
+            : new StatusCode(StatusCodes.Bad_ResponseTooLarge),
+        rest.sourceTime(),
+        rest.serverTime());
+  }
+
   @Override
   public Variant decodeVariant() {
     int mask = bytes.getUnsignedByte(bytes.readerIndex());
@@ -93,18 +147,18 @@ public final class WireDecoder extends OpcUaBinaryDecoder {
       return super.decodeVariant();
     }
     int type = reserved ? OpcUaDataType.ByteString.getTypeId() : mask & TYPE;
-    Variant flat = decodeWithMask((mask & ARRAY) | type);
+    bytes.skipBytes(1);
+    Variant flat = withMask((mask & ARRAY) | type, super::decodeVariant);
     return matrix ? shaped(flat, type) : flat;
   }
 
-  private Variant decodeWithMask(int mask) {
+  /** Decodes what follows as if this mask stood before it. */
+  private <T> T withMask(int mask, Supplier<T> decode) {
     ByteBuf whole = bytes;
-    bytes =
-        Unpooled.wrappedBuffer(
-            Unpooled.wrappedBuffer(new byte[] {(byte) mask}), whole.skipBytes(1).slice());
+    bytes = Unpooled.wrappedBuffer(Unpooled.wrappedBuffer(new byte[] {(byte) mask}), whole.slice());
     setBuffer(bytes);
     try {
-      Variant value = super.decodeVariant();
+      T value = decode.get();
       whole.skipBytes(bytes.readerIndex() - 1);
       return value;
     } finally {
@@ -119,17 +173,17 @@ public final class WireDecoder extends OpcUaBinaryDecoder {
       throw new UaSerializationException(StatusCodes.Bad_DecodingError, "too many dimensions");
     }
     int[] dimensions = IntStream.range(0, rank).map(unused -> bytes.readIntLE()).toArray();
-    if (!(flat.value() instanceof Object[] items) || rank == 0) {
+    if (!(flat.value() instanceof Object[] elements) || rank == 0) {
       return flat;
     } else if (IntStream.of(dimensions).anyMatch(length -> length < 0)
         || IntStream.of(dimensions).asLongStream().reduce(1, LongMath::saturatedMultiply)
-            != items.length) {
+            != elements.length) {
       malformed++;
       return MALFORMED;
     }
     return rank == 1
         ? flat
         : new Variant(
-            new Matrix(items, dimensions, requireNonNull(OpcUaDataType.fromTypeId(type))));
+            new Matrix(elements, dimensions, requireNonNull(OpcUaDataType.fromTypeId(type))));
   }
 }
