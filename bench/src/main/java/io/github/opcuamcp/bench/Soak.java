@@ -1,50 +1,67 @@
 package io.github.opcuamcp.bench;
 
 import io.github.opcuamcp.bench.faults.FaultRun;
-import java.io.IOException;
+import io.github.opcuamcp.bench.faults.Setup;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.FutureTask;
 
-/** The fault suite for 15 minutes, with the targets that depend on time. */
+/** The fault suite for 30 minutes, on both setups at once, with the targets that depend on time. */
 final class Soak {
   private Soak() {}
 
-  static void run(Table table) throws IOException {
-    FaultRun.Report report =
-        FaultRun.run(
-            Long.getLong("soak.seed", 2),
-            Duration.ofSeconds(Long.getLong("soak.seconds", 900)),
-            Processes.scratch());
+  static void run(Table table) throws Exception {
+    List<FutureTask<FaultRun.Report>> runs = new ArrayList<>();
+    for (Setup setup : Setup.values()) {
+      var run =
+          new FutureTask<>(
+              () ->
+                  FaultRun.run(
+                      setup,
+                      Long.getLong("soak.seed", 2),
+                      Duration.ofSeconds(Long.getLong("soak.seconds", 1800)),
+                      Processes.scratch()));
+      runs.add(run);
+      new Thread(run).start();
+    }
+    for (Setup setup : Setup.values()) {
+      rows(table, setup + ": ", runs.get(setup.ordinal()).get());
+    }
+  }
+
+  private static void rows(Table table, String setup, FaultRun.Report report) {
     report.violations().stream().distinct().limit(50).forEach(System.err::println);
     table.row(
-        "Wrong values, lost replies, changes sent twice or late, leaks",
+        setup + "Wrong values, lost replies or samples, repeated or unrecorded changes, leaks",
         Integer.toString(report.violations().size()),
-        report.faults() + " faults; calls " + report.outcomes(),
+        report.faults() + " faults; calls " + report.outcomes() + "; " + report.recorded(),
         "",
         "0",
         report.violations().isEmpty());
     table.row(
-        "Slowest reply",
+        setup + "Slowest reply",
         report.slowestMillis() + " ms",
         "",
         "",
         "within the shortest deadline, 30 s",
         report.slowestMillis() <= 30_000);
     table.row(
-        "Slowest first call after the network heals",
+        setup + "Slowest first call after the network heals",
         report.slowestRecoveryMillis() + " ms",
         "",
         "",
         "at most 5 s",
         report.slowestRecoveryMillis() <= 5000);
     table.atMost(
-        "A healthy server's read while another stalls",
+        setup + "A healthy server's read while another stalls",
         report.healthyMillisInStall(),
         "at other times",
         report.healthyMillis(),
         "ms",
         1.1);
     table.row(
-        "Resources at the end",
+        setup + "Resources at the end",
         report.after(),
         "at the start: " + report.before(),
         "",

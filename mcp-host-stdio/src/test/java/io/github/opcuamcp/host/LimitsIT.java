@@ -1,6 +1,5 @@
 package io.github.opcuamcp.host;
 
-import org.junit.jupiter.api.Tag;
 import static io.github.opcuamcp.testkit.ToolHarness.arguments;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,6 +17,7 @@ import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -76,10 +76,23 @@ class LimitsIT {
   @Test
   void anArrayBeyondTheHeapIsPassedOverAndItsNeighboursAreRead() {
     String huge = DemoPlant.node("Large.Wave600000");
-    JsonNode results = host.ok("ReadValues", "nodeIds", List.of(huge, NODE), "sessionName", "plant").get("results");
-    assertThat(results.findValuesAsText("statusCode")).containsExactly("BadResponseTooLarge", "Good");
+    JsonNode results =
+        host.ok("ReadValues", "nodeIds", List.of(huge, NODE), "sessionName", "plant")
+            .get("results");
+    assertThat(results.findValuesAsText("statusCode"))
+        .containsExactly("BadResponseTooLarge", "Good");
     assertThat(results.at("/1/value").asInt()).isEqualTo(255);
-    assertThat(host.ok("ReadValue", "nodeId", huge, "indexRange", "599998:599999", "sessionName", "plant").get("value")).hasToString("[0.5,0.5]");
+    assertThat(
+            host.ok(
+                    "ReadValue",
+                    "nodeId",
+                    huge,
+                    "indexRange",
+                    "599998:599999",
+                    "sessionName",
+                    "plant")
+                .get("value"))
+        .hasToString("[0.5,0.5]");
   }
 
   @Test
@@ -90,7 +103,6 @@ class LimitsIT {
     List<JsonNode> calls =
         List.of(
             call("ReadValue", "nodeId", fits),
-            
             call("ReadValues", "nodeIds", List.of(fits, huge)),
             call("ReadTree", "nodeId", DemoPlant.node("Large")),
             call("ReadTree", "nodeId", DemoPlant.node("Tags")),
@@ -101,7 +113,6 @@ class LimitsIT {
                 arguments("nodeId", DemoPlant.node("Large")),
                 "b",
                 arguments("nodeId", DemoPlant.node("Large"))),
-            
             call(
                 "read_opcua_history",
                 "node_id",
@@ -114,7 +125,11 @@ class LimitsIT {
         IntStream.range(0, 4 * calls.size())
             .mapToObj(i -> host.request("tools/call", calls.get(i % calls.size())))
             .toList();
-    assertThat(replies).map(reply -> HostProcess.text(reply.join().get("result")).path("message").asText("answered")).containsOnly("answered");
+    assertThat(replies)
+        .map(
+            reply ->
+                HostProcess.text(reply.join().get("result")).path("message").asText("answered"))
+        .containsOnly("answered");
   }
 
   private static JsonNode call(String tool, Object... keysAndValues) {

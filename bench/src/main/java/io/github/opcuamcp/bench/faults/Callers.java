@@ -33,20 +33,22 @@ final class Callers {
   final List<String> violations = new CopyOnWriteArrayList<>();
   final Set<String> toldFailed = ConcurrentHashMap.newKeySet();
   final Set<String> toldMade = ConcurrentHashMap.newKeySet();
+  final Map<String, String> askedBy = new ConcurrentHashMap<>();
   final LongAccumulator slowestMillis = new LongAccumulator(Math::max, 0);
 
-  private final HostProcess host;
   private final List<Probe> probes;
   private final Map<Probe, Object> expected = new HashMap<>();
   private final AtomicInteger lastChange = new AtomicInteger();
 
   /** Learns the right answers, so the network must be sound. */
-  Callers(HostProcess host, List<Probe> probes) {
-    this.host = host;
+  Callers(User user, List<Probe> probes) {
     this.probes = probes;
     for (Probe probe : probes) {
-      JsonNode result = host.result("tools/call", probe.request());
-      Object essence = probe.essence().apply(result.required("structuredContent"));
+      JsonNode result = user.result(probe.request());
+      Object essence =
+          result.has("structuredContent")
+              ? probe.essence().apply(result.get("structuredContent"))
+              : 0;
       if (List.of(0, List.of()).contains(essence)) {
         throw new IllegalStateException(probe.tool() + " gives nothing to compare: " + result);
       }
@@ -54,11 +56,11 @@ final class Callers {
     }
   }
 
-  void callOnce(Random random) {
-    int choice = random.nextInt(probes.size() + 6);
+  void callOnce(User user, Random random) {
+    int choice = random.nextInt(probes.size() + 12);
     if (choice < probes.size()) {
       Probe probe = probes.get(choice);
-      send(probe.request(), random)
+      send(user, probe.request(), random)
           .filter(result -> !result.path("isError").asBoolean())
           .ifPresent(
               result -> {
@@ -71,7 +73,8 @@ final class Callers {
       return;
     }
     String mark = Integer.toString(lastChange.incrementAndGet());
-    send(change(choice % 3, mark), random)
+    askedBy.put(mark, user.name());
+    send(user, change(choice % 4, mark), random)
         .map(Callers::kind)
         .filter(kind -> !kind.equals("outcome_unknown"))
         .ifPresent(kind -> (kind.equals("success") ? toldMade : toldFailed).add(mark));
@@ -102,6 +105,16 @@ final class Callers {
                   List.of(mark, "1"),
                   "sessionName",
                   "flaky"));
+      case 2 ->
+          Probe.request(
+              "WriteValues",
+              ToolHarness.arguments(
+                  "writes",
+                  List.of(
+                      Map.of("nodeId", DemoPlant.node(FlakyPlant.WRITTEN), "value", mark),
+                      Map.of("nodeId", "Machines/Filler/Settings/CapTorque", "value", 1.8)),
+                  "sessionName",
+                  "flaky"));
       default ->
           Probe.request(
               "tia_tagtable_create",
@@ -116,14 +129,14 @@ final class Callers {
   }
 
   /** Empty if the call was cancelled, or got no reply. */
-  private Optional<JsonNode> send(ObjectNode request, Random random) {
+  private Optional<JsonNode> send(User user, ObjectNode request, Random random) {
     String tool = request.get("name").asText();
-    long id = host.newId();
+    long id = user.newId();
     long start = System.nanoTime();
-    CompletableFuture<JsonNode> reply = host.request(id, "tools/call", Json.write(request));
+    CompletableFuture<JsonNode> reply = user.send(id, request);
     if (random.nextInt(8) == 0) {
       LockSupport.parkNanos(random.nextLong(20_000_000));
-      host.cancel(id);
+      user.cancel(id);
       count("cancelled");
       return Optional.empty();
     }

@@ -3,14 +3,18 @@ package io.github.opcuamcp.bench.faults;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.testkit.HostProcess;
 import io.github.opcuamcp.testkit.TcpProxy;
+import io.github.opcuamcp.testkit.ToolHarness;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +44,7 @@ public final class FaultRun {
       long slowestRecoveryMillis,
       double healthyMillis,
       double healthyMillisInStall,
+      String recorded,
       String before,
       String after) {}
 
@@ -57,7 +62,9 @@ public final class FaultRun {
   private static final Duration SETTLING = Duration.ofSeconds(150);
 
   private final FlakyPlant flaky;
-  private final HostProcess host;
+  private final Host host;
+  private final User user;
+  private final Path audit;
   private final Callers callers;
   private final List<Double> healthyCalm = new CopyOnWriteArrayList<>();
   private final List<Double> healthyInStall = new CopyOnWriteArrayList<>();
@@ -65,11 +72,13 @@ public final class FaultRun {
   private volatile boolean running = true;
   private long slowestRecovery;
 
-  private FaultRun(FlakyPlant flaky, HostProcess host) {
+  private FaultRun(FlakyPlant flaky, Host host, Path audit) {
+    this.audit = audit;
+    this.user = host.users().get(0);
     this.flaky = flaky;
     this.host = host;
-    host.ok("tia_project_create", "directory", "C:\\Projects\\Faults", "name", "Faults");
-    host.ok(
+    user.ok("tia_project_create", "directory", "C:\\Projects\\Faults", "name", "Faults");
+    user.ok(
         "tia_device_create",
         "typeIdentifier",
         "OrderNumber:6ES7 214-1AG40-0XB0/V4.5",
@@ -77,43 +86,34 @@ public final class FaultRun {
         "Station",
         "deviceItemName",
         Callers.PLC);
-    this.callers = new Callers(host, Probe.all(Instant.now()));
+    this.callers = new Callers(user, Probe.all(Instant.now()));
   }
 
   /** The seed fixes the faults and each caller's choices, though not how they interleave. */
-  public static Report run(long seed, Duration length, Path stateDir) throws IOException {
-    try (var flaky = new FlakyPlant();
+  public static Report run(Setup setup, long seed, Duration length, Path stateDir)
+      throws IOException {
+    try (var flaky = new FlakyPlant(setup == Setup.SITE);
         DemoPlant healthy = DemoPlant.start();
-        HostProcess host =
-            HostProcess.serve(
-                stateDir,
-                "--server",
-                "flaky=" + flaky.url(),
-                "--tia-bridge",
-                flaky.bridgeUrl(),
-                "--server",
-                "healthy=" + healthy.url(),
-                "--allow",
-                "plant,project",
-                "--approval",
-                "off")) {
-      return new FaultRun(flaky, host).run(new Random(seed), length);
+        Host host = Host.start(setup, flaky, healthy, stateDir)) {
+      return new FaultRun(flaky, host, stateDir.resolve("audit.jsonl"))
+          .run(new Random(seed), length);
     }
   }
 
   private Report run(Random random, Duration length) throws IOException {
     var warmUp = new Random(0);
-    IntStream.range(0, 60).forEach(unused -> callers.callOnce(warmUp));
+    IntStream.range(0, 100)
+        .forEach(i -> callers.callOnce(host.users().get(i % host.users().size()), warmUp));
     readHealthy();
     pause(POOLS_IDLE.toMillis());
     Footprint before = Footprint.of(host.process());
     String heldBefore = flaky.holdings();
 
     List<CompletableFuture<Void>> workers = new ArrayList<>(List.of(repeat(this::readHealthy)));
-    random
-        .longs(4)
-        .mapToObj(Random::new)
-        .forEach(own -> workers.add(repeat(() -> callers.callOnce(own))));
+    for (User caller : host.users()) {
+      var own = new Random(random.nextLong());
+      workers.add(repeat(() -> callers.callOnce(caller, own)));
+    }
     int faults = 0;
     for (long end = System.nanoTime() + length.toNanos();
         System.nanoTime() < end || faults < Fault.values().length;
@@ -127,7 +127,7 @@ public final class FaultRun {
     }
     running = false;
     workers.forEach(CompletableFuture::join);
-    judgeChanges();
+    Instant ended = Instant.now();
 
     Footprint after;
     long end = System.nanoTime() + SETTLING.toNanos();
@@ -139,6 +139,8 @@ public final class FaultRun {
     if (!after.isBackAt(before) || !flaky.holdings().equals(heldBefore)) {
       callers.violations.add("Resources were not given back");
     }
+    judgeChanges();
+    String recorded = flaky.counter.judge(user, ended, callers.violations::add);
     return new Report(
         faults,
         new TreeMap<>(Maps.transformValues(callers.outcomes, LongAdder::sum)),
@@ -147,6 +149,7 @@ public final class FaultRun {
         slowestRecovery,
         median(healthyCalm),
         median(healthyInStall),
+        recorded,
         before + "; " + heldBefore,
         after + "; " + flaky.holdings());
   }
@@ -172,7 +175,11 @@ public final class FaultRun {
   private void recover() {
     long start = System.nanoTime();
     JsonNode result =
-        host.call("ReadValue", "nodeId", DemoPlant.node("Bench.Byte"), "sessionName", "flaky");
+        user.result(
+            Probe.request(
+                "ReadValue",
+                ToolHarness.arguments(
+                    "nodeId", DemoPlant.node("Bench.Byte"), "sessionName", "flaky")));
     slowestRecovery = Math.max(slowestRecovery, (System.nanoTime() - start) / 1_000_000);
     if (result.at("/structuredContent/value").asInt() != 255) {
       callers.violations.add("The first call after healing failed: " + HostProcess.text(result));
@@ -182,13 +189,37 @@ public final class FaultRun {
   private void readHealthy() {
     List<Double> times = healthyNow;
     long start = System.nanoTime();
-    host.ok("ReadValue", "nodeId", DemoPlant.node("Bench.Byte"), "sessionName", "healthy");
+    user.ok("ReadValue", "nodeId", DemoPlant.node("Bench.Byte"), "sessionName", "healthy");
     times.add((System.nanoTime() - start) / 1e6);
   }
 
-  private void judgeChanges() {
+  /** Who the audit log says meant to make each change, by its mark. */
+  private Map<String, String> intents() throws IOException {
+    Map<String, String> intents = new HashMap<>();
+    for (String line : Files.readAllLines(audit)) {
+      JsonNode record = Json.parse(line);
+      JsonNode value = record.path("newValue");
+      if (record.get("stage").asText().equals("intent")) {
+        intents.put(
+            (value.isObject() ? value.elements().next() : value)
+                .asText()
+                .replace(FlakyPlant.TABLE, ""),
+            record.get("caller").asText());
+      }
+    }
+    return intents;
+  }
+
+  private void judgeChanges() throws IOException {
+    if (HostProcess.run("audit", "verify", audit.toString()).code() != 0) {
+      callers.violations.add("The audit log does not verify");
+    }
+    Map<String, String> intents = intents();
     Set<String> seen = new HashSet<>();
     for (String mark : flaky.changes()) {
+      if (!callers.askedBy.getOrDefault(mark, "nobody").equals(intents.get(mark))) {
+        callers.violations.add("Change " + mark + " is not in the audit log under its user's name");
+      }
       if (!seen.add(mark) || callers.toldFailed.contains(mark)) {
         callers.violations.add(
             "Change " + mark + " was made twice, or although its caller was told that it failed");

@@ -3,10 +3,12 @@ package io.github.opcuamcp.bench.faults;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.demo.plant.PlantOptions;
+import io.github.opcuamcp.demo.plant.PlantSecurity;
 import io.github.opcuamcp.demo.tia.BridgeSimulator;
 import io.github.opcuamcp.testkit.TcpProxy;
 import java.io.IOException;
 import java.net.URI;
+import java.security.cert.CertificateEncodingException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -22,20 +24,31 @@ final class FlakyPlant implements AutoCloseable {
   static final String TABLE = "Table_";
   static final String BATCH = "Line1.Oven.Batch";
 
+  static final String LOGIN = "operator";
+  static final String PASSWORD = "for the soak";
+
+  final CounterCheck counter = new CounterCheck();
+  private final PlantOptions options;
   private final List<String> changes = new CopyOnWriteArrayList<>();
   private final BridgeSimulator bridge = BridgeSimulator.start();
   private final TcpProxy proxy;
   private final TcpProxy bridgeProxy;
   private volatile DemoPlant plant;
 
-  FlakyPlant() throws IOException {
-    plant = start(PlantOptions.DEFAULT);
+  FlakyPlant(boolean encrypted) throws IOException {
+    options =
+        encrypted
+            ? PlantOptions.DEFAULT.withSecurity(
+                PlantSecurity.generate("plant.invalid", LOGIN, PASSWORD, client -> true))
+            : PlantOptions.DEFAULT;
+    plant = start(options);
     proxy = new TcpProxy(plant.port());
     bridgeProxy = new TcpProxy(URI.create(bridge.url()).getPort());
   }
 
-  private DemoPlant start(PlantOptions options) {
-    DemoPlant started = DemoPlant.start(options);
+  private DemoPlant start(PlantOptions given) {
+    DemoPlant started = DemoPlant.start(given);
+    counter.addTo(started);
     for (String path : List.of(WRITTEN, BATCH)) {
       started
           .namespace()
@@ -49,6 +62,14 @@ final class FlakyPlant implements AutoCloseable {
 
   String url() {
     return proxy.url();
+  }
+
+  byte[] certificate() throws IOException {
+    try {
+      return options.security().orElseThrow().certificate().getEncoded();
+    } catch (CertificateEncodingException e) {
+      throw new IOException(e);
+    }
   }
 
   String bridgeUrl() {
@@ -75,7 +96,7 @@ final class FlakyPlant implements AutoCloseable {
   void restart(int namespaceShift) {
     proxy.refuse();
     plant.close();
-    plant = start(PlantOptions.DEFAULT.withPort(plant.port()).withNamespaceShift(namespaceShift));
+    plant = start(options.withPort(plant.port()).withNamespaceShift(namespaceShift));
   }
 
   /** What clients hold on the server. */

@@ -26,6 +26,7 @@ record Probe(String tool, ObjectNode arguments, Function<JsonNode, Object> essen
     String cell = node("MeasuringCell");
     String from = now.truncatedTo(ChronoUnit.HOURS).minus(Duration.ofDays(2)).toString();
     String to = now.truncatedTo(ChronoUnit.HOURS).minus(Duration.ofDays(1)).toString();
+    Instant night = now.truncatedTo(ChronoUnit.DAYS).minus(Duration.ofHours(22));
     return List.of(
         on("ReadValue", at("/value"), "nodeId", node("Line2.Oven.Recipe")),
         on(
@@ -86,6 +87,74 @@ record Probe(String tool, ObjectNode arguments, Function<JsonNode, Object> essen
             node("Types.Recipe"),
             "options",
             Map.of("format", "JsonVerbose", "source", "Session")),
+        on("ReadTree", every("value"), "nodeId", "Machines/Filler/Settings"),
+        new Probe(
+            "CompareValues",
+            ToolHarness.arguments(
+                "a",
+                Map.of("nodeId", "Machines/Filler/Settings", "sessionName", "flaky"),
+                "b",
+                Map.of("nodeId", "Machines/Filler/Settings", "sessionName", "healthy")),
+            reply -> List.of(reply.get("same"), reply.get("different"), reply.get("unreadable"))),
+        on(
+            "DescribeMachines",
+            reply ->
+                List.of(
+                    reply.requiredAt("/machines/0/identification"),
+                    reply.requiredAt("/machines/0/state"),
+                    reply.requiredAt("/machines/0/alarms").size()),
+            "nodeId",
+            "Machines/Filler"),
+        on("DownloadFile", at("/bytes"), "nodeId", "Machines/Filler/FileSystem/filler.log"),
+        on(
+            "find_changes",
+            every("onset"),
+            "below",
+            node("Line2"),
+            "start_time",
+            night.minus(Duration.ofMinutes(30)).toString(),
+            "end_time",
+            night.plus(Duration.ofMinutes(30)).toString()),
+        on(
+            "find_periods",
+            at("/periods"),
+            "conditions",
+            List.of(Map.of("node_id", temperature, "above", 230)),
+            "start_time",
+            from,
+            "end_time",
+            to),
+        on(
+            "summarize_events",
+            at("/activations"),
+            "source",
+            "server",
+            "start_time",
+            from,
+            "end_time",
+            to),
+        on(
+            "compute_oee",
+            at("/availability"),
+            "state_node",
+            node("Line2.State"),
+            "running",
+            List.of("Running"),
+            "start_time",
+            from,
+            "end_time",
+            to),
+        on(
+            "correlate_history",
+            at("/coefficient"),
+            "a",
+            Map.of("node_id", temperature),
+            "b",
+            Map.of("node_id", node("Line1.Oven.Temperature")),
+            "start_time",
+            from,
+            "end_time",
+            to),
         new Probe("tia_plcs", ToolHarness.arguments(), at("/result")));
   }
 
@@ -94,7 +163,11 @@ record Probe(String tool, ObjectNode arguments, Function<JsonNode, Object> essen
     return new Probe(
         tool,
         ToolHarness.arguments(keysAndValues)
-            .put(tool.contains("history") ? "session_name" : "sessionName", "flaky"),
+            .put(
+                tool.matches(".*history|find_.*|summarize_.*|compute_.*")
+                    ? "session_name"
+                    : "sessionName",
+                "flaky"),
         essence);
   }
 

@@ -1,0 +1,139 @@
+package io.github.opcuamcp.bench.faults;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.demo.plant.DemoPlant;
+import io.github.opcuamcp.http.HttpHost;
+import io.github.opcuamcp.testkit.HostProcess;
+import io.github.opcuamcp.testkit.ToolHarness;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** The packaged host in a heap of 128 MB, and its four callers. */
+record Host(Process process, List<User> users, Runnable stop) implements AutoCloseable {
+  private static final List<String> NAMES = List.of("anna", "bert", "cleo", "dirk");
+
+  static Host start(Setup setup, FlakyPlant flaky, DemoPlant healthy, Path state)
+      throws IOException {
+    ObjectNode server =
+        ToolHarness.arguments(
+            "url",
+            flaky.url(),
+            "record",
+            List.of(
+                Map.of("node", DemoPlant.node(CounterCheck.NAME), "sampling", "50ms"),
+                Map.of("below", DemoPlant.node("Packer")),
+                Map.of("events", "i=2253")));
+    ObjectNode settings =
+        ToolHarness.arguments(
+            "stateDir",
+            ".",
+            "profile",
+            "full",
+            "allow",
+            List.of("plant", "project"),
+            "approval",
+            "off",
+            "tiaBridge",
+            flaky.bridgeUrl());
+    settings
+        .putObject("servers")
+        .<ObjectNode>set("flaky", server)
+        .putObject("healthy")
+        .put("url", healthy.url());
+    Path file = state.resolve("settings.yaml");
+    if (setup == Setup.DESK) {
+      settings.putObject("recorder").put("store", "recordings");
+      HostProcess host =
+          HostProcess.serve(
+              state, "--config", Files.writeString(file, Json.write(settings)).toString());
+      return new Host(
+          host.process(), Collections.nCopies(NAMES.size(), new User.Local(host)), host::close);
+    }
+    Files.write(
+        Files.createDirectories(
+                state.resolve("pki/trusted/127.0.0.1_" + URI.create(flaky.url()).getPort()))
+            .resolve("plant.der"),
+        flaky.certificate());
+    Files.writeString(state.resolve("password"), FlakyPlant.PASSWORD);
+    server
+        .put("securityMode", "SignAndEncrypt")
+        .put("username", FlakyPlant.LOGIN)
+        .putObject("password")
+        .put("file", "password");
+    settings.set("recorder", newSchema(state));
+    ObjectNode users = settings.putObject("http").putObject("users");
+    for (String name : NAMES) {
+      users.set(
+          name,
+          ToolHarness.arguments(
+              "tokenSha256",
+              HttpHost.tokenSha256(name),
+              "servers",
+              List.of("*"),
+              "allow",
+              List.of("plant", "project")));
+    }
+    Process process =
+        new ProcessBuilder(
+                HostProcess.jar(
+                    "serve",
+                    "--http",
+                    "127.0.0.1:0",
+                    "--no-env",
+                    "--config",
+                    Files.writeString(file, Json.write(settings)).toString()))
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    URI endpoint =
+        URI.create(
+            requireNonNull(process.inputReader(UTF_8).readLine(), "The host did not start")
+                .replaceFirst(".* ", ""));
+    return new Host(
+        process,
+        NAMES.stream().<User>map(name -> new SiteUser(endpoint, name)).toList(),
+        () -> {
+          process.destroy();
+          process.onExit().join();
+        });
+  }
+
+  /** The recorder's settings for an empty schema on the server that {@code .ci/postgres} starts. */
+  private static ObjectNode newSchema(Path state) throws IOException {
+    String url =
+        requireNonNull(System.getenv("RECORDER_TEST_POSTGRES"), "Source .ci/postgres first");
+    String schema = "soak_" + UUID.randomUUID().toString().replace('-', '_');
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE SCHEMA " + schema);
+      Files.writeString(state.resolve("store.password"), url.replaceFirst(".*password=", ""));
+      return ToolHarness.arguments(
+          "store",
+          url.replaceFirst("\\?.*", "?currentSchema=" + schema),
+          "username",
+          connection.getMetaData().getUserName(),
+          "password",
+          Map.of("file", "store.password"));
+    } catch (SQLException e) {
+      throw new IOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    stop.run();
+  }
+}
