@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.github.opcuamcp</groupId>
     <artifactId>bom</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
     <relativePath>bom</relativePath>
   </parent>
   <artifactId>opcua-mcp-parent</artifactId>

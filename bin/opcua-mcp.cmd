@@ -24,7 +24,12 @@ if errorlevel 1 goto nojava
 :run
 rem One compiler that is in no hurry, and a small heap, start sooner and take less memory.
 rem The JVM's own warnings would go to standard output.
-set "TUNING=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms32m -Xmn12m -XX:-UsePerfData -Xlog:disable -Xlog:all=error:stderr -Dsun.misc.unsafe.memory.access=allow"
+set "QUICK=-XX:TieredStopAtLevel=1 -Xmn12m"
+rem What runs for weeks is worth the optimising compiler.
+if "%~1"=="record" set "QUICK="
+if "%~1"=="--http" set "QUICK="
+if "%~1"=="serve" if "%~2"=="--http" set "QUICK="
+set "TUNING=%QUICK% -XX:+UseSerialGC -Xms32m -XX:-UsePerfData -Xlog:disable -Xlog:all=error:stderr -Dsun.misc.unsafe.memory.access=allow"
 "%JAVA%" %TUNING% %OPCUA_MCP_JAVA_OPTS% -jar "%JAR%" %*
 exit /b %ERRORLEVEL%
 

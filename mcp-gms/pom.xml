@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.github.opcuamcp</groupId>
     <artifactId>opcua-mcp-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>mcp-gms</artifactId>
   <name>OPC UA MCP: GMS metrology</name>

@@ -49,7 +49,7 @@ final class Callers {
           result.has("structuredContent")
               ? probe.essence().apply(result.get("structuredContent"))
               : 0;
-      if (List.of(0, List.of()).contains(essence)) {
+      if (List.of(0, List.of(), Probe.UNKNOWN).contains(essence)) {
         throw new IllegalStateException(probe.tool() + " gives nothing to compare: " + result);
       }
       expected.put(probe, essence);
@@ -65,7 +65,7 @@ final class Callers {
           .ifPresent(
               result -> {
                 Object essence = probe.essence().apply(result.get("structuredContent"));
-                if (!essence.equals(expected.get(probe))) {
+                if (!essence.equals(expected.get(probe)) && !essence.equals(Probe.UNKNOWN)) {
                   violations.add(
                       probe.tool() + " gave a wrong value: " + Json.excerpt(essence.toString()));
                 }

@@ -20,6 +20,9 @@ import java.util.stream.Stream;
  * @param essence the part of the reply that must be the same on any network, and under any indexes
  */
 record Probe(String tool, ObjectNode arguments, Function<JsonNode, Object> essence) {
+  /** The essence of a reply that says that it does not know, which is no wrong value. */
+  static final Object UNKNOWN = "unknown";
+
   /** One or more calls of every family of tools. */
   static List<Probe> all(Instant now) {
     String temperature = node("Line2.Oven.Temperature");
@@ -99,10 +102,12 @@ record Probe(String tool, ObjectNode arguments, Function<JsonNode, Object> essen
         on(
             "DescribeMachines",
             reply ->
-                List.of(
-                    reply.requiredAt("/machines/0/identification"),
-                    reply.requiredAt("/machines/0/state"),
-                    reply.requiredAt("/machines/0/alarms").size()),
+                reply.requiredAt("/machines/0/alarms").isNull()
+                    ? UNKNOWN
+                    : List.of(
+                        reply.requiredAt("/machines/0/identification"),
+                        reply.requiredAt("/machines/0/state"),
+                        reply.requiredAt("/machines/0/alarms").size()),
             "nodeId",
             "Machines/Filler"),
         on("DownloadFile", at("/bytes"), "nodeId", "Machines/Filler/FileSystem/filler.log"),

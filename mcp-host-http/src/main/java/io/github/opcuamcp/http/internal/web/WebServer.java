@@ -55,6 +55,8 @@ public final class WebServer implements AutoCloseable {
       throws IOException {
     var threads = new QueuedThreadPool(Limits.MAX_REQUESTS + 200, 4);
     threads.setName("opcua-mcp-http");
+    // By default one idle thread ends a minute, so a crowd's would stay for hours.
+    threads.setMaxEvictCount(Limits.MAX_REQUESTS);
     jetty = new Server(threads);
     ServerConnector connector = connector(site);
     jetty.addConnector(connector);

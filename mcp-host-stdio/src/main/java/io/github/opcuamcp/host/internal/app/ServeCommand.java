@@ -1,13 +1,15 @@
 package io.github.opcuamcp.host.internal.app;
 
 import com.google.common.base.Suppliers;
-import io.github.opcuamcp.core.ToolSet;
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.Settings;
 import io.github.opcuamcp.host.internal.stdio.StdioServer;
 import java.io.IOException;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 
 /** {@code serve}: MCP over stdio, until the input ends. */
 final class ServeCommand {
@@ -19,29 +21,34 @@ final class ServeCommand {
       // A client may end us with a signal; the servers' sessions are closed then too.
       Runtime.getRuntime().addShutdownHook(new Thread(host::close, "opcua-mcp-shutdown"));
       Optional<String> listing = StoredListing.of(host);
-      Supplier<ToolSet> tools =
-          Suppliers.memoize(
-              () -> {
-                ToolSet made = host.tools();
-                made.start();
-                return made;
-              });
       if (listing.isEmpty()) {
-        // Someone else's pack can still be at fault, which must stop start-up.
-        var unused = tools.get();
+        // Someone else's pack can be at fault, and no client should be greeted then.
+        host.tools().start();
       }
-      var server = new StdioServer(tools, listing, Commands.version(), shell.out());
-      inBackground(tools::get);
+      var server =
+          new StdioServer(Suppliers.memoize(host::tools), listing, Commands.version(), shell.out());
       if (!host.settings().servers().isEmpty()) {
-        server.whenIdle(() -> inBackground(WarmUp::run));
+        server.whenIdle(() -> inBackground("warm-up", WarmUp::run));
       }
-      server.serve(shell.in());
+      var serving =
+          new FutureTask<>(
+              () -> {
+                server.serve(shell.in());
+                return 0;
+              });
+      inBackground("stdio", serving);
+      // On this thread, so that a fault in the settings that only shows here still ends the
+      // process.
+      host.tools().start();
+      return Uninterruptibles.getUninterruptibly(serving);
+    } catch (ExecutionException e) {
+      Throwables.throwIfInstanceOf(e.getCause(), IOException.class);
+      throw new IllegalStateException(e.getCause());
     }
-    return 0;
   }
 
-  private static void inBackground(Runnable work) {
-    var thread = new Thread(work, "opcua-mcp-start");
+  private static void inBackground(String name, Runnable work) {
+    var thread = new Thread(work, "opcua-mcp-" + name);
     thread.setDaemon(true);
     thread.start();
   }

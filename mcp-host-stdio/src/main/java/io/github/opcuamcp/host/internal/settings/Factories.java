@@ -26,6 +26,7 @@ final class Factories {
   }
 
   /** Those that this very loader defines, and not its parent. */
+  @SuppressWarnings("rawtypes") // A class literal has no type argument.
   private static List<PackFactory<?>> load(ClassLoader loader) {
     return ServiceLoader.load(PackFactory.class, loader).stream()
         .filter(found -> loader.equals(found.type().getClassLoader()))
