@@ -64,8 +64,14 @@ public final class Fuzz {
   }
 
   private static final String SOURCES = "mcp-tia/src/test/resources/sources";
-  private static final String SD_TEXTS =
-      "{ S7_BlockTitle := \"MLC_1\" } FUNCTION \"A\" : Void END_FUNCTION\0MultiLingualTexts:\n  - id: MLC_1\n    en-US: 'Hold: on'\n";
+  private static final List<String> SD_TEXTS =
+      Stream.of(
+              "MultiLingualTexts:\n  - id: MLC_1\n    en-US: 'Hold: on'\n",
+              "<root><Comment Id=\"MLC_1\"><MultiLanguageText Lang=\"en-US\">a &amp; b</MultiLanguageText></Comment></root>")
+          .map(
+              texts ->
+                  "{ S7_BlockTitle := \"MLC_1\" } FUNCTION \"A\" : Void END_FUNCTION\0" + texts)
+          .toList();
 
   private static final ValueCodec CODEC =
       new ValueCodec(
@@ -115,7 +121,7 @@ public final class Fuzz {
           "scl",
           new Target(input -> source(input, "a.scl"), List.of(), SOURCES, ".scl", ".awl"),
           "sd",
-          new Target(input -> source(input, "a.s7dcl"), List.of(SD_TEXTS), SOURCES, ".s7dcl"));
+          new Target(input -> source(input, "a.s7dcl"), SD_TEXTS, SOURCES, ".s7dcl"));
 
   private Fuzz() {}
 

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.tia.simaticml;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
@@ -22,12 +23,17 @@ import io.github.opcuamcp.tia.internal.paging.ReplyPage;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 final class ExplainSymbol implements Tool<ExplainSymbol.Arguments, ExplainSymbol.Result> {
   private static final int MAX_NOTES = 8;
+  // An output of a real machine depends on a thousand writes, which no one can read at once.
+  private static final int MAX_LISTED = 50;
 
   record Arguments(
       @Doc(Exports.FOLDER) String path,
@@ -52,7 +58,7 @@ final class ExplainSymbol implements Tool<ExplainSymbol.Arguments, ExplainSymbol
       @Doc("Its own, in the order they run; then those of its operands.")
           List<Explanation.Step> writes,
       List<Explanation.Input> inputs,
-      @Doc("Entries that did not fit. Ask about an operand, or lower depth.") int omitted,
+      @Doc("Distant entries that were left out. Ask about an operand, or lower depth.") int omitted,
       List<String> notes) {}
 
   private final Exports exports;
@@ -127,8 +133,19 @@ final class ExplainSymbol implements Tool<ExplainSymbol.Arguments, ExplainSymbol
               + (explanation.notFollowed().size() > MAX_NOTES ? " and more" : "")
               + ". Raise depth, or ask about one of them.");
     }
+    List<Explanation.Input> inputs = explanation.inputs(snapshot);
+    Set<String> deciding = new HashSet<>(Set.of(explanation.name()));
+    for (Findings.Cause cause : result.causes()) {
+      deciding.add(cause.condition());
+      deciding.addAll(cause.via());
+    }
+    int all = result.causes().size() + result.unknown().size() + steps.size() + inputs.size();
     List<Object> entries =
-        Stream.of(result.causes(), result.unknown(), steps, explanation.inputs(snapshot))
+        Stream.of(
+                result.causes(),
+                result.unknown(),
+                some(steps, step -> deciding.contains(step.symbol())),
+                some(inputs, input -> deciding.contains(input.symbol())))
             .<Object>flatMap(List::stream)
             .toList();
     ReplyPage<Object> page =
@@ -147,8 +164,17 @@ final class ExplainSymbol implements Tool<ExplainSymbol.Arguments, ExplainSymbol
         page.only(Findings.Open.class),
         page.only(Explanation.Step.class),
         page.only(Explanation.Input.class),
-        entries.size() - page.items().size(),
+        all - page.items().size(),
         notes);
+  }
+
+  /** The first that are preferred, and then the first others, all in their order. */
+  private static <T> List<T> some(List<T> all, Predicate<T> preferred) {
+    Set<T> kept =
+        Stream.concat(all.stream().filter(preferred), all.stream().filter(preferred.negate()))
+            .limit(MAX_LISTED)
+            .collect(toSet());
+    return all.stream().filter(kept::contains).toList();
   }
 
   private static void addSome(List<String> all, List<String> notes) {

@@ -97,6 +97,30 @@ class ProgramToolsTest {
   }
 
   @Test
+  void aLargeExplanationKeepsTheWritesThatLeadToItsBlocker() throws IOException {
+    var code = new StringBuilder();
+    var all = new StringBuilder("\"Out\" := TRUE");
+    var server = new FakeServer().namespaces(FakeServer.NAMESPACE, Snapshot.NAMESPACE);
+    for (int i = 0; i < 100; i++) {
+      code.append("\"m%d\" := \"i%d\";\n".formatted(i, i));
+      all.append(" AND \"m%d\"".formatted(i));
+      server.nodes().set(new NodeId(2, "\"i" + i + "\""), AttributeId.Value, i != 90);
+    }
+    Files.writeString(root.resolve("Main.scl"), Plc.main(code + "" + all + ";"));
+    try (ToolHarness tools =
+        ToolHarness.of(packs().add(binder -> ToolBinder.lend(binder, server.lend("plc"))))) {
+      JsonNode answer = tools.ok("tia_explain", "path", ".", "symbol", "Out");
+      assertThat(answer.get("blockers").findValuesAsText("condition")).containsExactly("\"i90\"");
+      assertThat(answer.get("writes").findValuesAsText("symbol"))
+          .hasSize(50)
+          .startsWith("\"Out\"", "\"m0\"")
+          .endsWith("\"m90\"");
+      assertThat(answer.get("inputs").findValuesAsText("symbol")).hasSize(50).endsWith("\"i90\"");
+      assertThat(answer.get("omitted").asInt()).isEqualTo(101);
+    }
+  }
+
+  @Test
   void withoutASessionExplainGivesTheConditions() throws IOException {
     ConveyorProgram.write(root.resolve("a"));
     ConveyorProgram.write(root.resolve("b"));

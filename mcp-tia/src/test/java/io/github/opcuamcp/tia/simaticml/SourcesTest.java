@@ -71,6 +71,12 @@ class SourcesTest {
   }
 
   @Test
+  void fbdIsShownAsItsLogic() {
+    assertThat(Plc.files("a.s7dcl", Plc.source("gates.s7dcl")).read("a.s7dcl").text())
+        .contains("\"Motor\" := NOT \"Stop\" AND (\"Start\" OR \"Motor\") AND NOT \"Fault\";");
+  }
+
+  @Test
   void theTextsOfV20AreXml() {
     String texts =
         "<root>\n<Comment Id=\"MLC_1\">\n<MultiLanguageText Lang=\"en-US\">Hold: a &amp; b</MultiLanguageText><MultiLanguageText Lang=\"de-DE\"/></Comment></root>";

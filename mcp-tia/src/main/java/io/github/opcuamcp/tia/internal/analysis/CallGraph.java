@@ -109,7 +109,7 @@ public final class CallGraph {
     return limits;
   }
 
-  private static String some(List<String> names) {
+  static String some(List<String> names) {
     return String.join(", ", names.subList(0, Math.min(5, names.size())))
         + (names.size() > 5 ? " and " + (names.size() - 5) + " more" : "");
   }

@@ -40,8 +40,6 @@ public final class Cycle {
   private static final Pattern POINTER = Pattern.compile("(?i)Variant|Any|Pointer");
   private static final Pattern LOCAL_ADDRESS = Pattern.compile("%L[BWD]?[0-9].*");
   private static final Pattern UNNAMED_ADDRESS = Pattern.compile("%(D[BI]|L[BWD]).*");
-  private static final String UNNAMED_WRITES =
-      "Some code writes through references, pointers or absolute DB addresses, which are not matched with names.";
 
   /**
    * One write.
@@ -68,6 +66,8 @@ public final class Cycle {
   private final Map<String, List<Event>> byRoot = new HashMap<>();
   private final List<Frame> frames = new ArrayList<>();
   private final Set<String> limits = new LinkedHashSet<>();
+  // The blocks with a write that may reach a variable which it does not name.
+  private final Set<String> unnamedWriters = new LinkedHashSet<>();
   private int steps;
 
   public Cycle(Program program, CallGraph graph, Runnable checkpoint) {
@@ -97,6 +97,12 @@ public final class Cycle {
       if (own.isEmpty()) {
         start(block, guard, null);
       }
+    }
+    if (!unnamedWriters.isEmpty()) {
+      limits.add(
+          "Writes through references, pointers, POKE or absolute DB addresses are not matched with names. They are in "
+              + CallGraph.some(List.copyOf(unnamedWriters))
+              + ".");
     }
   }
 
@@ -283,7 +289,7 @@ public final class Cycle {
                 : name.endsWith("_TRIG") ? Logic.EDGE : "this instruction is not evaluated";
     Expr result = new Unknown(text, reason, inputs.stream().map(Argument::value).toList());
     if (Instructions.writesAnywhere(name)) {
-      limits.add(UNNAMED_WRITES);
+      unnamedWriters.add(frame.block.name());
     }
     if (instance != null) {
       add(instance, Kind.INSTANCE, frame, call.guard(), frame, result, frame, call.place());
@@ -322,7 +328,7 @@ public final class Cycle {
         if (own != null
             && POINTER.matcher(own.type()).matches()
             && !frame.aliases.containsKey(Names.key(own.name()))) {
-          limits.add(UNNAMED_WRITES);
+          unnamedWriters.add(frame.block.name());
         }
         Expr value = result;
         if (instance != null && direction != Direction.IN_OUT && !actual.isSynthetic()) {
@@ -355,7 +361,7 @@ public final class Cycle {
     String address = target.get(home(target).isPresent() ? 1 : 0);
     if (target.contains("^")
         || (Names.isAbsolute(address) && UNNAMED_ADDRESS.matcher(address).matches())) {
-      limits.add(UNNAMED_WRITES);
+      unnamedWriters.add(owner.block.name());
     }
     if (program.isUnsized(address)) {
       limits.add(

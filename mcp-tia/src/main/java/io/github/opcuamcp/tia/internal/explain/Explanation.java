@@ -2,6 +2,7 @@ package io.github.opcuamcp.tia.internal.explain;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Doc;
@@ -22,6 +23,7 @@ import io.github.opcuamcp.tia.internal.program.Member;
 import io.github.opcuamcp.tia.internal.program.Names;
 import io.github.opcuamcp.tia.internal.program.Statement.Kind;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashSet;
@@ -173,30 +175,42 @@ public final class Explanation {
         steps.add(step(symbol, event, effective.isEmpty() || effective.contains(event.time())));
       }
     }
-    Set<Term> seen = Sets.newIdentityHashSet();
-    Deque<Term> queue = new ArrayDeque<>(List.of(symbol));
-    while (!queue.isEmpty()) {
-      Term term = queue.remove();
-      if (!seen.add(term)) {
-        continue;
-      }
-      if (term instanceof Operand operand) {
-        for (Assignment assignment : operand.assignments()) {
-          steps.add(step(operand, assignment.event(), true));
-          Collections.addAll(queue, assignment.guard(), assignment.value());
-        }
-      } else if (term instanceof Negation negation) {
-        queue.push(negation.operand());
-      } else if (term instanceof Junction junction) {
-        queue.push(junction.right());
-        queue.push(junction.left());
-      } else if (term instanceof Test test) {
-        Collections.addAll(queue, test.left(), test.right());
-      } else if (term instanceof Opaque opaque) {
-        queue.addAll(opaque.inputs());
-      }
+    for (Operand operand : nearestFirst()) {
+      operand
+          .assignments()
+          .forEach(assignment -> steps.add(step(operand, assignment.event(), true)));
     }
     return List.copyOf(steps);
+  }
+
+  private List<Operand> nearestFirst() {
+    List<Operand> operands = new ArrayList<>();
+    Set<Term> seen = Sets.newIdentityHashSet();
+    Deque<Term> queue = new ArrayDeque<>(List.of(symbol));
+    Deque<Term> terms = new ArrayDeque<>();
+    while (!queue.isEmpty() || !terms.isEmpty()) {
+      Term term = terms.isEmpty() ? queue.remove() : terms.pop();
+      if (!seen.add(term)) {
+        continue;
+      } else if (term instanceof Operand operand) {
+        operands.add(operand);
+        operand
+            .assignments()
+            .forEach(
+                assignment -> Collections.addAll(queue, assignment.guard(), assignment.value()));
+      } else if (term instanceof Negation negation) {
+        terms.push(negation.operand());
+      } else if (term instanceof Junction junction) {
+        terms.push(junction.right());
+        terms.push(junction.left());
+      } else if (term instanceof Test test) {
+        terms.push(test.right());
+        terms.push(test.left());
+      } else if (term instanceof Opaque opaque) {
+        Lists.reverse(opaque.inputs()).forEach(terms::push);
+      }
+    }
+    return operands;
   }
 
   private static Step step(Operand operand, Cycle.Event event, boolean effective) {
@@ -220,8 +234,9 @@ public final class Explanation {
         effective ? Optional.empty() : Optional.of(true));
   }
 
+  /** The nearest first. */
   public List<Input> inputs(Optional<Snapshot> snapshot) {
-    return tracer.operands().stream()
+    return nearestFirst().stream()
         .filter(operand -> operand.assignments().isEmpty() && !operand.held())
         .map(
             operand -> {
