@@ -5,6 +5,7 @@ import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.call.LostConnection;
 import io.github.opcuamcp.core.internal.platform.chart.Fonts;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.CsvForm;
@@ -107,9 +108,11 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
   private final GmsCalls calls;
   private final TransferRoot files;
   private final CsvForm csv;
+  private final PlantTime time;
 
   @Inject
-  AnalyzeResults(GmsCalls calls, TransferRoot files, CoreSettings settings) {
+  AnalyzeResults(GmsCalls calls, TransferRoot files, CoreSettings settings, PlantTime time) {
+    this.time = time;
     this.csv = settings.csv();
     this.calls = calls;
     this.files = files;
@@ -163,7 +166,7 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
                     "outputPath",
                     path,
                     call,
-                    out -> MeasurementCsv.write(measurements, series, csv, out)));
+                    out -> MeasurementCsv.write(measurements, series, csv, time, out)));
     return result;
   }
 
@@ -194,7 +197,7 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
     return all.stream().filter(each -> wanted.contains(each.specification().identifier())).toList();
   }
 
-  private static void draw(List<Series> series, List<String> warnings, ToolCall call) {
+  private void draw(List<Series> series, List<String> warnings, ToolCall call) {
     if (series.isEmpty()) {
       warnings.add("There is nothing to chart.");
       return;
@@ -212,7 +215,8 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
             series.stream()
                 .sorted(Comparator.comparing(each -> !each.needsAttention()))
                 .limit(MAX_PANELS)
-                .toList()),
+                .toList(),
+            time),
         "image/png");
   }
 }

@@ -3,6 +3,7 @@ package io.github.opcuamcp.gms.internal.analysis;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
+import io.github.opcuamcp.core.json.PlantTime;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Graphics2D;
@@ -36,7 +37,7 @@ final class ControlChart {
 
   private ControlChart() {}
 
-  static byte[] png(List<Series> panels) {
+  static byte[] png(List<Series> panels, PlantTime time) {
     try {
       var image =
           new BufferedImage(WIDTH, PANEL_HEIGHT * panels.size(), BufferedImage.TYPE_INT_RGB);
@@ -45,7 +46,7 @@ final class ControlChart {
         Graphics2D graphics =
             image.getSubimage(0, i * PANEL_HEIGHT, WIDTH, PANEL_HEIGHT).createGraphics();
         try {
-          panel(panels.get(i)).paint(graphics, WIDTH, PANEL_HEIGHT);
+          panel(panels.get(i), time).paint(graphics, WIDTH, PANEL_HEIGHT);
         } finally {
           graphics.dispose();
         }
@@ -60,10 +61,10 @@ final class ControlChart {
     }
   }
 
-  private static XYChart panel(Series series) {
+  private static XYChart panel(Series series, PlantTime time) {
     var chart = new XYChart(WIDTH, PANEL_HEIGHT);
     chart.setTitle(title(series));
-    chart.setXAxisTitle(span(series.measurements()));
+    chart.setXAxisTitle(span(series.measurements(), time));
     chart.setYAxisTitle(shortened(requireNonNullElse(series.specification().unit(), "")));
     XYStyler style = chart.getStyler();
     style.setChartBackgroundColor(Color.WHITE);
@@ -198,15 +199,15 @@ final class ControlChart {
         + (series.runs().isEmpty() ? "" : ", unstable");
   }
 
-  private static String span(List<Measurement> measurements) {
+  static String span(List<Measurement> measurements, PlantTime time) {
     Instant first = measurements.get(0).origin().time();
     Instant last = measurements.get(measurements.size() - 1).origin().time();
     return first == null || last == null
         ? "Parts in the server's order"
         : "Parts from "
-            + first.truncatedTo(ChronoUnit.SECONDS)
+            + time.local(first.truncatedTo(ChronoUnit.SECONDS).toString())
             + " to "
-            + last.truncatedTo(ChronoUnit.SECONDS);
+            + time.local(last.truncatedTo(ChronoUnit.SECONDS).toString());
   }
 
   /** A dollar sign would make the library look for its optional TeX renderer. */

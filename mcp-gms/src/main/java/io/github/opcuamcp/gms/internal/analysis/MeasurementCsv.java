@@ -3,6 +3,7 @@ package io.github.opcuamcp.gms.internal.analysis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.settings.CsvForm;
 import io.github.opcuamcp.core.transfer.Csv;
 import java.io.IOException;
@@ -17,7 +18,11 @@ final class MeasurementCsv {
   private MeasurementCsv() {}
 
   static void write(
-      List<Measurement> measurements, List<Series> series, CsvForm form, OutputStream out)
+      List<Measurement> measurements,
+      List<Series> series,
+      CsvForm form,
+      PlantTime time,
+      OutputStream out)
       throws IOException {
     Map<Specification, Tolerance> tolerances =
         series.stream().collect(Collectors.toMap(Series::specification, Series::tolerance));
@@ -54,7 +59,7 @@ final class MeasurementCsv {
                       origin.resultId(),
                       origin.jobId(),
                       origin.partId(),
-                      origin.time(),
+                      origin.time() == null ? null : time.local(origin.time().toString()),
                       stated.identifier(),
                       each.value(),
                       stated.unit(),

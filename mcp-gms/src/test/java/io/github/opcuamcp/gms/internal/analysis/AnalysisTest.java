@@ -9,13 +9,16 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.settings.CsvForm;
 import io.github.opcuamcp.gms.internal.results.ResultFilter;
 import io.github.opcuamcp.gms.internal.results.StoredResult;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,6 +40,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AnalysisTest {
+  private static final PlantTime UTC = new PlantTime(Optional.empty(), Clock.systemUTC());
+
   private final Map<String, String> fields = new HashMap<>();
   private final Selection selection =
       new Selection(ResultFilter.NONE, 1000, false, new CharacteristicReader(fields));
@@ -333,12 +338,26 @@ class AnalysisTest {
         "{'CharacteristicIdentifier':'$x^2$, Ø\\n','ResultValue':0,'Unit':'$a$'},{'CharacteristicIdentifier':'Huge','ResultValue':1e300}");
     List<Measurement> measurements = selection.finish(0, List.of()).measurements();
     List<Series> series = Series.group(measurements, Optional.empty());
-    assertThat(ImageIO.read(new ByteArrayInputStream(ControlChart.png(series))).getHeight())
+    assertThat(ImageIO.read(new ByteArrayInputStream(ControlChart.png(series, UTC))).getHeight())
         .isEqualTo(600);
     var csv = new ByteArrayOutputStream();
-    MeasurementCsv.write(measurements, series, CsvForm.RFC4180, csv);
+    MeasurementCsv.write(measurements, series, CsvForm.RFC4180, UTC, csv);
     assertThat(csv.toString(UTF_8))
         .contains("R1,,'=1+1,1970-01-01T00:00:01Z,\"$x^2$, Ø\n\",0.0,$a$,,,,NotDecidable\r\n");
+  }
+
+  @Test
+  void theFileAndTheChartCarryPlantTime() throws IOException {
+    var kolkata = new PlantTime(Optional.of(ZoneId.of("Asia/Kolkata")), Clock.systemUTC());
+    add("'PartId':'A'", "{'CharacteristicIdentifier':'Bore','ResultValue':1}");
+    List<Measurement> measurements = selection.finish(0, List.of()).measurements();
+    var csv = new ByteArrayOutputStream();
+    MeasurementCsv.write(
+        measurements, Series.group(measurements, Optional.empty()), CsvForm.RFC4180, kolkata, csv);
+
+    assertThat(csv.toString(UTF_8)).contains("R1,,A,1970-01-01T05:30:01+05:30,Bore,");
+    assertThat(ControlChart.span(measurements, kolkata))
+        .isEqualTo("Parts from 1970-01-01T05:30:01+05:30 to 1970-01-01T05:30:01+05:30");
   }
 
   @Test
