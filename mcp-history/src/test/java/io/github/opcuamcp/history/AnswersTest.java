@@ -52,6 +52,7 @@ class AnswersTest {
             .sampled("Wide", NodeIds.UInt64, 101, i -> ulong(i - 50L))
             .sampled("Twice", NodeIds.Byte, 101, i -> ubyte(6 * i % 256))
             .sampled("Glitch", NodeIds.UInt16, 101, i -> ushort(1000 + i - (i >= 60 ? 5 : 0)))
+            .sampled("Dropout", NodeIds.UInt32, 101, i -> uint(i >= 60 && i < 70 ? 0 : 9000 + i))
             .sampled("Gappy", NodeIds.UInt16, 101, i -> i >= 45 && i < 55 ? null : ushort(i));
     try (ToolHarness tools = plant.tools(folder)) {
       Function<String, String> figures =
@@ -66,6 +67,7 @@ class AnswersTest {
       assertThat(figures.apply("Signed")).isEqualTo("300 1 1 0[150, 150]");
       assertThat(figures.apply("Unsigned")).isEqualTo("100 1 0 0[50, 50]");
       assertThat(figures.apply("Wide")).isEqualTo("100 1 0 0[50, 50]");
+      assertThat(figures.apply("Dropout")).isEqualTo("100 0 0 0[50, 50]");
       assertThat(figures.apply("Glitch")).isEqualTo("99 0 0 1[50, 49]");
       assertThat(
               tools
@@ -246,6 +248,59 @@ class AnswersTest {
       assertThat(whole.get("note").asText()).contains("52 parts");
       assertThat(partial.get("oee").isNull()).isTrue();
       assertThat(partial.get("quality")).isEqualTo(whole.get("quality"));
+    }
+  }
+
+  @Test
+  void timeAfterAPolledCounterEndsIsUnknownAndNotSlowRunning() {
+    var plant =
+        new MockPlant()
+            .logged("State", NodeIds.Int16, -1, (short) 1)
+            .sampled("Total", NodeIds.UInt32, 201, i -> uint(i / 2));
+    try (ToolHarness tools = plant.tools(folder)) {
+      JsonNode reply =
+          tools.ok(
+              "compute_oee",
+              "state_node",
+              node("State"),
+              "running",
+              List.of("1"),
+              "total_node",
+              node("Total"),
+              "ideal_cycle_seconds",
+              1.5,
+              "start_time",
+              at(0),
+              "end_time",
+              at(1000));
+
+      assertThat(reply.get("performance").asDouble()).isEqualTo(0.75);
+      assertThat(reply.get("unknown_seconds").asDouble()).isEqualTo(800);
+      assertThat(reply.get("gaps").findValuesAsText("cause")).containsExactly("samples_stop");
+    }
+  }
+
+  @Test
+  void aTripIsNamedInAFloodThatAWarningAndChatterBegan() {
+    var plant = new MockPlant().event(100, "Bearing", true, null);
+    IntStream.range(0, 22)
+        .forEach(
+            i ->
+                plant
+                    .event(130 + 6 * i, "Glue", true, null)
+                    .event(132 + 6 * i, "Glue", false, null));
+    plant.event(600, "Stray", true, null).event(640, "Drive", true, null);
+    IntStream.range(0, 25).forEach(i -> plant.event(640.4 + 0.15 * i, "Station" + i, true, null));
+    try (ToolHarness tools = plant.tools(folder)) {
+      JsonNode whole =
+          tools.ok("summarize_events", "start_time", at(0), "end_time", at(3600)).get("floods");
+      JsonNode late =
+          tools.ok("summarize_events", "start_time", at(500), "end_time", at(3600)).get("floods");
+
+      assertThat(whole.findValuesAsText("source_name")).containsExactly("Bearing", "Drive");
+      assertThat(whole.at("/0/count").asInt()).isEqualTo(50);
+      assertThat(whole.at("/0/cascade/start").asText()).isEqualTo(at(640));
+      assertThat(late.findValuesAsText("source_name")).containsExactly("Drive");
     }
   }
 

@@ -106,6 +106,41 @@ class FindChangesTest {
   }
 
   @Test
+  void aDriftThatAShortBaselineCannotJudgeIsNeitherAChangeNorQuiet() {
+    double[] wander = {0};
+    var plant =
+        new MockPlant()
+            .sampled(
+                "Slow",
+                NodeIds.Double,
+                4200,
+                i -> {
+                  wander[0] = 0.95 * wander[0] + 0.31 * random.nextGaussian();
+                  return wander[0] + 0.08 * Math.max(0, i - 4050);
+                });
+    try (ToolHarness tools = plant.tools(folder)) {
+      JsonNode brief =
+          tools.ok(
+              "find_changes",
+              "below",
+              MockPlant.LINE,
+              "baseline_start",
+              at(3900),
+              "start_time",
+              at(4000),
+              "end_time",
+              at(4200));
+      JsonNode ample = changes(tools, 4000, 4200);
+
+      assertThat(brief.get("changes")).isEmpty();
+      assertThat(brief.get("undecided").findValuesAsText("name")).containsExactly("Slow");
+      assertThat(brief.get("note").asText()).contains("earlier baseline_start");
+      assertThat(ample.get("changes").findValuesAsText("kind")).containsExactly("ramp");
+      assertThat(ample.has("undecided")).isFalse();
+    }
+  }
+
+  @Test
   void tooLittleBaselineIsSaidAndNotJudged() {
     var plant = new MockPlant().sampled("New", NodeIds.Double, 100, noisy(i -> 5));
     try (ToolHarness tools = plant.tools(folder)) {

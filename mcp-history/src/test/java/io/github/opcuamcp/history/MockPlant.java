@@ -1,6 +1,7 @@
 package io.github.opcuamcp.history;
 
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ubyte;
+import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ushort;
 
 import com.google.common.collect.Lists;
@@ -21,6 +22,9 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
@@ -47,6 +51,7 @@ import org.eclipse.milo.opcua.stack.core.types.structured.HistoryEventFieldList;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadResult;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadValueId;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReadEventDetails;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReadRawModifiedDetails;
 
@@ -59,6 +64,19 @@ final class MockPlant {
   private final Map<NodeId, List<DataValue>> samples = new HashMap<>();
   private final List<Variant[]> events = new ArrayList<>();
 
+  /** The entries that remain behind each continuation point. */
+  final Map<ByteString, List<DataValue>> points = new ConcurrentHashMap<>();
+
+  /** How many nodes each HistoryRead named. */
+  final Queue<Integer> requests = new ConcurrentLinkedQueue<>();
+
+  int pageSize = Integer.MAX_VALUE;
+  int mostPoints = Integer.MAX_VALUE;
+  int mostNodes = Integer.MAX_VALUE;
+  boolean cutsOff;
+  boolean includesEnd;
+  private int lastPoint;
+
   MockPlant() {
     server.nodes().node(line, NodeClass.Object, new QualifiedName(1, "Line"));
     server
@@ -67,11 +85,17 @@ final class MockPlant {
             NodeIds.HistoryServerCapabilities_AccessHistoryEventsCapability,
             AttributeId.Value,
             true);
-    server.on(
-        HistoryReadRequest.class,
-        request ->
-            new HistoryReadResponse(
-                FakeServer.good(), new HistoryReadResult[] {answer(request)}, null));
+    server.on(HistoryReadRequest.class, this::answer);
+  }
+
+  void announcesMostNodes(int count) {
+    mostNodes = count;
+    server
+        .nodes()
+        .set(
+            NodeIds.Server_ServerCapabilities_OperationLimits_MaxNodesPerHistoryReadData,
+            AttributeId.Value,
+            uint(count));
   }
 
   static String node(String name) {
@@ -150,11 +174,27 @@ final class MockPlant {
                     .build()));
   }
 
-  private HistoryReadResult answer(HistoryReadRequest request) {
+  private synchronized HistoryReadResponse answer(HistoryReadRequest request) throws Exception {
+    requests.add(request.getNodesToRead().length);
+    if (request.getNodesToRead().length > mostNodes) {
+      throw FakeServer.fault(StatusCodes.Bad_TooManyOperations);
+    }
+    return new HistoryReadResponse(
+        FakeServer.good(),
+        Stream.of(request.getNodesToRead())
+            .map(item -> answer(request, item))
+            .toArray(HistoryReadResult[]::new),
+        null);
+  }
+
+  private HistoryReadResult answer(HistoryReadRequest request, HistoryReadValueId item) {
     Object details = request.getHistoryReadDetails().decode(DefaultEncodingContext.INSTANCE);
-    UaStructuredType data;
-    if (details instanceof ReadEventDetails read) {
-      data =
+    List<DataValue> rest = points.remove(item.getContinuationPoint());
+    if (request.getReleaseContinuationPoints()) {
+      return MockArchive.status(0);
+    } else if (details instanceof ReadEventDetails read) {
+      return page(
+          ByteString.NULL_VALUE,
           new HistoryEvent(
               between(
                       events,
@@ -163,28 +203,38 @@ final class MockPlant {
                       read.getEndTime())
                   .stream()
                   .map(HistoryEventFieldList::new)
-                  .toArray(HistoryEventFieldList[]::new));
-    } else {
-      var read = (ReadRawModifiedDetails) details;
-      data =
-          new HistoryData(
-              between(
-                      samples.get(request.getNodesToRead()[0].getNodeId()),
-                      Ticks::of,
-                      read.getStartTime(),
-                      read.getEndTime())
-                  .toArray(DataValue[]::new));
+                  .toArray(HistoryEventFieldList[]::new)));
     }
-    return new HistoryReadResult(
-        StatusCode.GOOD,
-        ByteString.NULL_VALUE,
-        ExtensionObject.encode(DefaultEncodingContext.INSTANCE, data));
+    var read = (ReadRawModifiedDetails) details;
+    if (rest == null) {
+      rest =
+          between(samples.get(item.getNodeId()), Ticks::of, read.getStartTime(), read.getEndTime());
+    }
+    int size = Ints.min(rest.size(), pageSize, read.getNumValuesPerNode().intValue());
+    ByteString point = ByteString.NULL_VALUE;
+    if (size < rest.size() && points.size() >= mostPoints) {
+      return MockArchive.status(StatusCodes.Bad_NoContinuationPoints);
+    } else if (size < rest.size() && !cutsOff) {
+      point = ByteString.of(Ints.toByteArray(++lastPoint));
+      points.put(point, rest.subList(size, rest.size()));
+    }
+    return page(point, new HistoryData(rest.subList(0, size).toArray(DataValue[]::new)));
   }
 
-  private static <T> List<T> between(
-      List<T> all, ToLongFunction<T> time, DateTime start, DateTime end) {
+  private static HistoryReadResult page(ByteString point, UaStructuredType data) {
+    return new HistoryReadResult(
+        StatusCode.GOOD, point, ExtensionObject.encode(DefaultEncodingContext.INSTANCE, data));
+  }
+
+  private <T> List<T> between(List<T> all, ToLongFunction<T> time, DateTime start, DateTime end) {
     var range = new TimeRange(start.utcTime(), end.utcTime());
-    List<T> found = all.stream().filter(entry -> range.contains(time.applyAsLong(entry))).toList();
+    List<T> found =
+        all.stream()
+            .filter(
+                entry ->
+                    range.contains(time.applyAsLong(entry))
+                        || (includesEnd && time.applyAsLong(entry) == range.end()))
+            .toList();
     return range.direction() < 0 ? Lists.reverse(found) : found;
   }
 }

@@ -16,6 +16,8 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -108,7 +110,7 @@ class HistoryJobsIT {
   @Test
   void whyTheLineStopped() {
     JsonNode changes = ask("find_changes", "13:05", "14:06", "below", LINE).get("changes");
-    JsonNode alarms = ask("summarize_events", "14:00", "14:10", "top", 3);
+    JsonNode alarms = ask("summarize_events", "13:05", "14:10", "top", 3);
     Instant stop = time(truth.get("stop"));
 
     assertThat(changes.findValuesAsText("name"))
@@ -125,7 +127,29 @@ class HistoryJobsIT {
                     .get("onset")))
         .isBetween(stop.minusSeconds(41 * 60), stop.minusSeconds(37 * 60));
     assertThat(changes.findValuesAsText("onset")).contains(day + "T14:05:12+01:00");
-    assertThat(alarms.get("floods").findValuesAsText("condition_name")).contains("Overcurrent");
+    theTripLeadsItsFlood(alarms);
+  }
+
+  /**
+   * The journal differs with each start of the historian. When the glue tank chatters shortly
+   * before the stop, the flood begins with that or with the bearing's warning, and the trip is its
+   * cascade. Once in some 150 journals a stray alarm comes within a moment before the trip.
+   */
+  private void theTripLeadsItsFlood(JsonNode alarms) {
+    Instant trip = time(truth.get("stop")).minusMillis(120);
+    assertThat(alarms.get("floods"))
+        .filteredOn(
+            flood ->
+                !time(flood.get("start")).isAfter(trip) && time(flood.get("end")).isAfter(trip))
+        .map(flood -> flood.has("cascade") ? flood.get("cascade") : flood)
+        .singleElement()
+        .satisfies(
+            lead -> {
+              Instant start = time(lead.get("start"));
+              assertThat(start).as("%s", alarms).isBetween(trip.minusSeconds(3), trip);
+              assertThat(lead.at("/first/condition_name").asText().equals("Overcurrent"))
+                  .isEqualTo(start.equals(trip));
+            });
   }
 
   @Test
@@ -299,15 +323,18 @@ class HistoryJobsIT {
   @Test
   void aFaultOfAFifthOfASecondIsCaughtWithWhatWentBefore(@TempDir Path state) throws Exception {
     Path faults = state.resolve("plc.json.faults");
+    Path config;
+    String block;
+    Instant fault;
     try (LabServer plc =
         LabServer.nodeOpcua("factory/plc.mjs", "--truth", state.resolve("plc.json").toString())) {
-      Path config =
+      config =
           Files.writeString(
               state.resolve("settings.yaml"),
               "{recorder: {store: recordings}, servers: {plc: {url: '%s', securityMode: None}}}"
                   .formatted(plc.url()));
       try (HostProcess recording = HostProcess.serve(state, "--config", config.toString())) {
-        String block =
+        block =
             recording
                 .ok("FindNodes", "query", "DB_Line", "nodeClass", "Object")
                 .at("/matches/0/nodeId")
@@ -327,7 +354,7 @@ class HistoryJobsIT {
                 List.of(Map.of("node_id", block + ".\"LightBarrierFault\"", "equals", "true")),
                 "start_time",
                 "-10m");
-        Instant fault = Instant.parse(Files.readAllLines(faults).get(0));
+        fault = Instant.parse(Files.readAllLines(faults).get(0));
         JsonNode changes =
             recording.ok(
                 "find_changes",
@@ -349,6 +376,108 @@ class HistoryJobsIT {
             .containsExactlyInAnyOrder("AirPressure", "LightBarrierFault", "AlarmWord1");
       }
     }
+    try (HostProcess alone = HostProcess.serve(state, "--config", config.toString())) {
+      theRecordingAnswersWithThePlcOff(alone, block, fault);
+    }
+  }
+
+  /** No call names a source, so each has to fall back by itself. */
+  private static void theRecordingAnswersWithThePlcOff(
+      HostProcess alone, String block, Instant fault) {
+    UnaryOperator<String> tag = name -> block + ".\"" + name + "\"";
+    BiFunction<String, List<Object>, JsonNode> ask =
+        (tool, arguments) -> {
+          JsonNode reply =
+              alone.ok(
+                  tool,
+                  Stream.concat(
+                          arguments.stream(),
+                          Stream.of(
+                              "start_time",
+                              fault.minusSeconds(18).toString(),
+                              "end_time",
+                              fault.plusSeconds(2).toString()))
+                      .toArray());
+          assertThat(reply.get("source").asText()).isEqualTo("recorder");
+          return reply;
+        };
+    var air = Map.of("node_id", tag.apply("AirPressure"));
+    var barrier = Map.of("node_id", tag.apply("LightBarrierFault"));
+
+    assertThat(ask.apply("find_changes", List.of("below", block)).findValuesAsText("name"))
+        .containsExactlyInAnyOrder("AirPressure", "LightBarrierFault", "AlarmWord1");
+    assertThat(
+            ask.apply("find_changes", List.of("signals", List.of(barrier, air)))
+                .findValuesAsText("name"))
+        .containsExactly("AirPressure", "LightBarrierFault");
+    assertThat(
+            ask.apply(
+                    "find_periods",
+                    List.of(
+                        "conditions",
+                        List.of(Map.of("node_id", tag.apply("AlarmWord1"), "bit", 2))))
+                .get("count")
+                .asInt())
+        .isEqualTo(1);
+    assertThat(
+            ask.apply(
+                    "summarize_history",
+                    List.of("node_id", tag.apply("PartCounter"), "as", "counter"))
+                .get("increase")
+                .asInt())
+        .isBetween(9, 11);
+    JsonNode oee =
+        ask.apply(
+            "compute_oee",
+            List.of(
+                "state_node",
+                tag.apply("LightBarrierFault"),
+                "running",
+                List.of("false"),
+                "total_node",
+                tag.apply("PartCounter")));
+    assertThat(oee.get("availability").asDouble()).isBetween(0.95, 0.999);
+    assertThat(oee.get("total_count").asInt()).isBetween(9, 11);
+    assertThat(
+            ask.apply("correlate_history", List.of("a", air, "b", barrier))
+                .get("coefficient")
+                .asDouble())
+        .isLessThan(-0.25);
+  }
+
+  @Test
+  void theRecordingStandsInForAServerWithHistoryOnceItIsOff(@TempDir Path state) throws Exception {
+    String config;
+    Object[] scrap;
+    try (LabServer own = LabServer.nodeOpcua("factory/machine.mjs")) {
+      config =
+          Files.writeString(
+                  state.resolve("settings.yaml"),
+                  "{recorder: {store: recordings}, servers: {mill: {url: '%s', securityMode: None, record: [{events: 'i=2253'}]}}}"
+                      .formatted(own.url()))
+              .toString();
+      try (HostProcess recording = HostProcess.serve(state, "--config", config)) {
+        String node =
+            recording.ok("FindNodes", "query", "ScrapRate").at("/matches/0/nodeId").asText();
+        scrap = new Object[] {"node_id", node, "start_time", "-1h"};
+        recording.ok("start_recording", "node_ids", List.of(node), "duration_seconds", 600);
+        Thread.sleep(6000);
+
+        assertThat(recording.ok("summarize_history", scrap).get("source").asText())
+            .isEqualTo("server");
+      }
+    }
+    try (HostProcess alone = HostProcess.serve(state, "--config", config)) {
+      JsonNode summary = alone.ok("summarize_history", scrap);
+      JsonNode alarms = alone.ok("summarize_events", "start_time", "-1h");
+      bytes = Json.utf8(summary).length + Json.utf8(alarms).length;
+
+      assertThat(summary.get("source").asText()).isEqualTo("recorder");
+      assertThat(summary.get("gaps").findValuesAsText("cause")).contains("not_recorded");
+      assertThat(alarms.get("source").asText()).isEqualTo("recorder");
+      assertThat(alarms.get("standing_count").asInt()).as("%s", alarms).isEqualTo(3);
+      assertThat(alarms.at("/rates/known_seconds").asDouble()).isBetween(1.0, 300.0);
+    }
   }
 
   /** The prompt's calls, after the one that finds the nodes. */
@@ -358,11 +487,7 @@ class HistoryJobsIT {
     OffsetDateTime stop = OffsetDateTime.parse(worst.get("longest_start").asText());
 
     assertThat(stop.toInstant()).isEqualTo(time(truth.get("stop")));
-    assertThat(
-            ask("summarize_events", "14:00", "22:00", "top", 5)
-                .get("floods")
-                .findValuesAsText("condition_name"))
-        .contains("Overcurrent");
+    theTripLeadsItsFlood(ask("summarize_events", "14:00", "22:00", "top", 5));
     assertThat(partsEachHour().get("increase").asInt())
         .isEqualTo(truth.at("/lateShift/parts").asInt());
     assertThat(

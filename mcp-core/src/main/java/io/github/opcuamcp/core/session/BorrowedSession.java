@@ -3,6 +3,7 @@ package io.github.opcuamcp.core.session;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.call.IssuedPermit;
@@ -306,27 +307,47 @@ final class BorrowedSession implements SessionExtras {
   @Override
   public HistoryReadResult historyRead(
       HistoryReadDetails details, NodeId node, ByteString continuationPoint) {
+    return historyRead(details, List.of(historyItem(node, continuationPoint))).get(0);
+  }
+
+  @Override
+  public List<HistoryReadResult> historyRead(
+      HistoryReadDetails details, List<HistoryReadValueId> items) {
+    Consumer<HistoryReadResponse> release =
+        answer ->
+            releaseHistory(
+                details,
+                Streams.zip(
+                        items.stream(),
+                        Requests.listOf(answer.getResults()).stream(),
+                        (item, result) ->
+                            historyItem(item.getNodeId(), result.getContinuationPoint()))
+                    .toList());
     HistoryReadResponse response =
         services.request(
-            HistoryReadResponse.class,
-            header -> history(header, details, node, continuationPoint, false),
-            late ->
-                Requests.listOf(late.getResults())
-                    .forEach(
-                        result -> releaseHistory(details, node, result.getContinuationPoint())));
-    return services.matching(List.of(node), Requests.listOf(response.getResults())).get(0);
+            HistoryReadResponse.class, header -> history(header, details, items, false), release);
+    List<HistoryReadResult> results = Requests.listOf(response.getResults());
+    if (results.size() != items.size()) {
+      release.accept(response);
+    }
+    return services.matching(items, results);
   }
 
   @Override
   public void releaseHistory(
       HistoryReadDetails details, NodeId node, ByteString continuationPoint) {
+    releaseHistory(details, List.of(historyItem(node, continuationPoint)));
+  }
+
+  @Override
+  public void releaseHistory(HistoryReadDetails details, List<HistoryReadValueId> items) {
+    List<HistoryReadValueId> held =
+        items.stream().filter(item -> !item.getContinuationPoint().isNullOrEmpty()).toList();
     try {
-      if (!continuationPoint.isNullOrEmpty()) {
+      if (!held.isEmpty()) {
         services
             .forCleanup()
-            .request(
-                HistoryReadResponse.class,
-                header -> history(header, details, node, continuationPoint, true));
+            .request(HistoryReadResponse.class, header -> history(header, details, held, true));
       }
     } catch (ToolException e) {
       LoggerFactory.getLogger(BorrowedSession.class)
@@ -334,20 +355,21 @@ final class BorrowedSession implements SessionExtras {
     }
   }
 
+  private static HistoryReadValueId historyItem(NodeId node, ByteString point) {
+    return new HistoryReadValueId(node, null, QualifiedName.NULL_VALUE, point);
+  }
+
   private static HistoryReadRequest history(
       RequestHeader header,
       HistoryReadDetails details,
-      NodeId node,
-      ByteString point,
+      List<HistoryReadValueId> items,
       boolean release) {
     return new HistoryReadRequest(
         header,
         ExtensionObject.encode(DefaultEncodingContext.INSTANCE, details),
         TimestampsToReturn.Source,
         release,
-        new HistoryReadValueId[] {
-          new HistoryReadValueId(node, null, QualifiedName.NULL_VALUE, point)
-        });
+        items.toArray(HistoryReadValueId[]::new));
   }
 
   @Override

@@ -13,6 +13,9 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.eclipse.milo.opcua.stack.core.types.structured.CallMethodRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.CallMethodResult;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadDetails;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadResult;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadValueId;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReadValueId;
 
 /** What our own tools need of a borrowed session beyond the promised {@link UaSession}. */
@@ -47,6 +50,12 @@ public interface SessionExtras extends UaSession {
 
   /** As {@link #read}, with a few requests in flight: for long lists. */
   List<DataValue> readMany(List<ReadValueId> items);
+
+  /** As {@link UaSession#historyRead}, for a page of each of several nodes in one request. */
+  List<HistoryReadResult> historyRead(HistoryReadDetails details, List<HistoryReadValueId> items);
+
+  /** Releases the items' continuation points in one request. It never fails. */
+  void releaseHistory(HistoryReadDetails details, List<HistoryReadValueId> items);
 
   /** One value of {@link #writeTogether}, with the permit for its own change. */
   record Write(Permit permit, NodeId node, Variant value) {}

@@ -39,12 +39,14 @@ final class PackedSamples extends AbstractList<DataValue> implements RandomAcces
   private static final int[] WIDTHS = {0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
 
   private final ByteBuffer body;
+  private final byte[] bytes;
   private final int[] offsets;
   private final long[] times;
   private int size;
 
   private PackedSamples(ByteBuffer body, int count) {
     this.body = body;
+    bytes = body.array();
     offsets = new int[count];
     times = new long[count];
   }
@@ -76,10 +78,10 @@ final class PackedSamples extends AbstractList<DataValue> implements RandomAcces
    * Notes the sample at an offset. Returns the next one's offset, or -1 if it is not of this kind.
    */
   private int index(int offset) {
-    int mask = offset < body.limit() ? body.get(offset) : -1;
+    int mask = offset < bytes.length ? bytes[offset] : -1;
     int status = offset + 1;
     if ((mask & VALUE) != 0) {
-      int type = status < body.limit() ? body.get(status) : -1;
+      int type = status < bytes.length ? bytes[status] : -1;
       if (type < 0 || type >= WIDTHS.length) {
         return -1;
       }
@@ -88,7 +90,7 @@ final class PackedSamples extends AbstractList<DataValue> implements RandomAcces
     int source = status + width(mask, STATUS, 4);
     int server = source + width(mask, SOURCE_TIME, 8) + width(mask, SOURCE_PICOS, 2);
     int end = server + width(mask, SERVER_TIME, 8) + width(mask, SERVER_PICOS, 2);
-    if (end > body.limit()) {
+    if (end > bytes.length) {
       return -1;
     }
     if ((mask & STATUS) == 0 || !ServerSamples.isPlaceholder(body.getInt(status))) {
@@ -102,13 +104,28 @@ final class PackedSamples extends AbstractList<DataValue> implements RandomAcces
     return end;
   }
 
-  private static int width(int mask, int field, int bytes) {
-    return (mask & field) == 0 ? 0 : bytes;
+  private static int width(int mask, int field, int width) {
+    return (mask & field) == 0 ? 0 : width;
   }
 
   /** As {@link Ticks#of(DataValue)}, without making the sample. */
   long time(int index) {
     return times[index];
+  }
+
+  /** Hands every sample to a sink. */
+  void feed(RealSink sink) {
+    for (int i = 0; i < size; i++) {
+      int offset = offsets[i];
+      int type = (bytes[offset] & (VALUE | STATUS)) == VALUE ? bytes[offset + 1] : 0;
+      if (type == 10) {
+        sink.acceptReal(body.getFloat(offset + 2), true, times[i]);
+      } else if (type == 11) {
+        sink.acceptReal(body.getDouble(offset + 2), false, times[i]);
+      } else {
+        sink.accept(get(i), times[i]);
+      }
+    }
   }
 
   @Override
@@ -119,8 +136,8 @@ final class PackedSamples extends AbstractList<DataValue> implements RandomAcces
   @Override
   public DataValue get(int index) {
     int offset = offsets[Objects.checkIndex(index, size)];
-    int mask = body.get(offset);
-    int type = (mask & VALUE) == 0 ? 0 : body.get(offset + 1);
+    int mask = bytes[offset];
+    int type = (mask & VALUE) == 0 ? 0 : bytes[offset + 1];
     int status = offset + 1 + width(mask, VALUE, 1 + WIDTHS[type]);
     int source = status + width(mask, STATUS, 4);
     int server = source + width(mask, SOURCE_TIME, 8) + width(mask, SOURCE_PICOS, 2);

@@ -112,11 +112,15 @@ public record ServerSamples(ServerSignal signal) implements Source<DataValue>, S
 
   @Override
   public List<DataValue> before(long time, Predicate<DataValue> wanted, int count) {
+    List<DataValue> found = neighbours(backFrom(time), time, wanted, count);
+    return found.isEmpty() ? bound(time) : found;
+  }
+
+  /** All the time before one, backward. */
+  static TimeRange backFrom(long time) {
     // Archives that count from 1970 may reject an earlier time.
     long unixEpoch = Ticks.of(Instant.EPOCH) + Ticks.PER_DAY;
-    List<DataValue> found =
-        neighbours(new TimeRange(time, time > unixEpoch ? unixEpoch : 0), time, wanted, count);
-    return found.isEmpty() ? bound(time) : found;
+    return new TimeRange(time, time > unixEpoch ? unixEpoch : 0);
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Tells from its baseline what sort of signal a series is, and judges the range as befits that. */
@@ -20,6 +21,15 @@ final class Detector {
   static final int LEAST_BASELINE = 20;
 
   private static final int FEW_VALUES = 8;
+
+  /**
+   * What a signal's range shows.
+   *
+   * @param findings in time order
+   * @param undecided in standard deviations, how far a measurement without findings went, if that
+   *     is far and yet within what its short baseline allows
+   */
+  record Verdict(List<Finding> findings, Optional<Double> undecided) {}
 
   private final Holds holds;
   private final Series series;
@@ -31,24 +41,28 @@ final class Detector {
     changes = holds.baselineChanges();
   }
 
-  /** The findings in time order. Throws {@code invalid_argument} if the baseline is too little. */
-  static List<Finding> judge(Series series, TimeRange range, boolean number, Odds odds) {
+  /** Throws {@code invalid_argument} if the baseline is too little. */
+  static Verdict judge(Series series, TimeRange range, boolean number, Odds odds) {
     var holds = new Holds(series, range);
     if (holds.split == 0) {
       throw tooLittle("no Good value before start_time");
     }
     var detector = new Detector(holds);
     List<Finding> findings;
+    Optional<Double> undecided = Optional.empty();
     if (!number || !series.isNumeric()) {
       findings = detector.states(Finding.Kind.STATE);
     } else if (detector.isCounter()) {
       findings = holds.stuck(value -> true).stream().toList();
     } else if (detector.isMeasurement()) {
-      findings = new Measurement(holds, odds).findings();
+      var measurement = new Measurement(holds, odds);
+      findings = measurement.findings();
+      undecided = findings.isEmpty() ? measurement.undecided() : Optional.empty();
     } else {
       findings = detector.states(series.isInteger() ? Finding.Kind.STATE : Finding.Kind.EDIT);
     }
-    return findings.stream().sorted(Comparator.comparingLong(Finding::onset)).toList();
+    return new Verdict(
+        findings.stream().sorted(Comparator.comparingLong(Finding::onset)).toList(), undecided);
   }
 
   static ToolException tooLittle(String what) {
@@ -62,10 +76,11 @@ final class Detector {
    */
   private boolean isCounter() {
     int rises = 0;
-    for (int i = 1; i < holds.split; i++) {
+    int falls = 0;
+    for (int i = 1; i < holds.split && falls <= 1 + holds.split / 20; i++) {
       rises += holds.value(i) > holds.value(i - 1) ? 1 : 0;
+      falls += holds.value(i) < holds.value(i - 1) ? 1 : 0;
     }
-    int falls = changes.length - rises;
     return rises >= (series.isInteger() ? 5 : LEAST_BASELINE)
         && falls <= (series.isInteger() ? 1 + rises / 20 : rises / 200)
         && dwellings().size() > Math.min(FEW_VALUES, changes.length);

@@ -23,29 +23,25 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 
 /** Reads one signal's range and baseline, and says what changed. Only the result outlives it. */
 final class Examination {
-  /** A default baseline has about this many samples, within the two bounds below. */
-  private static final int BASELINE_SAMPLES = 4000;
 
-  private static final int LEAST_RANGES = 3;
-  private static final long LONGEST = Ticks.PER_DAY;
-  private static final int FEW = 16;
   private static final int MOST_ONSETS = 4;
 
   /**
    * What a signal showed.
    *
    * @param withoutSilence the change to report if the archive itself has ended
+   * @param undecided how far it went, if it has no change and its baseline is too short to judge
+   *     that
    * @param lastSample the time of its last one
    */
   record Result(
       Optional<Candidate> change,
       Optional<Candidate> withoutSilence,
+      Optional<FindChanges.Undecided> undecided,
       long lastSample,
-      long samples,
       List<Gap> gaps,
       Outcome outcome) {}
 
@@ -53,28 +49,30 @@ final class Examination {
 
   private final Survey.Found found;
   private final Signal signal;
+  private final Samples samples;
+  private final Baseline baseline;
   private final TimeRange range;
   private final Series series;
 
-  Examination(Survey.Found found, TimeRange range) {
+  Examination(Survey.Found found, Samples samples, Baseline baseline) {
     this.found = found;
-    this.range = range;
+    this.samples = samples;
+    this.baseline = baseline;
+    range = baseline.range();
     signal = found.signal();
     series = new Series(signal);
   }
 
-  Result run(Optional<Long> baselineStart, Odds odds) {
+  Result run(Odds odds) {
     boolean number = signal.meaning().kind() == Meaning.Kind.NUMBER;
-    Samples samples = signal.samples();
-    Outcome outcome = read(range.from(baselineStart.orElse(range.start())));
+    Outcome outcome = read(baseline.firstRead());
     int later = series.size();
-    long start = baselineStart.orElseGet(this::defaultStart);
-    if (baselineStart.isEmpty()) {
+    long start = baseline.given().orElseGet(() -> baseline.usual(samples, later).start());
+    if (baseline.given().isEmpty()) {
       var unused = read(new TimeRange(start, range.start()));
       series.rotate(later);
     }
-    // The value that held at the baseline's start matters only among few.
-    if (series.indexFrom(range.start()) < 10 * FEW
+    if (series.indexFrom(range.start()) < Baseline.SPARSE
         && (series.size() == 0 || series.time(0) > start)) {
       int known = series.size();
       samples.lastBefore(start).ifPresent(sample -> series.accept(sample, start));
@@ -96,20 +94,29 @@ final class Examination {
           .withHint("summarize_history lists its gaps.");
     }
     List<Gap> gaps = samples.gaps(range);
-    List<Finding> findings = new ArrayList<>(Detector.judge(series, range, number, odds));
+    Detector.Verdict verdict = Detector.judge(series, range, number, odds);
+    List<Finding> findings = new ArrayList<>(verdict.findings());
     failure(first, gaps).ifPresent(findings::add);
     findings.sort(Comparator.comparingLong(Finding::onset));
     return new Result(
         candidate(findings),
         candidate(findings.stream().filter(finding -> finding.needsDataUntil() == 0).toList()),
+        verdict
+            .undecided()
+            .map(
+                size ->
+                    new FindChanges.Undecided(
+                        signal.address(),
+                        found.ref().server(),
+                        signal.name(),
+                        Math.rint(10 * size) / 10)),
         series.time(series.size() - 1),
-        series.size(),
         gaps,
         outcome);
   }
 
   private Outcome read(TimeRange part) {
-    Outcome outcome = signal.samples().stream(part, 0, series, Watch.NONE);
+    Outcome outcome = samples.stream(part, 0, series, Watch.NONE);
     return switch (outcome.end()) {
       case EXHAUSTED -> outcome;
       case DEADLINE -> throw Outcome.timeout();
@@ -124,30 +131,11 @@ final class Examination {
     };
   }
 
-  private long defaultStart() {
-    double spacing = (double) range.length() / Math.max(1, series.size());
-    if (series.size() < FEW) {
-      List<DataValue> earlier = signal.samples().before(range.start(), sample -> true, FEW);
-      spacing =
-          earlier.size() < FEW
-              ? LONGEST
-              : (double) (range.start() - Ticks.of(earlier.get(FEW - 1))) / FEW;
-    }
-    double length =
-        Math.max(
-            (double) LEAST_RANGES * range.length(),
-            Math.min(
-                BASELINE_SAMPLES * spacing,
-                Math.max(LONGEST, Math.min(7 * LONGEST, series.size() < 2 ? 0 : 100 * spacing))));
-    double room = Math.max(BASELINE_SAMPLES, (Series.MOST - series.size()) / 2) * spacing;
-    return Math.max(
-        1, range.start() - (long) Math.min(length, room) / Ticks.PER_MILLI * Ticks.PER_MILLI);
-  }
-
   /** A sensor that failed, unless it often does or only the recording did. */
   private Optional<Finding> failure(int first, List<Gap> gaps) {
-    if (IntStream.range(1, first).filter(i -> !series.isGood(i) && series.isGood(i - 1)).count()
-        > 2) {
+    if (series.isAllGood()
+        || IntStream.range(1, first).filter(i -> !series.isGood(i) && series.isGood(i - 1)).count()
+            > 2) {
       return Optional.empty();
     }
     return IntStream.range(Math.max(1, first), series.size())

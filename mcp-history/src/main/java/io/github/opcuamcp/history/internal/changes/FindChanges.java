@@ -1,11 +1,7 @@
 package io.github.opcuamcp.history.internal.changes;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
-import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.history.SignalRef;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
@@ -38,20 +34,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.function.Predicate;
 
 /** The tool {@code find_changes}. */
 public final class FindChanges implements Tool<FindChanges.Arguments, FindChanges.Result> {
   private static final int MOST_CHANGES = 60;
   private static final int MOST_UNREADABLE = 10;
-
-  /** Signals that are read at once, so that the server, the network and the tests overlap. */
-  private static final int READERS = 4;
+  private static final int MOST_UNDECIDED = 5;
 
   @SnakeCase
   record Arguments(
@@ -78,6 +67,8 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
   record Result(
       @Doc("One for each signal that changed, earliest first.") List<Change> changes,
       int changeCount,
+      @Doc("The farthest of those that left a baseline too short to tell a change from wander.")
+          Optional<List<Undecided>> undecided,
       @Doc("Signals that were judged.") int examined,
       @Doc("The first of those that were not.") List<Unreadable> unreadable,
       int unreadableCount,
@@ -105,6 +96,13 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
       Optional<Boolean> putBack,
       @Doc("The last few of the signal's other changes.") Optional<List<String>> otherOnsets,
       @Doc("Its changes, if there are several.") Optional<Integer> count) {}
+
+  @SnakeCase
+  record Undecided(
+      NodeAddress nodeId,
+      Optional<String> sessionName,
+      String name,
+      @Doc("In standard deviations of the baseline.") double size) {}
 
   @SnakeCase
   record Unreadable(NodeAddress nodeId, String reason) {}
@@ -147,7 +145,8 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
 
     Map<SignalRef, ToolException> failed = new LinkedHashMap<>(survey.failed());
     List<Examination.Result> results =
-        examine(survey.found(), range, arguments.baselineStart().map(Ticks::of), failed, call);
+        new Examiners(new Baseline(range, arguments.baselineStart().map(Ticks::of)), call)
+            .examine(survey.found(), failed);
     if (results.isEmpty()) {
       Map.Entry<SignalRef, ToolException> first = failed.entrySet().iterator().next();
       throw first
@@ -187,16 +186,29 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
             .toList();
     List<GapRecord> gaps =
         GapRecord.of(results.stream().flatMap(result -> result.gaps().stream()).toList());
+    List<Undecided> undecided =
+        results.stream()
+            .flatMap(result -> result.undecided().stream())
+            .sorted(Comparator.comparingDouble(each -> -each.size()))
+            .toList();
+    List<Undecided> farthest = undecided.stream().limit(MOST_UNDECIDED).toList();
     List<Change> listed =
-        new ReplyRoom(call, 1100L + call.sizeOf(unreadable) + call.sizeOf(gaps))
+        new ReplyRoom(
+                call, 1300L + call.sizeOf(unreadable) + call.sizeOf(gaps) + call.sizeOf(farthest))
             .fit(changes.stream().limit(MOST_CHANGES).toList());
     boolean late = failed.values().stream().anyMatch(failure -> failure.is(ErrorKind.TIMEOUT));
 
     var note = new StringJoiner(" ");
     note.add(
         changes.isEmpty()
-            ? "No examined signal left its baseline. A shift of under two standard deviations is not reported."
+            ? "No examined signal is shown to have changed. A shift of under two standard deviations is not reported."
             : "First is not proof of cause: an unrelated change may come earlier, and a slowly sampled signal shows its change late.");
+    if (!undecided.isEmpty()) {
+      note.add(
+          "Signals that shifted, but whose baseline is too short to tell a change from slow wander: "
+              + undecided.size()
+              + ". An earlier baseline_start may decide.");
+    }
     if (results.stream().anyMatch(archiveEnded)) {
       note.add(
           "The samples of all signals stop at "
@@ -225,6 +237,7 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
     return new Result(
         listed,
         changes.size(),
+        Optional.of(farthest).filter(list -> !list.isEmpty()),
         results.size(),
         unreadable,
         failed.size(),
@@ -233,64 +246,5 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
         Completeness.of(
             reasons, listed.size(), null, dropped, late || listed.size() < changes.size(), null),
         note.toString());
-  }
-
-  private static List<Examination.Result> examine(
-      List<Survey.Found> signals,
-      TimeRange range,
-      Optional<Long> baselineStart,
-      Map<SignalRef, ToolException> failed,
-      ToolCall call) {
-    var odds = new Odds(signals.size());
-    ExecutorService readers =
-        Executors.newFixedThreadPool(
-            READERS,
-            new ThreadFactoryBuilder()
-                .setDaemon(true)
-                .setNameFormat("opcua-mcp-examine-%d")
-                .build());
-    try {
-      List<FutureTask<Examination.Result>> tasks = new ArrayList<>();
-      for (Survey.Found signal : signals) {
-        var task =
-            new FutureTask<>(
-                () -> {
-                  call.checkpoint();
-                  return new Examination(signal, range).run(baselineStart, odds);
-                });
-        tasks.add(task);
-        // A recording is local, and its source need not be thread-safe: this thread reads it below.
-        if (!Origin.isRecording(signal.signal())) {
-          readers.execute(task);
-        }
-      }
-      List<Examination.Result> results = new ArrayList<>();
-      for (int i = 0; i < tasks.size(); i++) {
-        try {
-          if (Origin.isRecording(signals.get(i).signal())) {
-            tasks.get(i).run();
-          }
-          results.add(result(tasks.get(i), call));
-        } catch (ToolException e) {
-          if (e.is(ErrorKind.CANCELLED) || e.details().has(ErrorKind.CONNECTION_LOST)) {
-            throw e;
-          }
-          failed.put(signals.get(i).ref(), e);
-        }
-        call.progress(i + 1, (double) tasks.size(), (i + 1) + " signals examined");
-      }
-      return results;
-    } finally {
-      readers.shutdownNow();
-    }
-  }
-
-  private static Examination.Result result(Future<Examination.Result> task, ToolCall call) {
-    try {
-      return call.await(task);
-    } catch (ExecutionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -3,6 +3,7 @@ package io.github.opcuamcp.history.internal.changes;
 import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.series.Series;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.DoublePredicate;
 import java.util.stream.IntStream;
@@ -32,17 +33,23 @@ final class Holds {
     int holds = 0;
     int early = 0;
     long known = 0;
-    for (int i = 0; i < series.size(); i++) {
-      if (series.isGood(i)) {
+    long start = range.start();
+    double previous = Double.NaN;
+    for (int i = 0, size = series.size(); i < size; i++) {
+      double value = series.value(i);
+      if (!Double.isNaN(value)) {
         long time = series.time(i);
-        long until = i + 1 < series.size() ? series.time(i + 1) : Math.max(time, range.end());
-        if (i == 0 || series.value(i) != series.value(i - 1)) {
+        long until = i + 1 < size ? series.time(i + 1) : Math.max(time, range.end());
+        if (value != previous) {
           first[holds++] = i;
-          early += time < range.start() ? 1 : 0;
         }
         length[holds - 1] += until - time;
-        known += Math.max(0, Math.min(until, range.start()) - time);
+        if (time < start) {
+          early = holds;
+          known += (until < start ? until : start) - time;
+        }
       }
+      previous = value;
     }
     count = holds;
     split = early;
@@ -72,7 +79,14 @@ final class Holds {
   }
 
   long[] baselineChanges() {
-    return IntStream.range(0, split).filter(this::isChange).mapToLong(this::start).toArray();
+    long[] times = new long[Math.max(0, split - 1)];
+    int changes = 0;
+    for (int hold = 1; hold < split; hold++) {
+      if (series.isAllGood() || isChange(hold)) {
+        times[changes++] = start(hold);
+      }
+    }
+    return changes == times.length ? times : Arrays.copyOf(times, changes);
   }
 
   /**
@@ -81,6 +95,14 @@ final class Holds {
    * @param like the values whose holds are compared
    */
   Optional<Finding> stuck(DoublePredicate like) {
+    long longestLater = 0;
+    for (int i = split - 1; i < count; i++) {
+      longestLater = length[i] > longestLater ? length[i] : longestLater;
+    }
+    // The limit is at least three times any hold of the baseline.
+    if (split > 1 && like.test(value(0)) && longestLater <= 3 * length[0]) {
+      return Optional.empty();
+    }
     long longest = 0;
     long sum = 0;
     int usual = 0;

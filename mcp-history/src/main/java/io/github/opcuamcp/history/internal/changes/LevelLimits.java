@@ -28,19 +28,32 @@ final class LevelLimits {
     this.normal = normal;
     this.odds = odds;
     for (double[] blocks = normal.values; blocks.length >= FEWEST_BLOCKS; ) {
-      scales.add(Moments.of(blocks));
+      scales.add(scales.isEmpty() ? normal.moments : Moments.of(blocks));
       double[] finer = blocks;
       blocks = new double[finer.length / GROWTH];
-      for (int i = 0; i < blocks.length * GROWTH; i++) {
-        blocks[i / GROWTH] += finer[i] / GROWTH;
+      for (int i = 0; i < blocks.length; i++) {
+        double sum = 0;
+        for (int k = i * GROWTH; k < (i + 1) * GROWTH; k++) {
+          sum += finer[k];
+        }
+        blocks[i] = sum / GROWTH;
       }
     }
+  }
+
+  /** The distance of a window's mean that is no change, however long the baseline. */
+  double least(int window) {
+    double least = Math.max(LEAST_SHIFT * normal.deviation, 1.5 * normal.resolution);
+    for (int i = 0, block = 1; i < scales.size(); i++, block *= GROWTH) {
+      least = block == window ? Math.max(least, 1.5 * scales.get(i).reach()) : least;
+    }
+    return least;
   }
 
   /** Each scale of blocks up to the window's gives a bound, and the tightest holds. */
   double of(int window, double looks) {
     double limit = Double.POSITIVE_INFINITY;
-    double floor = Math.max(LEAST_SHIFT * normal.deviation, 1.5 * normal.resolution);
+
     for (int i = 0, block = 1; i < scales.size() && block <= window; i++, block *= GROWTH) {
       Moments blocks = scales.get(i);
       double memory = blocks.cautiousMemory();
@@ -64,10 +77,7 @@ final class LevelLimits {
       if (i == 0 || blocks.count() >= TRUSTED_BLOCKS) {
         limit = Math.min(limit, odds.student(freedom, looks) * Math.sqrt(variance));
       }
-      if (block == window) {
-        floor = Math.max(floor, 1.5 * blocks.reach());
-      }
     }
-    return Math.max(floor, limit);
+    return Math.max(least(window), limit);
   }
 }

@@ -1,11 +1,12 @@
 package io.github.opcuamcp.history.internal.changes;
 
-import com.google.common.primitives.Doubles;
+import com.google.common.base.Suppliers;
 import io.github.opcuamcp.history.internal.series.Series;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.StatUtils;
 
@@ -14,15 +15,18 @@ final class Measurement {
   private static final int MOST_EPISODES = 12;
 
   /** So many samples tell what a change turned into, and that a signal is back. */
-  private static final int SETTLING = 12;
+  static final int SETTLING = 12;
+
+  /** Standard deviations from which a distance that proves no change is still worth a word. */
+  private static final double FAR = 6;
 
   private final Holds holds;
   private final Series series;
-  private final Odds odds;
+
   private final Normal normal;
   private final LevelLimits levels;
-  private final double moveSquare;
-  private final double moveShare;
+  private final Supplier<Wander> wander;
+  private final Moves moves;
   private final double band;
 
   /** The range's samples: their places in the series, and their distances from the mean. */
@@ -30,40 +34,45 @@ final class Measurement {
 
   private final double[] off;
 
+  /** Of the distances before each. */
+  private final double[] sums;
+
   /** The change that led to each, or 0 where there is none to judge. */
   private final double[] move;
+
+  /** The largest shift that only the chance of a slower process kept from being a finding. */
+  private double excused;
 
   /** A finding, the sample where it began, and the one that gave it away. */
   private record Episode(Finding finding, int onset, int alarm) {}
 
   Measurement(Holds holds, Odds odds) {
     this.holds = holds;
-    this.odds = odds;
+
     series = holds.series;
     normal = new Normal(holds);
     levels = new LevelLimits(normal, odds);
-    boolean moved = normal.moves.length >= Detector.LEAST_BASELINE / 2;
-    moveSquare = moved ? StatUtils.sumSq(normal.moves) / normal.moves.length : 0;
-    double memory = moved ? Moments.of(normal.moves).memory() : 0;
-    moveShare = (1 - memory * memory) / (1 + memory * memory);
+    wander = Suppliers.memoize(() -> new Wander(normal, odds));
+    moves = new Moves(normal, odds);
     band = Math.max(3 * normal.deviation, normal.resolution);
     int first = series.indexFrom(holds.range.start());
+    int[] good = series.good(first, series.size());
     at =
-        IntStream.range(first, series.size())
-            .filter(
-                i ->
-                    series.isGood(i)
-                        && !(normal.excursionsAreHabit && isExcursion(series.value(i))))
-            .toArray();
+        normal.excursionsAreHabit
+            ? IntStream.of(good).filter(i -> !isExcursion(series.value(i))).toArray()
+            : good;
     long pause = 0;
     for (int i = 1; i < first; i++) {
-      pause = Math.max(pause, series.time(i) - series.time(i - 1));
+      long since = series.time(i) - series.time(i - 1);
+      pause = since > pause ? since : pause;
     }
     off = new double[at.length];
+    sums = new double[at.length + 1];
     move = new double[at.length];
     for (int k = 0; k < at.length; k++) {
       int i = at[k];
       off[k] = series.value(i) - normal.mean;
+      sums[k + 1] = sums[k] + off[k];
       boolean follows =
           k > 0
               ? at[k - 1] == i - 1
@@ -98,12 +107,26 @@ final class Measurement {
               ? at.length
               : returnAfter(episode.get().alarm());
     }
-    if (moveSquare > 0) {
-      double low = Doubles.min(normal.values) - band;
-      double high = Doubles.max(normal.values) + band;
-      holds.stuck(value -> value >= low && value <= high).ifPresent(findings::add);
+    if (moves.square > 0) {
+      double reach = normal.moments.reach() + band;
+      holds.stuck(value -> Math.abs(value - normal.mean) <= reach).ifPresent(findings::add);
     }
     return findings;
+  }
+
+  /**
+   * After {@link #findings}, the largest shift that the baseline was too short to judge, in
+   * standard deviations.
+   */
+  Optional<Double> undecided() {
+    double farthest = 0;
+    for (int end = LevelLimits.GROWTH; end <= at.length; end++) {
+      double distance = Math.abs(sums[end] - sums[end - LevelLimits.GROWTH]) / LevelLimits.GROWTH;
+      farthest = distance > farthest ? distance : farthest;
+    }
+    boolean far = farthest > Math.max(FAR * normal.deviation, levels.least(LevelLimits.GROWTH));
+    return Optional.of(Math.max(excused, far ? farthest : 0) / normal.deviation)
+        .filter(size -> size > 0);
   }
 
   /** The first sample of a stretch that is normal again. */
@@ -119,104 +142,38 @@ final class Measurement {
   }
 
   private Optional<Episode> next(int from) {
-    int level = levelAlarm(from);
-    int jump = jumpAlarm(from);
-    int first = Math.min(level, jump);
+    int jump = moves.jump(move, from);
+    int first = levelAlarm(from, jump);
     Optional<Episode> shift =
         first == at.length
             ? Optional.empty()
-            : Optional.of(jump == first ? jump(jump) : level(from, level));
-    Optional<Episode> spread = spread(from, shift.map(Episode::onset).orElse(at.length));
+            : Optional.of(jump == first ? jump(jump) : level(from, first));
+    Optional<Episode> spread =
+        moves
+            .spread(move, from, shift.map(Episode::onset).orElse(at.length))
+            .map(found -> spreadFrom(found.onset(), found.alarm()));
     return spread.isPresent() ? spread : shift;
   }
 
-  private int levelAlarm(int from) {
-    int alarm = at.length;
+  /** The first sample before {@code until} that shows another level, or else that one. */
+  private int levelAlarm(int from, int until) {
+    int alarm = until;
     for (int window = 1; window <= at.length - from; window *= LevelLimits.GROWTH) {
       double limit = window * levels.of(window, 4.0 * at.length / Math.sqrt(window));
-      double sum = 0;
-      for (int i = from; i < alarm; i++) {
-        sum += off[i] - (i - window >= from ? off[i - window] : 0);
-        if (Math.abs(sum) > limit && i + 1 - window >= from) {
-          alarm = i;
+      for (int end = from + window; end <= alarm; end++) {
+        double sum = sums[end] - sums[end - window];
+        if (Math.abs(sum) > limit) {
+          double rise =
+              end < from + 2 * window ? 0 : sum - sums[end - window] + sums[end - 2 * window];
+          if (wander.get().explains(sum / window, rise / window, window, end)) {
+            excused = Math.max(excused, Math.abs(sum) / window);
+          } else {
+            alarm = end - 1;
+          }
         }
       }
     }
     return alarm;
-  }
-
-  /** A slow signal's level says little, but its moves are well known. */
-  private int jumpAlarm(int from) {
-    if (moveSquare == 0) {
-      return at.length;
-    }
-    double limit =
-        Doubles.max(
-            odds.student(normal.moves.length * moveShare, 4.0 * at.length) * Math.sqrt(moveSquare),
-            1.5 * Math.max(Doubles.max(normal.moves), -Doubles.min(normal.moves)),
-            2.5 * normal.resolution,
-            normal.deviation / 4);
-    int alarm = from;
-    while (alarm < at.length && Math.abs(move[alarm]) <= limit) {
-      alarm++;
-    }
-    return alarm;
-  }
-
-  /** The first change of spread that shows before a sample. */
-  private Optional<Episode> spread(int from, int until) {
-    if (moveSquare == 0) {
-      return Optional.empty();
-    }
-    int[] moved = IntStream.range(from, until).filter(i -> move[i] != 0).toArray();
-    int alarm = moved.length;
-    double found = 1;
-    for (int window = 8; window <= Math.min(512, moved.length); window *= LevelLimits.GROWTH) {
-      double most = 0;
-      double least = window <= normal.moves.length ? Double.POSITIVE_INFINITY : window * moveSquare;
-      double sum = 0;
-      for (int i = 0; i < normal.moves.length; i++) {
-        sum += square(normal.moves[i]) - (i >= window ? square(normal.moves[i - window]) : 0);
-        most = Math.max(most, sum);
-        least = i + 1 >= window ? Math.min(least, sum) : least;
-      }
-      double looks = 8.0 * at.length / Math.sqrt(window);
-      double usual = normal.moves.length * moveShare;
-      double high =
-          Math.max(
-              2 * most,
-              window * moveSquare * Math.max(3, odds.ratio(window * moveShare, usual, looks)));
-      double low =
-          Math.min(
-              least / 2,
-              window * moveSquare / Math.max(9, odds.ratio(usual, window * moveShare, looks)));
-      sum = 0;
-      for (int i = 0; i < alarm; i++) {
-        sum += square(move[moved[i]]) - (i >= window ? square(move[moved[i - window]]) : 0);
-        if (i + 1 >= window && (sum > high || sum < low)) {
-          alarm = i;
-          found = Math.max(1e-6, sum / window / moveSquare);
-        }
-      }
-    }
-    if (alarm == moved.length) {
-      return Optional.empty();
-    }
-    // The onset is where the new variance explains the moves best. It goes on past the alarm.
-    int end = Math.min(moved.length, alarm + SETTLING);
-    double best = Double.NEGATIVE_INFINITY;
-    double sum = 0;
-    int onset = alarm;
-    for (int i = end - 1; i >= 0; i--) {
-      sum += square(move[moved[i]]) / moveSquare;
-      double ratio = Math.max(1e-12, sum / (end - i));
-      double gain = (end - i) * (ratio - 1 - Math.log(ratio));
-      if (i <= alarm && (ratio > 1) == (found > 1) && gain > best) {
-        best = gain;
-        onset = i;
-      }
-    }
-    return Optional.of(spreadFrom(moved[onset], moved[alarm]));
   }
 
   private Episode spreadFrom(int onset, int alarm) {
@@ -239,11 +196,15 @@ final class Measurement {
   private boolean swings(int onset) {
     int end = Math.min(at.length, onset + 1 + SETTLING);
     long ups =
-        IntStream.range(onset + 1, end).filter(i -> move[i] > 2.5 * Math.sqrt(moveSquare)).count();
+        IntStream.range(onset + 1, end)
+            .filter(i -> move[i] > 2.5 * Math.sqrt(moves.square))
+            .count();
     long downs =
-        IntStream.range(onset + 1, end).filter(i -> move[i] < -2.5 * Math.sqrt(moveSquare)).count();
+        IntStream.range(onset + 1, end)
+            .filter(i -> move[i] < -2.5 * Math.sqrt(moves.square))
+            .count();
     double[] next = Arrays.copyOfRange(off, onset, end);
-    return moveSquare > 0
+    return moves.square > 0
         && ups >= 2
         && downs >= 2
         && Math.abs(StatUtils.mean(next)) < Math.sqrt(StatUtils.variance(next));
@@ -272,7 +233,7 @@ final class Measurement {
         back - onset <= 3 && back < at.length ? Finding.Kind.SPIKE : Finding.Kind.STEP,
         onset,
         onset,
-        Math.abs(before) <= band && moveSquare > square(normal.deviation) ? 0 : before,
+        Math.abs(before) <= band && moves.square > square(normal.deviation) ? 0 : before,
         StatUtils.percentile(off, onset, back - onset, 50));
   }
 
@@ -337,7 +298,7 @@ final class Measurement {
    * each sample adds to the one before, with Page's cumulative sum.
    */
   private int firstPush(int from, int alarm, double sign) {
-    double memory = Moments.of(normal.values).memory();
+    double memory = normal.moments.memory();
     if (memory < 0.5) {
       return from;
     }

@@ -1,7 +1,5 @@
 package io.github.opcuamcp.history.internal.changes;
 
-import org.apache.commons.math3.stat.StatUtils;
-
 /**
  * What the tests need to know of a sequence.
  *
@@ -10,7 +8,11 @@ import org.apache.commons.math3.stat.StatUtils;
  */
 record Moments(int count, double mean, double variance, double memory, double reach) {
   static Moments of(double[] values) {
-    double mean = StatUtils.sum(values) / values.length;
+    double sum = 0;
+    for (double value : values) {
+      sum += value;
+    }
+    double mean = sum / values.length;
     double squares = 0;
     double products = 0;
     double reach = 0;
@@ -19,7 +21,7 @@ record Moments(int count, double mean, double variance, double memory, double re
       double distance = value - mean;
       squares += distance * distance;
       products += distance * previous;
-      reach = Math.max(reach, Math.abs(distance));
+      reach = Math.abs(distance) > reach ? Math.abs(distance) : reach;
       previous = distance;
     }
     return new Moments(
@@ -40,6 +42,10 @@ record Moments(int count, double mean, double variance, double memory, double re
         Math.min(
             0.995,
             memory + (1 + 3 * memory) / count + 2 * Math.sqrt((1 - memory * memory) / count)));
+  }
+
+  double meanSquare() {
+    return mean * mean + variance * (count - 1) / count;
   }
 
   /** The degrees of freedom of the variance, for a given memory (Bartlett, 1946). */

@@ -1,17 +1,19 @@
 package io.github.opcuamcp.history.internal.changes;
 
-import com.google.common.primitives.Doubles;
 import io.github.opcuamcp.history.internal.series.Series;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.commons.math3.stat.StatUtils;
 
 /** A measurement's baseline without its incidents, such as an earlier stop. */
 final class Normal {
   private static final int PROBES = 400;
+
+  /** The golden ratio's fraction, in units of 2^-32. */
+  private static final int GOLDEN = 0x9E3779B9;
+
   private static final double EDGE = 4;
   private static final double FAR = 12;
 
@@ -21,6 +23,7 @@ final class Normal {
   /** The changes from one of them to the next, without repeats. */
   final double[] moves;
 
+  final Moments moments;
   final double mean;
   final double deviation;
 
@@ -38,17 +41,22 @@ final class Normal {
   Normal(Holds holds) {
     Series series = holds.series;
     int end = series.indexFrom(holds.range.start());
-    int[] at = IntStream.range(0, end).filter(series::isGood).toArray();
+    int[] at = series.good(0, end);
     double[] all = new double[at.length];
     double finest = Double.POSITIVE_INFINITY;
+    double low = Double.POSITIVE_INFINITY;
+    double high = Double.NEGATIVE_INFINITY;
     for (int i = 0; i < all.length; i++) {
-      all[i] = series.value(at[i]);
-      finest =
-          i > 0 && all[i] != all[i - 1] ? Math.min(finest, Math.abs(all[i] - all[i - 1])) : finest;
+      double value = series.value(at[i]);
+      double step = i == 0 ? 0 : Math.abs(value - all[i - 1]);
+      all[i] = value;
+      finest = step < finest && step > 0 ? step : finest;
+      low = value < low ? value : low;
+      high = value > high ? value : high;
     }
     resolution = finest;
-    least = Doubles.min(all);
-    greatest = Doubles.max(all);
+    least = low;
+    greatest = high;
     BitSet incidents = incidents(all, all);
     int tail = all.length - 1 - incidents.previousClearBit(all.length - 1);
     if (tail >= 2 * Detector.LEAST_BASELINE) {
@@ -58,16 +66,17 @@ final class Normal {
         incidents = incidents(all, latest);
       }
     }
-    double[] kept = new double[all.length - incidents.cardinality()];
-    double[] steps = new double[kept.length];
+    boolean calm = incidents.isEmpty();
+    double[] kept = calm ? all : new double[all.length - incidents.cardinality()];
+    double[] steps = new double[Math.max(0, kept.length - 1)];
     LongStream.Builder edges = LongStream.builder();
     int moved = 0;
     for (int i = 0, k = 0; i < all.length; i++) {
-      boolean edge = i > 0 && incidents.get(i) != incidents.get(i - 1);
+      boolean edge = !calm && i > 0 && incidents.get(i) != incidents.get(i - 1);
       if (edge) {
         edges.add(series.time(at[i]));
       }
-      if (!incidents.get(i)) {
+      if (calm || !incidents.get(i)) {
         kept[k++] = all[i];
         if (i > 0 && !edge && at[i - 1] == at[i] - 1 && all[i] != all[i - 1]) {
           steps[moved++] = all[i] - all[i - 1];
@@ -82,8 +91,8 @@ final class Normal {
               + " are needed");
     }
     values = kept;
-    moves = Arrays.copyOf(steps, moved);
-    Moments moments = Moments.of(kept);
+    moves = moved == steps.length ? steps : Arrays.copyOf(steps, moved);
+    moments = Moments.of(kept);
     mean = moments.mean();
     deviation = Math.max(Math.sqrt(moments.variance()), resolution / Math.sqrt(12));
     excursionsAreHabit = holds.isHabit(edges.build().toArray(), (double) kept.length / all.length);
@@ -101,8 +110,11 @@ final class Normal {
     }
     double centre = (sorted[best] + sorted[best + half]) / 2;
     double scale = Math.max(resolution, (sorted[best + half] - sorted[best]) / 1.349);
-    double abrupt = FAR * Math.max(resolution, usualMove(typical));
     var incidents = new BitSet();
+    if (Math.max(greatest - centre, centre - least) <= FAR * scale) {
+      return incidents;
+    }
+    double abrupt = FAR * Math.max(resolution, usualMove(typical));
     for (int i = 0; i < all.length; i++) {
       int from = i;
       double peak = 0;
@@ -136,7 +148,11 @@ final class Normal {
     double[] probes = new double[Math.min(count, PROBES)];
     Arrays.setAll(
         probes,
-        i -> value.applyAsDouble(count <= PROBES ? i : (int) (i * 0.6180339887498949 % 1 * count)));
+        i ->
+            value.applyAsDouble(
+                count <= PROBES
+                    ? i
+                    : (int) (Integer.toUnsignedLong(i * GOLDEN) * count >>> Integer.SIZE)));
     Arrays.sort(probes);
     return probes;
   }

@@ -6,7 +6,11 @@ import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.history.internal.series.Spans;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** How activations are spread over time: floods, and the rates of ISA-18.2. */
 final class Load {
@@ -62,6 +66,33 @@ final class Load {
       }
     }
     return floods;
+  }
+
+  /**
+   * The activation that sets off a flood's fastest run of over ten different alarms. Chatter or an
+   * earlier warning may have begun the flood minutes before the trip.
+   *
+   * @param alarms the alarm of each activation
+   */
+  OptionalInt cascade(Flood flood, List<Alarm> alarms) {
+    Set<Alarm> seen = new HashSet<>();
+    int[] fresh =
+        IntStream.rangeClosed(flood.first(), flood.last())
+            .filter(i -> seen.add(alarms.get(i)))
+            .toArray();
+    int start = -1;
+    long span = PERIOD;
+    for (int i = 0; i + FLOOD < fresh.length; i++) {
+      if (times[fresh[i + FLOOD]] - times[fresh[i]] < span) {
+        span = times[fresh[i + FLOOD]] - times[fresh[i]];
+        start = i;
+      }
+    }
+    while (start > 0
+        && times[fresh[start]] - times[fresh[start - 1]] <= Math.max(Ticks.PER_SECOND, span)) {
+      start--;
+    }
+    return start < 0 ? OptionalInt.empty() : OptionalInt.of(fresh[start]);
   }
 
   /** Stray alarms in the minutes before a burst are not its first. */

@@ -85,7 +85,15 @@ public final class SummarizeEvents
 
   @SnakeCase
   record Flood(
-      String start, String end, int count, @Doc("Different ones.") int alarms, First first) {}
+      String start,
+      String end,
+      int count,
+      @Doc("Different ones.") int alarms,
+      First first,
+      @Doc("Where over ten different alarms came fastest, if that began later.")
+          Optional<Cascade> cascade) {}
+
+  record Cascade(String start, First first) {}
 
   @SnakeCase
   record First(
@@ -255,13 +263,24 @@ public final class SummarizeEvents
 
   private static Flood flood(Load.Flood flood, Load load, Journal journal) {
     List<Alarm> alarms = journal.activated().subList(flood.first(), flood.last() + 1);
-    Alarm first = alarms.get(0);
+
     return new Flood(
         Ticks.text(load.time(flood.first())),
         Ticks.text(load.time(flood.last())),
         flood.count(),
         (int) alarms.stream().distinct().count(),
-        new First(first.source, first.name, first.message));
+        first(alarms.get(0)),
+        load.cascade(flood, journal.activated()).stream()
+            .filter(index -> index > flood.first())
+            .mapToObj(
+                index ->
+                    new Cascade(
+                        Ticks.text(load.time(index)), first(journal.activated().get(index))))
+            .findFirst());
+  }
+
+  private static First first(Alarm alarm) {
+    return new First(alarm.source, alarm.name, alarm.message);
   }
 
   private static Rates rates(

@@ -162,7 +162,7 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
                         + " different values");
               }
             }));
-    // A counter stands still while the machine does, so its silence is no gap.
+    // A counter stands still while the machine does, so it is read as a state, which holds.
     Function<Signal, Parts> count =
         counter -> new Parts(Reading.STATE.apply(counter, ""), range, now, call);
     Optional<Parts> totals = totalSignal.map(count);

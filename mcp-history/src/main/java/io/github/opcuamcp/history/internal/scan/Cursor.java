@@ -79,7 +79,7 @@ public final class Cursor<T> implements AutoCloseable {
   private HistoryReadResult first() {
     UaSession session = source.session();
     ToolCall call = SessionExtras.of(session).call();
-    turn = session.cached(Crowd.class, () -> new Crowd(new Turns())).turns().take(call);
+    turn = takeTurn(session);
     return turn.run(
         call,
         Cursor::isCrowded,
@@ -93,12 +93,20 @@ public final class Cursor<T> implements AutoCloseable {
         });
   }
 
+  /** A share of the server's continuation points. */
+  static Turns.Turn takeTurn(UaSession session) {
+    return session
+        .cached(Crowd.class, () -> new Crowd(new Turns()))
+        .turns()
+        .take(SessionExtras.of(session).call());
+  }
+
   static boolean isCrowded(ToolException failure) {
     return Statuses.isOverload(failure)
         || failure.statusCode().equals(Optional.of("BadNoContinuationPoints"));
   }
 
-  private static boolean isFailure(StatusCode status) {
+  static boolean isFailure(StatusCode status) {
     return status.isBad() && !EMPTY.contains(Statuses.name(status));
   }
 

@@ -26,7 +26,9 @@ public final class Counter implements Sink<DataValue> {
     RISE,
     WRAP,
     RESET,
-    DOUBTFUL
+    DOUBTFUL,
+    /** Straight back from a fall to where it was, as after a gateway's lost connection. */
+    RETURN
   }
 
   /**
@@ -46,6 +48,8 @@ public final class Counter implements Sink<DataValue> {
   private final long[] spans = new long[RECENT];
   private long rises;
   private @Nullable Number previous;
+  private @Nullable Rise fall;
+  private long beforeFall;
   private long previousTime;
   private long gapStart = Long.MAX_VALUE;
 
@@ -69,11 +73,34 @@ public final class Counter implements Sink<DataValue> {
       return;
     }
     if (previous != null && Numbers.compare(value, previous) != 0) {
-      listener.accept(rise(previous, value, time));
+      Rise rise =
+          fall != null && returns(fall, previous, value, time)
+              ? new Rise(
+                  Math.min(gapStart, time),
+                  time,
+                  Math.max(
+                      0, Numbers.difference(value, fall.before()).doubleValue() - fall.amount()),
+                  Step.RETURN,
+                  previous,
+                  value)
+              : rise(previous, value, time);
+      fall = rise.step() == Step.RESET || rise.step() == Step.DOUBTFUL ? rise : null;
+      beforeFall = previousTime;
+      listener.accept(rise);
     }
     previous = value;
     previousTime = time;
     gapStart = Long.MAX_VALUE;
+  }
+
+  /** True for a leap that is too large to be counted, and fits the count before the fall. */
+  private boolean returns(Rise fall, Number before, Number after, long time) {
+    double beyond = Numbers.difference(after, fall.before()).doubleValue();
+    return rises > 0
+        && beyond >= 0
+        && beyond <= plausible(time - beforeFall, 0)
+        && Math.abs(Numbers.difference(after, before).doubleValue())
+            > plausible(time - previousTime, 0);
   }
 
   private Rise rise(Number before, Number after, long time) {

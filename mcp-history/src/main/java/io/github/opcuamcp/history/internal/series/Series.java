@@ -3,7 +3,7 @@ package io.github.opcuamcp.history.internal.series;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
 import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.Sink;
+import io.github.opcuamcp.history.internal.archive.RealSink;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -13,7 +13,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 /** A signal's samples in two arrays. A sample that is not Good is NaN. */
-public final class Series implements Sink<DataValue> {
+public final class Series implements RealSink {
   /** Four of these and what is derived from them fit a heap of 128 MB. */
   public static final int MOST = 300_000;
 
@@ -31,6 +31,7 @@ public final class Series implements Sink<DataValue> {
   private boolean floats;
   private boolean doubles;
   private boolean flags;
+  private boolean allGood = true;
 
   public Series(Signal signal) {
     this.signal = signal;
@@ -41,13 +42,21 @@ public final class Series implements Sink<DataValue> {
     add(time, sample.statusCode().isGood() ? number(sample.value()) : Double.NaN);
   }
 
+  @Override
+  public void acceptReal(double value, boolean single, long time) {
+    add(time, real(value, single));
+  }
+
+  private double real(double value, boolean single) {
+    floats |= single;
+    doubles |= !single;
+    return Double.isFinite(value) ? value : Double.NaN;
+  }
+
   private double number(Variant variant) {
     Object value = variant.value();
     if (value instanceof Double || value instanceof Float) {
-      floats |= value instanceof Float;
-      doubles |= value instanceof Double;
-      double number = ((Number) value).doubleValue();
-      return Double.isFinite(number) ? number : Double.NaN;
+      return real(((Number) value).doubleValue(), value instanceof Float);
     } else if (value instanceof Boolean flag) {
       flags = true;
       return flag ? 1 : 0;
@@ -63,11 +72,17 @@ public final class Series implements Sink<DataValue> {
     return CODES + (double) code * CODE_STEP;
   }
 
+  @Override
+  public void expect(int count) {
+    times = Longs.ensureCapacity(times, size + count, 0);
+    values = Doubles.ensureCapacity(values, size + count, 0);
+  }
+
   private void add(long time, double value) {
     if (size == times.length) {
-      times = Arrays.copyOf(times, 2 * size);
-      values = Arrays.copyOf(values, 2 * size);
+      expect(size);
     }
+    allGood &= !Double.isNaN(value);
     times[size] = time;
     values[size++] = value;
   }
@@ -98,6 +113,22 @@ public final class Series implements Sink<DataValue> {
 
   public boolean isGood(int index) {
     return !Double.isNaN(values[index]);
+  }
+
+  public boolean isAllGood() {
+    return allGood;
+  }
+
+  /** The places of the Good samples among some. */
+  public int[] good(int from, int until) {
+    int[] places = new int[until - from];
+    int count = 0;
+    for (int i = from; i < until; i++) {
+      if (allGood || isGood(i)) {
+        places[count++] = i;
+      }
+    }
+    return count == places.length ? places : Arrays.copyOf(places, count);
   }
 
   /** The index of the first sample at or after a time. */

@@ -38,6 +38,9 @@ public final class Stretches implements Sink<DataValue> {
    */
   public record Coverage(RangeSet<Long> known, List<Gap> gaps, Outcome outcome, long count) {}
 
+  /** A state or a counter that repeats its value so often is logged by the clock, not on change. */
+  private static final int POLLED = 3;
+
   private final TimeRange range;
   private final Listener listener;
   private final Sink<DataValue> raw;
@@ -46,6 +49,7 @@ public final class Stretches implements Sink<DataValue> {
   private @Nullable Variant value;
   private long since;
   private long count;
+  private int repeats;
 
   private Stretches(TimeRange range, Listener listener, Sink<DataValue> raw) {
     this.range = range;
@@ -73,8 +77,7 @@ public final class Stretches implements Sink<DataValue> {
       Listener listener,
       Sink<DataValue> raw) {
     Samples samples = signal.samples();
-    boolean mayFallSilent =
-        !Origin.isRecording(signal) && signal.meaning().kind() == Meaning.Kind.NUMBER;
+
     List<Gap> causes = samples.gaps(range);
     var pass = new Stretches(range, listener, raw);
     Optional<DataValue> carried = samples.lastBefore(range.start());
@@ -94,7 +97,8 @@ public final class Stretches implements Sink<DataValue> {
     String tail = "no_good_value";
     if (outcome.end() != Outcome.End.EXHAUSTED) {
       tail = "not_read";
-    } else if (mayFallSilent
+    } else if (!Origin.isRecording(signal)
+        && (signal.meaning().kind() == Meaning.Kind.NUMBER || pass.repeats >= POLLED)
         && pass.cadence.fellSilentBefore(end, samples, range.start(), carried).isPresent()) {
       tail = "samples_stop";
     } else {
@@ -131,7 +135,9 @@ public final class Stretches implements Sink<DataValue> {
       cadence.add(time);
       count += time < range.end() ? 1 : 0;
       advance(time);
-      value = usable(sample);
+      Variant next = usable(sample);
+      repeats += repeats < POLLED && next != null && next.equals(value) ? 1 : 0;
+      value = next;
     }
   }
 

@@ -27,6 +27,7 @@ final class CounterAnalysis {
   private final Optional<Slices> slices;
   private final Capped<Summary.Fall> falls = new Capped<>();
   private final Multiset<Counter.Step> steps = EnumMultiset.create(Counter.Step.class);
+  private Counter.Step previous = Counter.Step.RETURN;
   private double increase;
   private double inGaps;
 
@@ -43,6 +44,10 @@ final class CounterAnalysis {
     }
     increase += rise.amount();
     inGaps += rise.crossesGap() ? rise.amount() : 0;
+    if (rise.step() == Counter.Step.RETURN) {
+      steps.remove(previous);
+    }
+    previous = rise.step();
     steps.add(rise.step());
     slices.ifPresent(parts -> parts.counted(rise));
     if (rise.step() != Counter.Step.RISE) {
@@ -57,7 +62,7 @@ final class CounterAnalysis {
   }
 
   Summary read(long now, ToolCall call) {
-    // A counter stands still while its machine does, so its silence is no gap.
+    // A counter stands still while its machine does, so it is read as a state, which holds.
     Stretches.Coverage coverage =
         Stretches.read(
             Reading.STATE.apply(signal, "as"),
@@ -110,6 +115,9 @@ final class CounterAnalysis {
                     .filter(unused -> unknown),
                 Optional.of("A doubtful fall fits neither a wrap nor a reset, and adds nothing.")
                     .filter(unused -> doubtful > 0),
+                Optional.of(
+                        "A fall that the counter went straight back from is no reset, and its return is no count.")
+                    .filter(unused -> steps.contains(Counter.Step.RETURN)),
                 Optional.of("A reset hides what was counted between it and the sample before.")
                     .filter(unused -> steps.contains(Counter.Step.RESET)),
                 Optional.of(

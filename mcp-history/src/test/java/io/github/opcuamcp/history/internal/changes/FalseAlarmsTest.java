@@ -9,28 +9,29 @@ import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.history.internal.series.Series;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
-import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
-import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
-import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class FalseAlarmsTest {
-  private static List<Finding> judge(
-      Random random, double memory, int baseline, int range, double step, Odds odds) {
+  private final Random random = new Random(1);
+  private final Odds odds = new Odds(200);
+
+  /** An AR(1) process of variance 1, under white noise of this deviation. */
+  private Detector.Verdict judge(
+      double memory, double noise, int baseline, int range, double step) {
     var series = new Series(null);
     double value = random.nextGaussian();
     for (int i = 0; i < baseline + range; i++) {
       value = memory * value + Math.sqrt(1 - memory * memory) * random.nextGaussian();
-      series.accept(
-          new DataValue(
-              new Variant(50 + value + (i >= baseline + range / 4 ? step : 0)),
-              StatusCode.GOOD,
-              null,
-              null),
+      series.acceptReal(
+          50
+              + value
+              + (noise > 0 ? noise * random.nextGaussian() : 0)
+              + (i >= baseline + range / 4 ? step : 0),
+          false,
           (i + 1) * Ticks.PER_SECOND);
     }
     return Detector.judge(
@@ -42,49 +43,61 @@ class FalseAlarmsTest {
 
   @Test
   void quietSignalsOfMixedMemoryRarelyReportAnything() {
-    atMostFiveOfAHundredQuietSetsReportAnything(0, 0.99, 140, 140);
+    atMostFiveOfAHundredQuietSetsReportAnything(0, 0.99, 0.3, 140, 140);
   }
 
   /** Tagged for its run time. */
   @Tag("interop")
   @ParameterizedTest
-  @CsvSource({"0.95,0.95,140,140", "0.99,0.99,600,140", "0.5,0.5,60,200"})
+  @CsvSource({
+    "0.95,0.95,0,140,140",
+    "0.99,0.99,0,140,140",
+    "0.99,0.99,0,40,140",
+    "0.99,0.99,0.3,140,140",
+    "0.99,0.99,0.3,600,140",
+    "0.5,0.5,0,60,200"
+  })
   void atMostFiveOfAHundredQuietSetsReportAnything(
-      double least, double most, int baseline, int range) {
-    var random = new Random(1);
-    var odds = new Odds(200);
+      double least, double most, double noise, int baseline, int range) {
     int alarmed = 0;
     Multiset<Finding.Kind> kinds = HashMultiset.create();
     for (int set = 0; set < 100; set++) {
       int before = kinds.size();
       for (int i = 0; i < 200; i++) {
-        judge(random, least + (most - least) * random.nextDouble(), baseline, range, 0, odds)
+        judge(least + (most - least) * random.nextDouble(), noise, baseline, range, 0)
+            .findings()
             .forEach(finding -> kinds.add(finding.kind()));
       }
       alarmed += kinds.size() > before ? 1 : 0;
     }
+    System.getLogger("FIG")
+        .log(
+            System.Logger.Level.INFO,
 
     assertThat(alarmed).as("%s", kinds).isLessThanOrEqualTo(5);
   }
 
+  /** Where the baseline is too short to prove the step, it must be named as undecided. */
   @ParameterizedTest
   @CsvSource({
-    "0,3,140",
-    "0.5,3,600",
-    "0.8,3,600",
-    "0.8,5,140",
-    "0.9,4,600",
-    "0.95,4,600",
-    "0.99,3,140"
+    "0,3,140,45",
+    "0,4,140,85",
+    "0,3,600,90",
+    "0.5,3,600,90",
+    "0.8,3,600,45",
+    "0.8,3,4000,90",
+    "0.8,5,140,90",
+    "0.9,4,600,90",
+    "0.95,4,600,90",
+    "0.99,3,140,90"
   })
-  void aStepIsStillSeen(double memory, double step, int baseline) {
-    var random = new Random(2);
-    var odds = new Odds(200);
-    long seen =
-        IntStream.range(0, 100)
-            .filter(i -> !judge(random, memory, baseline, 200, step, odds).isEmpty())
-            .count();
+  void aStepIsStillSeen(double memory, double step, int baseline, int proven) {
+    List<Detector.Verdict> verdicts =
+        Stream.generate(() -> judge(memory, 0, baseline, 200, step)).limit(100).toList();
+    long seen = verdicts.stream().filter(verdict -> !verdict.findings().isEmpty()).count();
+    long undecided = verdicts.stream().filter(verdict -> verdict.undecided().isPresent()).count();
 
-    assertThat(seen).isGreaterThanOrEqualTo(90);
+    assertThat(seen).isGreaterThanOrEqualTo(proven);
+    assertThat(seen + undecided).isGreaterThanOrEqualTo(90);
   }
 }

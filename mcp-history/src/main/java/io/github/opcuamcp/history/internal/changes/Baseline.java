@@ -1,0 +1,82 @@
+package io.github.opcuamcp.history.internal.changes;
+
+import io.github.opcuamcp.core.internal.platform.history.Samples;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.history.internal.archive.Preloaded;
+import io.github.opcuamcp.history.internal.scan.Convoy;
+import io.github.opcuamcp.history.internal.series.Series;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+
+/**
+ * Where a signal's baseline lies.
+ *
+ * @param given the caller's start of it
+ */
+record Baseline(TimeRange range, Optional<Long> given) {
+  /** Among fewer samples than this, the value that held at the baseline's start matters. */
+  static final int SPARSE = 160;
+
+  /** A default baseline has about this many samples, within the two bounds below. */
+  private static final int SAMPLES = 4000;
+
+  private static final int LEAST_RANGES = 3;
+  private static final long LONGEST = Ticks.PER_DAY;
+  private static final int FEW = 16;
+
+  /** What can be read before the signal's pace is known. */
+  TimeRange firstRead() {
+    return range.from(given.orElse(range.start()));
+  }
+
+  /** The default baseline of a signal that has so many samples in the range. */
+  TimeRange usual(Samples samples, int count) {
+    double spacing = (double) range.length() / Math.max(1, count);
+    if (count < FEW) {
+      List<DataValue> earlier = samples.before(range.start(), sample -> true, FEW);
+      spacing =
+          earlier.size() < FEW
+              ? LONGEST
+              : (double) (range.start() - Ticks.of(earlier.get(FEW - 1))) / FEW;
+    }
+    // Signals of about the same pace get the same baseline, so that they can share requests.
+    spacing = Math.pow(2, Math.rint(Math.log(spacing) / Math.log(2)));
+    double length =
+        Math.max(
+            (double) LEAST_RANGES * range.length(),
+            Math.min(
+                SAMPLES * spacing,
+                Math.max(LONGEST, Math.min(7 * LONGEST, count < 2 ? 0 : 100 * spacing))));
+    double room = Math.max(SAMPLES, (Series.MOST - count) / 2) * spacing;
+    return new TimeRange(
+        Math.max(
+            1, range.start() - (long) Math.min(length, room) / Ticks.PER_MILLI * Ticks.PER_MILLI),
+        range.start());
+  }
+
+  /** Reads in shared requests what the {@link Examination}s of these signals will ask for. */
+  void preload(Convoy convoy, List<Preloaded> signals) {
+    if (given.isPresent()) {
+      preload(convoy, signals, firstRead());
+      return;
+    }
+    Preloaded.load(convoy, signals, range);
+    Preloaded.loadBefore(convoy, fewerThan(FEW, signals, range), range.start(), FEW);
+    signals.stream()
+        .filter(signal -> signal.count(range).isPresent())
+        .collect(Collectors.groupingBy(signal -> usual(signal, signal.count(range).orElseThrow())))
+        .forEach((baseline, alike) -> preload(convoy, alike, baseline));
+  }
+
+  private static void preload(Convoy convoy, List<Preloaded> signals, TimeRange part) {
+    Preloaded.load(convoy, signals, part);
+    Preloaded.loadBefore(convoy, fewerThan(SPARSE, signals, part), part.start(), 1);
+  }
+
+  private static List<Preloaded> fewerThan(int count, List<Preloaded> signals, TimeRange part) {
+    return signals.stream().filter(signal -> signal.count(part).orElse(count) < count).toList();
+  }
+}
