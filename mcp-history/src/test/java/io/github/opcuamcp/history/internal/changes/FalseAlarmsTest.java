@@ -70,9 +70,6 @@ class FalseAlarmsTest {
       }
       alarmed += kinds.size() > before ? 1 : 0;
     }
-    System.getLogger("FIG")
-        .log(
-            System.Logger.Level.INFO,
 
     assertThat(alarmed).as("%s", kinds).isLessThanOrEqualTo(5);
   }
