@@ -179,6 +179,7 @@ class OidcTest {
                     .claim("realm_access", Map.of("roles", List.of("viewer")))))
         .isEqualTo(200);
     assertThat(status(claims().claim("roles", List.of("other")))).isEqualTo(403);
+    assertThat(status(claims().subject(" "))).isEqualTo(403);
     for (JWTClaimsSet.Builder bad :
         List.of(
             claims().audience("other"),

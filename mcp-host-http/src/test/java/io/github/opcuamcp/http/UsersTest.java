@@ -199,6 +199,17 @@ class UsersTest {
   }
 
   @Test
+  void aRefusalDoesNotNameAHiddenServerThatASessionResembles() throws IOException {
+    start(Duration.ofMinutes(5));
+    Client foreman = client("foreman").initialize();
+    foreman.call("Connect", "endpointUrl", plant.url(), "securityMode", "None", "name", "mine");
+    JsonNode refusal =
+        foreman.call("WriteValue", "sessionName", "mine", "nodeId", SETPOINT, "value", 170);
+    assertThat(refusal.path("kind").asText()).isEqualTo("denied");
+    assertThat(refusal.toString()).doesNotContain("vault");
+  }
+
+  @Test
   void hidesTheOtherServerFromMetricsAndConnect() throws IOException {
     start(Duration.ofMinutes(5));
     Client reader = client("reader").initialize();

@@ -51,6 +51,23 @@ class TransferRootTest {
   }
 
   @Test
+  void aListingRefusesWhatIsMissingOrTooLong() throws IOException {
+    Files.createFile(root.resolve("a"));
+    Files.createFile(root.resolve("b"));
+    assertThatThrownBy(() -> files.list("path", "c", 5, call)).hasMessageContaining("must exist");
+    assertThatThrownBy(() -> files.list("path", ".", 1, call))
+        .hasMessageContaining("more than 1 files");
+  }
+
+  @Test
+  void aRootThatHasBecomeALinkIsRefused() throws IOException {
+    Files.delete(root);
+    Files.createSymbolicLink(root, outside);
+    assertThatThrownBy(() -> files.checkNew("path", "a", call))
+        .hasMessageContaining("through a link");
+  }
+
+  @Test
   void aFailureLeavesNothing() {
     assertThatThrownBy(() -> files.write("path", "a", call, out -> out.write(new byte[11])))
         .hasMessageContaining("transfer limit");

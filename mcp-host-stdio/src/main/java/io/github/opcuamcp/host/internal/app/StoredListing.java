@@ -15,12 +15,10 @@ import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * The tools of the packs in our jar, as {@code tools/list} shows them. The build writes them down,
@@ -69,10 +67,7 @@ public final class StoredListing {
    */
   static Optional<String> of(App host) throws IOException {
     URL resource = StoredListing.class.getResource(RESOURCE);
-    Set<String> unknown = new HashSet<>(host.settings().profiles().names());
-    unknown.remove("full");
-    host.packs().forEach(pack -> unknown.remove(pack.factory().profile()));
-    if (resource == null || !unknown.isEmpty() || !host.hasOnlyStoredTools()) {
+    if (resource == null || !host.hasOnlyStoredTools()) {
       return Optional.empty();
     }
     List<String> profiles =

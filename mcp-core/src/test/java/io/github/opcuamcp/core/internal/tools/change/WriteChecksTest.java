@@ -16,9 +16,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
 import org.eclipse.milo.opcua.stack.core.types.structured.Argument;
@@ -69,6 +72,26 @@ class WriteChecksTest {
       tools.ok("WriteValue", writing("\"b\""));
     }
     assertThat(sent()).containsExactly(new Variant(NOON), new Variant("a"), new Variant("b"));
+  }
+
+  @Test
+  void anExpectedValueThatCannotBeReadStopsTheWrite() {
+    server
+        .nodes()
+        .set(
+            variable(NodeIds.Double, 1.0),
+            AttributeId.Value,
+            new DataValue(new StatusCode(StatusCodes.Bad_NotReadable)));
+    try (ToolHarness tools = tools()) {
+      assertThat(
+              tools
+                  .fails(
+                      "denied", "WriteValue", "nodeId", "ns=1;s=V", "value", 2, "expectedValue", 1)
+                  .get("message")
+                  .asText())
+          .contains("BadNotReadable");
+    }
+    assertThat(sent()).isEmpty();
   }
 
   @Test
