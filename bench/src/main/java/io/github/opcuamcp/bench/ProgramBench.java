@@ -12,11 +12,13 @@ import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.tia.internal.source.Lexer;
 import io.github.opcuamcp.tia.simaticml.SimaticMlPack;
+import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import javax.xml.stream.XMLInputFactory;
@@ -32,7 +34,33 @@ final class ProgramBench {
 
   private ProgramBench() {}
 
+  /** Measures in a process of its own, with the launcher's collector and a bounded heap. */
   static void run(Table table) throws Exception {
+    Process process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-Xmx256m",
+                "-Dbench.files=" + FILES,
+                "-cp",
+                System.getProperty("java.class.path"),
+                ProgramBench.class.getName())
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    double[] millis;
+    try (BufferedReader lines = process.inputReader(UTF_8)) {
+      millis = lines.lines().mapToDouble(Double::parseDouble).toArray();
+    }
+    if (process.waitFor() != 0) {
+      throw new IllegalStateException("The cross-reference failed");
+    }
+    String name = "Cross-reference, " + FILES + " mixed files in a 256 MB heap";
+    table.atMost(name, millis[0], "bare pass that tokenises them", millis[1], "ms", 3);
+    table.atMost(name, millis[0], FILES / 4 + " files", millis[2], "ms", 5);
+  }
+
+  /** Prints the milliseconds of the index, the bare pass and the index of a quarter. */
+  public static void main(String[] arguments) throws Exception {
     Path root = Files.createTempDirectory("program-bench");
     try (ToolSet tools =
         ToolSet.builder()
@@ -53,9 +81,7 @@ final class ProgramBench {
               () -> index(tools, "large", FILES),
               () -> tokenise(large),
               () -> index(tools, "small", FILES / 4));
-      String name = "Cross-reference, " + FILES + " mixed files";
-      table.atMost(name, millis[0], "bare pass that tokenises them", millis[1], "ms", 3);
-      table.atMost(name, millis[0], FILES / 4 + " files", millis[2], "ms", 5);
+      Arrays.stream(millis).forEach(System.out::println);
     } finally {
       MoreFiles.deleteRecursively(root, RecursiveDeleteOption.ALLOW_INSECURE);
     }

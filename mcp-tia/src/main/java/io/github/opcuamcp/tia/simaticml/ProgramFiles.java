@@ -11,7 +11,6 @@ import io.github.opcuamcp.tia.internal.source.SourceObject;
 import io.github.opcuamcp.tia.internal.source.Sources;
 import io.github.opcuamcp.tia.internal.source.SyntaxError;
 import io.github.opcuamcp.tia.internal.source.TextResources;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -147,7 +146,7 @@ public final class ProgramFiles {
     boolean utf8 = SimaticMl.hasUtf8Mark(bytes);
     Charset used = SimaticMl.hasUtf16Mark(bytes) ? StandardCharsets.UTF_16 : utf8 ? UTF_8 : charset;
     try {
-      return used.newDecoder().decode(ByteBuffer.wrap(bytes).position(utf8 ? 3 : 0)).toString();
+      return SimaticMl.decode(bytes, used);
     } catch (CharacterCodingException e) {
       throw Unreadable.invalid(
               "is not "

@@ -9,6 +9,7 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.tia.internal.source.SourceObject;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -58,14 +59,8 @@ public final class SimaticMl {
     checkSize(bytes.length, source);
     // The mark decides, not the declaration: PowerShell re-encodes a file and leaves that as it
     // was.
-    boolean utf16 = hasUtf16Mark(bytes);
     try {
-      return parse(
-          (utf16 ? StandardCharsets.UTF_16 : UTF_8)
-              .newDecoder()
-              .decode(ByteBuffer.wrap(bytes).position(hasUtf8Mark(bytes) ? 3 : 0))
-              .toString(),
-          source);
+      return parse(decode(bytes, hasUtf16Mark(bytes) ? StandardCharsets.UTF_16 : UTF_8), source);
     } catch (CharacterCodingException e) {
       throw Unreadable.invalid(
               "is neither UTF-8 nor UTF-16 text", "Export it again, or save it as UTF-8.")
@@ -89,6 +84,15 @@ public final class SimaticMl {
           .about(source);
     }
     return new SimaticMl(new CanonicalReader.Parsed(SourceElements.document(objects), ""), true);
+  }
+
+  static String decode(byte[] bytes, Charset charset) throws CharacterCodingException {
+    int start = hasUtf8Mark(bytes) ? 3 : 0;
+    // A decoder makes a copy of twice the size, and is only needed to tell what was replaced.
+    String text = new String(bytes, start, bytes.length - start, charset);
+    return text.indexOf('\uFFFD') < 0
+        ? text
+        : charset.newDecoder().decode(ByteBuffer.wrap(bytes).position(start)).toString();
   }
 
   /** Text without this mark takes half the memory, and need not be copied to drop it. */

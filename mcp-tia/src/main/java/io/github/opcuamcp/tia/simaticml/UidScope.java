@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,13 +14,17 @@ import org.jspecify.annotations.Nullable;
  * Dropping them instead would make two differently wired networks equal.
  */
 final class UidScope {
+  // Every network counts through these.
+  private static final List<String> NUMBERS =
+      IntStream.range(0, 256).mapToObj(Integer::toString).toList();
+
   private static final class Uid {
     final String number;
     @Nullable String definedBy;
     boolean isPart;
 
     Uid(int number) {
-      this.number = Integer.toString(number);
+      this.number = number < NUMBERS.size() ? NUMBERS.get(number) : Integer.toString(number);
     }
   }
 

@@ -248,6 +248,8 @@ class VerdictTest {
     assertThat(verdict(program)).isEqualTo(ON);
     assertThat(isCertain(program)).isTrue();
     assertThat(verdict(sd("RUNG `on` NOT Coil(`Out`) END_RUNG"))).isEqualTo(OFF);
+    assertThat(verdict(sd("RUNG `off` END_RUNG wire#w1 RUNG NOT wire#w1 Coil(`Out`) END_RUNG")))
+        .isEqualTo(ON);
   }
 
   @Test

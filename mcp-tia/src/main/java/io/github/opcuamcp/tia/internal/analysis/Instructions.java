@@ -37,6 +37,8 @@ final class Instructions {
           "VariantPut|DST",
           "BLKMOV UBLKMOV READ_DBL WRIT_DBL|DSTBLK",
           "FILL|BLK",
+          "SPLIT|DstStruct Position",
+          "JOIN|DstArray Count",
           "DPRD_DAT|RECORD",
           "GETIO GETIO_PART|INPUTS",
           "RUNTIME|MEM",

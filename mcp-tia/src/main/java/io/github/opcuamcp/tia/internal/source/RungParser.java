@@ -169,8 +169,9 @@ final class RungParser {
     boolean negated = in.at("NOT") && !in.peek(1).is("(") && in.accept("NOT");
     pragmas.putAll(in.pragmas());
     Token first = in.peek();
-    if (flow == null
-        && (in.at("TRUE") || in.at("FALSE") || (in.at(Token.Type.LITERAL) && !atWire()))) {
+    if (flow == null && atWire()) {
+      return negatedIf(negated, wire());
+    } else if (flow == null && (in.at("TRUE") || in.at("FALSE") || in.at(Token.Type.LITERAL))) {
       return negatedIf(negated, new Gate.Operand(Literal.of(in.next().text()), List.of()));
     }
     // An element may have the name of a keyword or of a local variable, as Not and Move do.
