@@ -370,6 +370,12 @@ final class RecorderBench {
     try (ToolHarness one = reader(small);
         ToolHarness ten = reader(large);
         Connection connection = connect(large)) {
+      if (large instanceof Location.Url) {
+        // Fresh tables have no statistics, and a plan that sorts would flatter us.
+        try (Statement statement = connection.createStatement()) {
+          statement.execute("SET enable_sort = off; SET jit = off");
+        }
+      }
       double[] whole = Timing.medians(2, 5, summary(ten, end, MILLION), () -> scan(connection));
       table.atMost(
           "Summary of 1,000,000 recorded samples, " + name,
