@@ -90,8 +90,8 @@ final class Writer implements AutoCloseable {
     boolean wanted =
         listed
             ? !yieldsToService(server, now)
-            : !recordings.isEmpty()
-                && catalog.present(server, now).stream().noneMatch(Presence::listed);
+            : (!recordings.isEmpty()
+                && catalog.present(server, now).stream().noneMatch(Presence::listed));
     // Also while it waits, or the holder would go on deleting what these settings keep.
     if (wanted && !raised) {
       catalog.raise(setup.plan().limits());
