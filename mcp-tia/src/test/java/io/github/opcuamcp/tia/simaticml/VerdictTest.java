@@ -132,6 +132,13 @@ class VerdictTest {
   }
 
   @Test
+  void aPinsDirectionDependsOnItsInstruction() {
+    String calls = "NETWORK\nCALL CTU, `C` (CV := `count`);\nCALL CTRL_HSC, `H` (CV := `load`);";
+    assertThat(Plc.references(program("a.awl", Plc.main(calls)), ""))
+        .contains("count WRITE Main CALL_OUTPUT@1:5", "load READ Main");
+  }
+
+  @Test
   void anElementaryInOutIsCopiedBackOverDirectWrites() {
     String block = "FUNCTION `F` : Void VAR_IN_OUT io : Bool; END_VAR BEGIN %s END_FUNCTION";
     String main = "`m` := `off`; `F`(io := `m`);";

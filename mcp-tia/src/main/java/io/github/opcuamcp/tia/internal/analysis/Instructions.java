@@ -52,7 +52,7 @@ final class Instructions {
 
   // STL, and older SCL, wire every pin with :=.
   private static final Pattern OUTPUT =
-      Pattern.compile("(?i)OUT[0-9]*|Q[UD]?|ET|CV|DEST|DONE|BUSY|NDR|ERROR|STATUS");
+      Pattern.compile("(?i)OUT[0-9]*|Q[UD]?|ET|DEST|DONE|BUSY|NDR|ERROR|STATUS");
   private static final Pattern ON_RANGES =
       Pattern.compile("(?i)(U?MOVE|U?FILL|SCATTER|GATHER)_BLK(_VARIANT)?|FieldWrite");
   private static final Pattern ON_ANY_ADDRESS =
@@ -60,8 +60,10 @@ final class Instructions {
 
   private Instructions() {}
 
-  static boolean isOutput(String pin) {
-    return OUTPUT.matcher(pin).matches();
+  /** CV is a counter's output, but an input of CTRL_HSC. */
+  static boolean isOutput(String instruction, String pin) {
+    return OUTPUT.matcher(pin).matches()
+        || (pin.equalsIgnoreCase("CV") && isTimerOrCounter(instruction));
   }
 
   /** True if the array element at its output is only the first of those that it writes. */

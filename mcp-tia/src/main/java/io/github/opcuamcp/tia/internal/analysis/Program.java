@@ -368,7 +368,7 @@ public final class Program {
     } else if (callee.block() == null) {
       return argument.pin().equalsIgnoreCase(Block.RETURN_VALUE)
               || argument.pin().equalsIgnoreCase("ENO")
-              || (callee.builtIn() && Instructions.isOutput(argument.pin()))
+              || (callee.builtIn() && Instructions.isOutput(callee.name(), argument.pin()))
           ? Direction.OUT
           : callee.builtIn() && Instructions.writes(callee.name(), argument.pin())
               ? Direction.IN_OUT
