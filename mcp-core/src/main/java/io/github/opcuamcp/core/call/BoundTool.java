@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** A tool with the codecs of its records. A wrong declaration fails when this is made. */
 public final class BoundTool<A, R> {
@@ -28,6 +29,7 @@ public final class BoundTool<A, R> {
   private final Supplier<RecordCodec<A>> arguments;
   private final Supplier<RecordCodec<R>> result;
   private final Supplier<Set<String>> secrets;
+  private final Supplier<UnaryOperator<JsonNode>> paths;
   private final Supplier<List<ObjectNode>> schemas;
   private final PlantTime time;
 
@@ -43,6 +45,7 @@ public final class BoundTool<A, R> {
     this.spec = tool.spec();
     this.arguments = Suppliers.memoize(() -> RecordCodec.of(tool.argumentType()));
     this.result = Suppliers.memoize(() -> RecordCodec.of(tool.resultType()));
+    this.paths = Suppliers.memoize(() -> PathArguments.of(tool.argumentType()));
     this.secrets = Suppliers.memoize(() -> arguments.get().secretNames());
     this.schemas =
         Suppliers.memoize(
@@ -74,7 +77,7 @@ public final class BoundTool<A, R> {
 
   A decode(JsonNode json) {
     try {
-      return arguments.get().read(json, "", time);
+      return arguments.get().read(paths.get().apply(json), "", time);
     } catch (ToolException e) {
       throw e.is(ErrorKind.INVALID_ARGUMENT) && e.statusCode().isEmpty()
           ? e.withStatusCode("BadInvalidArgument")

@@ -77,7 +77,7 @@ public final class CallRunner {
     call.setUnderWay(true);
     Reply reply;
     try {
-      A arguments = tool.decode(PathArguments.marked(json, tool.tool().argumentType()));
+      A arguments = tool.decode(json);
       var invocation = new ToolFilter.Invocation(spec, tool.withoutSecrets(json), call);
       var access =
           new Access(
