@@ -7,7 +7,7 @@ import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import io.github.opcuamcp.core.session.Requests;
-import io.github.opcuamcp.demo.history.BusyHistory;
+import io.github.opcuamcp.demo.internal.BusyHall;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.testkit.HostProcess;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ final class AnswersBench {
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
                 "-cp",
                 System.getProperty("java.class.path"),
-                BusyHistory.class.getName())
+                BusyHall.MAIN_CLASS)
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
     try (var plant =
@@ -91,7 +91,7 @@ final class AnswersBench {
   }
 
   private static String at(int seconds) {
-    return BusyHistory.START.plusSeconds(seconds).toString();
+    return BusyHall.START.plusSeconds(seconds).toString();
   }
 
   private static void findChanges(HostProcess host, int samples) {
@@ -99,14 +99,14 @@ final class AnswersBench {
         host.ok(
             "find_changes",
             "below",
-            DemoPlant.node(BusyHistory.HALL),
+            DemoPlant.node(BusyHall.HALL),
             "baseline_start",
             at(SAMPLES - samples),
             "start_time",
             at(SAMPLES - samples / 4),
             "end_time",
             at(SAMPLES));
-    expect(BusyHistory.SIGNALS, reply.get("examined").asInt());
+    expect(BusyHall.SIGNALS, reply.get("examined").asInt());
     expect(1, reply.get("change_count").asInt());
   }
 
@@ -116,7 +116,7 @@ final class AnswersBench {
         host.ok(
                 "summarize_events",
                 "node_id",
-                DemoPlant.node(BusyHistory.HALL),
+                DemoPlant.node(BusyHall.HALL),
                 "start_time",
                 at(0),
                 "end_time",
@@ -129,18 +129,18 @@ final class AnswersBench {
     var details =
         new ReadRawModifiedDetails(
             false,
-            new DateTime(BusyHistory.START),
-            new DateTime(BusyHistory.START.plusSeconds(SAMPLES)),
+            new DateTime(BusyHall.START),
+            new DateTime(BusyHall.START.plusSeconds(SAMPLES)),
             uint(SAMPLES),
             false);
     List<HistoryReadValueId> nodes =
-        IntStream.range(0, BusyHistory.SIGNALS)
+        IntStream.range(0, BusyHall.SIGNALS)
             .mapToObj(
                 i ->
                     new HistoryReadValueId(
                         new NodeId(
                             requireNonNull(milo.getNamespaceTable().getIndex(DemoPlant.NAMESPACE)),
-                            BusyHistory.HALL + ".Signal" + i),
+                            BusyHall.HALL + ".Signal" + i),
                         null,
                         QualifiedName.NULL_VALUE,
                         ByteString.NULL_VALUE))
@@ -157,7 +157,7 @@ final class AnswersBench {
                 .size();
       }
     }
-    expect(BusyHistory.SIGNALS * SAMPLES, count);
+    expect(BusyHall.SIGNALS * SAMPLES, count);
   }
 
   private static void expect(int expected, int found) {

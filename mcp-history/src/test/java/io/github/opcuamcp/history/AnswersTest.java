@@ -55,6 +55,11 @@ class AnswersTest {
             .sampled("Dropout", NodeIds.UInt32, 101, i -> uint(i >= 60 && i < 70 ? 0 : 9000 + i))
             .sampled("Gappy", NodeIds.UInt16, 101, i -> i >= 45 && i < 55 ? null : ushort(i));
     try (ToolHarness tools = plant.tools(folder)) {
+      JsonNode gappy = counter(tools, "Gappy", 100);
+      assertThat(
+              Stream.of("/good_count", "/value_at_start/value", "/first/value", "/last/value")
+                  .map(key -> gappy.at(key).asText()))
+          .containsExactly("90", "0", "0", "99");
       Function<String, String> figures =
           name -> {
             JsonNode reply = counter(tools, name, 100);

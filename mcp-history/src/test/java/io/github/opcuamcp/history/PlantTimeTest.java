@@ -79,6 +79,23 @@ class PlantTimeTest {
   }
 
   @Test
+  void anErrorNamesItsTimesInPlantTime() {
+    try (ToolHarness tools = inBerlin()) {
+      JsonNode error =
+          tools.fails(
+              "invalid_argument",
+              "summarize_events",
+              "start_time",
+              "2025-03-01T09:00",
+              "end_time",
+              "2025-03-01T08:00");
+
+      assertThat(error.get("message").asText()).endsWith("such as 2025-03-01T07:00:00+01:00");
+      assertThat(error.at("/details/argument").asText()).isEqualTo("start_time");
+    }
+  }
+
+  @Test
   void aTimeThatAClockChangeMakesUnclearIsRefused() {
     try (ToolHarness tools = inBerlin()) {
       Function<String, String> refusal =

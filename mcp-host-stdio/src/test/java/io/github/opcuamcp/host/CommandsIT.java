@@ -193,7 +193,7 @@ class CommandsIT {
         HostProcess.run(
             "call",
             "ReadValue",
-            "{\"nodeId\":\"x\\u009b\\u202e\"}",
+            "{\"nodeId\":\"i=x\\u009b\\u202e\"}",
             "--state-dir",
             folder.toString());
     assertThat(exit.out()).doesNotContain("\u009b", "\u202e").containsIgnoringCase("u009b");

@@ -102,7 +102,8 @@ class StdioIT {
   }
 
   @Test
-  void listingTheToolsStartsNeitherTheStackNorAnyChart(@TempDir Path state) throws IOException {
+  void withoutAServerListingTheToolsLoadsNeitherTheStackNorAnyChart(@TempDir Path state)
+      throws IOException {
     Path log = state.resolve("classes.log");
     List<String> command =
         new ArrayList<>(
@@ -111,8 +112,6 @@ class StdioIT {
                 state.toString(),
                 "--profile",
                 "full",
-                "--server",
-                "plant=" + proxy.url(),
                 "--tia-bridge",
                 proxy.url().replace("opc.tcp", "http")));
     command.add(1, "-Xlog:class+load:file=\"" + log + "\"");

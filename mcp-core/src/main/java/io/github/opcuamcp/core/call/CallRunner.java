@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.inject.Binder;
 import com.google.inject.Scopes;
 import io.github.opcuamcp.core.approval.Approvals;
@@ -103,13 +104,23 @@ public final class CallRunner {
                 return tool.encode(result, call);
               });
     } catch (ToolException e) {
-      reply = Reply.of(e);
+      reply = inPlantTime(Reply.of(e));
     } catch (RuntimeException | LinkageError | VirtualMachineError | AssertionError e) {
       reply = Reply.of(unexpected(spec.name(), e, call));
     } finally {
       call.setUnderWay(false);
     }
     return ReplyBudget.enforce(ForeignText.flagged(reply, call.replyBudget()), call);
+  }
+
+  private Reply inPlantTime(Reply error) {
+    ObjectNode json = error.json().deepCopy();
+    for (String key : List.of("message", "hint")) {
+      if (json.has(key)) {
+        json.put(key, time.prose(json.get(key).asText()));
+      }
+    }
+    return error.with(json);
   }
 
   /** Reads a resource, through the host's filters and the policy. */

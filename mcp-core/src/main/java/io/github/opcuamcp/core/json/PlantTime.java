@@ -116,7 +116,7 @@ public record PlantTime(Optional<ZoneId> zone, Clock clock) {
   }
 
   /** One of our own sentences, with its times in plant time. */
-  String prose(String text) {
+  public String prose(String text) {
     return IN_PROSE.matcher(text).replaceAll(time -> local(time.group()));
   }
 

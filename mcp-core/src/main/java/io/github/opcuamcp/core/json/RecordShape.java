@@ -43,7 +43,7 @@ final class RecordShape implements Shape {
       Shape shape,
       boolean optional,
       boolean nullable,
-      @Nullable Default fallback) {
+      @Nullable JsonNode fallback) {
     /** Null for a JSON null, and for an empty {@code Optional}, which is left out. */
     @Nullable Object of(Object record) {
       Object value;
@@ -56,13 +56,6 @@ final class RecordShape implements Shape {
         throw new IllegalStateException(record.getClass().getName() + "." + name + " is null");
       }
       return value instanceof Optional<?> wrapped ? wrapped.orElse(null) : value;
-    }
-
-    JsonNode defaultValue(Default given) {
-      JsonNode type = shape.schema(new SchemaUse(false, new HashSet<>())).path("type");
-      return type.asText().equals("string")
-          ? TextNode.valueOf(given.value())
-          : Json.parse(given.value());
     }
   }
 
@@ -112,6 +105,16 @@ final class RecordShape implements Shape {
     return known;
   }
 
+  private static @Nullable JsonNode defaultValue(@Nullable Default given, Shape shape) {
+    if (given == null) {
+      return null;
+    }
+    JsonNode type = shape.schema(new SchemaUse(false, new HashSet<>())).path("type");
+    return type.asText().equals("string")
+        ? TextNode.valueOf(given.value())
+        : Json.parse(given.value());
+  }
+
   private Member member(RecordComponent component) {
     JsonName renamed = component.getAnnotation(JsonName.class);
     String name = component.getName();
@@ -124,19 +127,21 @@ final class RecordShape implements Shape {
     Type declared = component.getGenericType();
     Method accessor = component.getAccessor();
     accessor.setAccessible(true);
+    Shape shape =
+        Shapes.of(
+            optional ? ((ParameterizedType) declared).getActualTypeArguments()[0] : declared,
+            component);
     return new Member(
         name,
         new SerializedString(name),
         component,
         accessor,
-        Shapes.of(
-            optional ? ((ParameterizedType) declared).getActualTypeArguments()[0] : declared,
-            component),
+        shape,
         optional,
         !optional
             && !component.getType().isPrimitive()
             && component.getAnnotatedType().isAnnotationPresent(Nullable.class),
-        component.getAnnotation(Default.class));
+        defaultValue(component.getAnnotation(Default.class), shape));
   }
 
   Set<String> secretNames() {
@@ -178,11 +183,10 @@ final class RecordShape implements Shape {
     } else if (use.input()) {
       throw new IllegalStateException("an argument needs @Doc");
     }
-    Default fallback = member.fallback();
+    JsonNode fallback = member.fallback();
     if (use.input() && fallback != null) {
-      JsonNode value = member.defaultValue(fallback);
-      member.shape().read(value, "its default");
-      schema.set("default", value);
+      member.shape().read(fallback, "its default");
+      schema.set("default", fallback.deepCopy());
     }
     if (!use.input() && member.nullable() && schema.has("type")) {
       JsonNode types = schema.get("type");
@@ -211,11 +215,8 @@ final class RecordShape implements Shape {
     List<String> missing = new ArrayList<>();
     for (Member member : known.values()) {
       String at = Shape.member(path, member.name());
-      JsonNode given = object.hasNonNull(member.name()) ? object.get(member.name()) : null;
-      Default fallback = member.fallback();
-      if (given == null && fallback != null) {
-        given = member.defaultValue(fallback);
-      }
+      JsonNode given =
+          object.hasNonNull(member.name()) ? object.get(member.name()) : member.fallback();
       if (given == null && !member.optional() && !member.nullable()) {
         missing.add(at);
       }

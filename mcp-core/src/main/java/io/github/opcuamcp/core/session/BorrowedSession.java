@@ -445,9 +445,9 @@ final class BorrowedSession implements SessionExtras {
     if (results == null || results.length != 1) {
       throw services.outcomeUnknown("the response holds no result");
     }
-    // A gateway answers so when it has lost its own device's answer.
+
     String name = Statuses.name(status.apply(results[0]));
-    if (name.equals("BadTimeout") || name.equals("BadCommunicationError")) {
+    if (Statuses.isLostAnswer(status.apply(results[0]))) {
       throw services.outcomeUnknown(name + " from the device behind it").withStatusCode(name);
     }
     return results[0];

@@ -102,6 +102,20 @@ public final class Statuses {
     };
   }
 
+  /**
+   * True for a change's result with which a gateway says that it has lost its own device's answer.
+   */
+  @Internal
+  public static boolean isLostAnswer(StatusCode status) {
+    return Set.of(
+            "BadTimeout",
+            "BadRequestTimeout",
+            "BadRequestInterrupted",
+            "BadCommunicationError",
+            "BadConnectionClosed")
+        .contains(name(status));
+  }
+
   private static final class ByName {
     static final Map<String, StatusCode> CODES =
         LongStream.range(0, 3L << 14)

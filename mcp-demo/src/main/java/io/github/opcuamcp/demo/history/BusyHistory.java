@@ -1,5 +1,10 @@
 package io.github.opcuamcp.demo.history;
 
+import static io.github.opcuamcp.demo.internal.BusyHall.HALL;
+import static io.github.opcuamcp.demo.internal.BusyHall.SIGNALS;
+import static io.github.opcuamcp.demo.internal.BusyHall.START;
+import static io.github.opcuamcp.demo.internal.BusyHall.STEP_SECONDS;
+
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.demo.plant.PlantNamespace;
 import java.io.IOException;
@@ -15,17 +20,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 
 /** A hall with many noisy signals and a long alarm journal, for measuring speed and memory. */
-public final class BusyHistory {
-  /** The object that has the signals below it and keeps the events. */
-  public static final String HALL = "Hall";
-
-  public static final int SIGNALS = 500;
-
-  /** From here on, each signal has a sample every second. */
-  public static final Instant START = Instant.parse("2024-01-01T00:00:00Z");
-
-  /** The first signal steps up so many seconds after {@link #START}. */
-  public static final int STEP_SECONDS = 9000;
+final class BusyHistory {
 
   private static final int ALARMS = 200;
 

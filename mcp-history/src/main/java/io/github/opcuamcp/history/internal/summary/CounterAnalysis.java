@@ -16,7 +16,9 @@ import io.github.opcuamcp.history.internal.series.Reading;
 import io.github.opcuamcp.history.internal.series.Stretches;
 import java.util.List;
 import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.jspecify.annotations.Nullable;
 
 /** How much a counter counted. */
 final class CounterAnalysis {
@@ -30,6 +32,10 @@ final class CounterAnalysis {
   private Counter.Step previous = Counter.Step.RETURN;
   private double increase;
   private double inGaps;
+  private long goodCount;
+  private @Nullable DataValue atStart;
+  private @Nullable DataValue first;
+  private @Nullable DataValue last;
 
   CounterAnalysis(Signal signal, TimeRange range, Optional<Slices> slices) {
     this.signal = signal;
@@ -61,7 +67,24 @@ final class CounterAnalysis {
     }
   }
 
+  private void note(DataValue sample, long time) {
+    boolean good = sample.statusCode().isGood() && sample.value().isNotNull();
+    if (time <= range.start()) {
+      atStart = good ? sample : null;
+    }
+    if (good && time >= range.start() && time < range.end()) {
+      goodCount++;
+      first = first == null ? sample : first;
+      last = sample;
+    }
+  }
+
+  private Summary.@Nullable Reading reading(@Nullable DataValue sample) {
+    return sample == null ? null : Summary.Reading.of(signal, sample);
+  }
+
   Summary read(long now, ToolCall call) {
+    var counter = new Counter(this::add);
     // A counter stands still while its machine does, so it is read as a state, which holds.
     Stretches.Coverage coverage =
         Stretches.read(
@@ -70,7 +93,10 @@ final class CounterAnalysis {
             now,
             call,
             (value, from, to) -> slices.ifPresent(parts -> parts.held(value, from, to)),
-            new Counter(this::add));
+            (sample, time) -> {
+              note(sample, time);
+              counter.accept(sample, time);
+            });
     int doubtful = steps.count(Counter.Step.DOUBTFUL);
     if (doubtful > 2 && 4 * doubtful > steps.count(Counter.Step.RISE)) {
       throw ToolException.invalidArgument(
@@ -91,6 +117,10 @@ final class CounterAnalysis {
         Counter.json(inGaps),
         slices.map(parts -> parts.intervals(signal, true)),
         coverage.count(),
+        goodCount,
+        reading(atStart),
+        reading(first),
+        reading(last),
         gaps.stream()
             .map(
                 gap ->

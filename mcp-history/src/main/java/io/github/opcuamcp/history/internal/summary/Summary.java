@@ -1,14 +1,18 @@
 package io.github.opcuamcp.history.internal.summary;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.internal.platform.history.Signal;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.series.Counter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code summarize_history} answers. Lists are capped; their counts are not. */
@@ -80,6 +84,10 @@ sealed interface Summary {
       JsonNode increaseInGaps,
       Optional<List<Interval>> intervals,
       long count,
+      long goodCount,
+      @Nullable Reading valueAtStart,
+      @Nullable Reading first,
+      @Nullable Reading last,
       List<Gap> gaps,
       long gapCount,
       @Nullable String unit,
@@ -101,8 +109,15 @@ sealed interface Summary {
       @Doc("Seconds in each of its first 20 states.") Optional<Map<String, Double>> states,
       Optional<Double> unknownSeconds) {}
 
-  record Reading(
-      JsonNode value, Optional<String> label, Optional<String> limit, String timestamp) {}
+  record Reading(JsonNode value, Optional<String> label, Optional<String> limit, String timestamp) {
+    static Reading of(Signal signal, DataValue sample) {
+      return new Reading(
+          signal.json(sample.value()),
+          signal.label(sample.value()),
+          Statuses.limit(sample.statusCode()),
+          Ticks.text(Ticks.of(sample)));
+    }
+  }
 
   /** From a sample that is not Good to the next Good one. */
   record Gap(

@@ -241,11 +241,7 @@ final class Timeline implements Sink<DataValue> {
   }
 
   Summary.Reading reading(DataValue sample) {
-    return new Summary.Reading(
-        signal.json(sample.value()),
-        signal.label(sample.value()),
-        Statuses.limit(sample.statusCode()),
-        Ticks.text(Ticks.of(sample)));
+    return Summary.Reading.of(signal, sample);
   }
 
   Optional<List<Summary.Interval>> intervals() {

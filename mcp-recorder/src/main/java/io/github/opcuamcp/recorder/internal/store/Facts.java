@@ -94,11 +94,12 @@ public record Facts(
 
   /** As {@link #unitSince}, for each state. */
   public Map<String, String> labelsSince(long time) {
-    return new LinkedHashMap<>(
-        Maps.transformEntries(
-            labels,
-            (number, now) ->
-                since(time, now, each -> Optional.ofNullable(each.labels().get(number)))));
+    Map<String, String> texts = new LinkedHashMap<>();
+    labels.forEach(
+        (number, now) ->
+            texts.put(
+                number, since(time, now, each -> Optional.ofNullable(each.labels().get(number)))));
+    return texts;
   }
 
   private String since(long time, String now, Function<Earlier, Optional<String>> text) {

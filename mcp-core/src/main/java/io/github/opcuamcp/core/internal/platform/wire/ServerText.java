@@ -50,8 +50,10 @@ public final class ServerText {
 
   /** As {@link #hasMarks(String)}, without decoding a text that has none. */
   public static boolean hasMarks(byte[] utf8) {
-    for (int i = 0; i < utf8.length - 2; i++) {
-      if (utf8[i] == (byte) 0xE2 && utf8[i + 1] == (byte) 0x9F && utf8[i + 2] == (byte) 0xA6) {
+    // The bracket is E2 9F A6, so a look at every third byte meets one of them.
+    for (int i = 0; i < utf8.length; i += 3) {
+      byte next = utf8[i];
+      if (next < 0 && (next == (byte) 0xE2 || next == (byte) 0x9F || next == (byte) 0xA6)) {
         return hasMarks(new String(utf8, UTF_8));
       }
     }

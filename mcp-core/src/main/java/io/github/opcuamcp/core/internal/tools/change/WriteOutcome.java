@@ -13,7 +13,6 @@ import io.github.opcuamcp.core.value.Statuses;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 
@@ -79,16 +78,8 @@ record WriteOutcome(
     return kind.isPresent();
   }
 
-  /** A gateway answers so when it has lost its own device's answer. */
   static boolean isUnknown(StatusCode status) {
-    return status.isUncertain()
-        || Set.of(
-                "BadTimeout",
-                "BadRequestTimeout",
-                "BadRequestInterrupted",
-                "BadCommunicationError",
-                "BadConnectionClosed")
-            .contains(Statuses.name(status));
+    return status.isUncertain() || Statuses.isLostAnswer(status);
   }
 
   static WriteOutcome previewed(List<CheckedWrite> writes, List<Decision> decisions) {
