@@ -34,11 +34,13 @@ import java.util.function.Supplier;
 public final class ToolBinder {
   private final Binder binder;
   private final String profile;
+  private final Multibinder<Contribution> contributions;
 
   private ToolBinder(Binder binder, String profile) {
     this.binder = binder.skipSources(ToolBinder.class);
     this.profile = profile.toLowerCase(Locale.ROOT);
     binder.install(new CoreModule());
+    contributions = Multibinder.newSetBinder(this.binder, Contribution.class);
   }
 
   /** Binds under a profile, which may be a new one. */
@@ -111,9 +113,7 @@ public final class ToolBinder {
   }
 
   private ToolBinder contribute(Object identity, Supplier<List<?>> items) {
-    Multibinder.newSetBinder(binder, Contribution.class)
-        .addBinding()
-        .toInstance(new Contribution(profile, identity, items));
+    contributions.addBinding().toInstance(new Contribution(profile, identity, items));
     return this;
   }
 }

@@ -201,8 +201,10 @@ abstract class RecordingCases {
         () ->
             assertThat(host.ok("list_recordings").at("/servers/0/items").asInt())
                 .isEqualTo(all.size()));
-    assertThat(host.ok("list_recordings").at("/servers/0/problems/0").asText())
-        .contains("Missing", "BadNodeIdUnknown");
+    Eventually.holds(
+        () ->
+            assertThat(host.ok("list_recordings").at("/servers/0/problems/0").asText())
+                .contains("Missing", "BadNodeIdUnknown"));
     host.close();
 
     ToolHarness reader = offline();

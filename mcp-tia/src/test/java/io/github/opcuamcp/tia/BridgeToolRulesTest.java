@@ -35,8 +35,8 @@ class BridgeToolRulesTest implements ToolRules {
     try (ToolSet tools =
         Guice.createInjector(packs().module(), Binder::requireExplicitBindings)
             .getInstance(ToolSet.class)) {
-      // The 77 named tools of the original, and our drift, show, diff and xref.
-      assertThat(tools.tools()).hasSize(81);
+      // The 77 named tools of the original, and our drift, show, diff, xref, outline and explain.
+      assertThat(tools.tools()).hasSize(83);
     }
   }
 

@@ -67,7 +67,9 @@ class WireTest {
             "tia_spec_plan",
             "tia_xml_show",
             "tia_xml_diff",
-            "tia_xml_xref");
+            "tia_xml_xref",
+            "tia_program_outline",
+            "tia_explain");
     local.forEach(tool -> bench.tools.call(tool, Json.object()));
     assertThat(bench.bridge.received()).isEmpty();
     called.addAll(local);

@@ -165,12 +165,19 @@ public final class CallRunner {
                 return tool.get();
               });
     } catch (ToolException e) {
-      throw passed.get() ? e : audit.refusal(access, e);
+      throw passed.get() ? e : recorded(access, e);
     }
     if (!passed.get() && reply.error()) {
-      var unused = audit.refusal(access, asFailure(reply));
+      var unused = recorded(access, asFailure(reply));
     }
     return reply;
+  }
+
+  /** Telling a reader to wait is no refusal, and a rate limit must not fill the log. */
+  private ToolException recorded(Access access, ToolException refusal) {
+    return refusal.is(ErrorKind.BUSY) && access.effect() == Effect.READ
+        ? refusal
+        : audit.refusal(access, refusal);
   }
 
   private static ToolException asFailure(Reply reply) {

@@ -3,7 +3,6 @@ package io.github.opcuamcp.http.internal.login;
 import io.github.opcuamcp.core.policy.Access;
 import io.github.opcuamcp.core.policy.Policy;
 import io.github.opcuamcp.core.session.Clearance;
-import io.github.opcuamcp.core.settings.Permission;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.Change;
 import io.github.opcuamcp.core.tool.Decision;
@@ -21,11 +20,6 @@ import java.util.stream.Stream;
 public final class UserPolicy implements Policy {
   private static final String START_RECORDING = "start_recording";
 
-  /**
-   * The bridge refuses a user by itself, but this tool would report that as a bridge that is down.
-   */
-  private static final String PING = "tia_ping";
-
   private final Policy host;
   private final Function<Caller, Set<String>> servers;
 
@@ -40,8 +34,6 @@ public final class UserPolicy implements Policy {
     Clearance clearance = Clearance.of(access.caller());
     if (access.tool().equals(START_RECORDING) && !mayRecord(access, clearance)) {
       return Clearance.lacking(Clearance.RECORD);
-    } else if (access.tool().equals(PING) && !clearance.allows(Permission.PROJECT.key())) {
-      return Clearance.lacking(Permission.PROJECT.key());
     }
     Optional<Change> governed =
         access.change().filter(change -> change.effect().compareTo(Effect.LOCAL) > 0);

@@ -3,6 +3,7 @@ package io.github.opcuamcp.host.internal.app;
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.opcuamcp.core.session.StackWarmUp;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.Settings;
 import io.github.opcuamcp.host.internal.stdio.StdioServer;
@@ -17,6 +18,12 @@ final class ServeCommand {
 
   static int run(CommandLine line, Shell shell) throws IOException {
     line.operands(0, 0, "serve [FLAGS]");
+    if (line.flag("config").isPresent()
+        || line.flag("server").isPresent()
+        || shell.environment().containsKey("OPCUA_MCP_CONFIG")) {
+      // There will be servers, and until the first call another core has nothing to do.
+      inBackground("warm-up", StackWarmUp::run);
+    }
     try (App host = App.unmade(Settings.of(line, shell.environment()))) {
       // A client may end us with a signal; the servers' sessions are closed then too.
       Runtime.getRuntime().addShutdownHook(new Thread(host::close, "opcua-mcp-shutdown"));
@@ -27,9 +34,7 @@ final class ServeCommand {
       }
       var server =
           new StdioServer(Suppliers.memoize(host::tools), listing, Commands.version(), shell.out());
-      if (!host.settings().servers().isEmpty()) {
-        server.whenIdle(() -> inBackground("warm-up", WarmUp::run));
-      }
+
       var serving =
           new FutureTask<>(
               () -> {

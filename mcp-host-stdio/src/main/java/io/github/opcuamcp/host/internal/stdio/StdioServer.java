@@ -25,7 +25,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Reads requests line by line, and hands each to its protocol era. */
@@ -40,8 +39,6 @@ public final class StdioServer {
   private final ClassicEra classic;
   private final Supplier<ModernEra> modern;
   private final InFlight inFlight = new InFlight();
-
-  private @Nullable Runnable whenIdle;
 
   public StdioServer(ToolSet tools, String version, PrintStream stdout) {
     this(() -> tools, Optional.empty(), version, stdout);
@@ -58,11 +55,6 @@ public final class StdioServer {
     elicitations = new Elicitations(writer);
     classic = new ClassicEra(tools, listing, Caller.LOCAL, version, writer, elicitations);
     modern = Suppliers.memoize(() -> new ModernEra(tools.get(), Caller.LOCAL, version, writer));
-  }
-
-  /** Runs a step once, after the client has had its first answer beyond the handshake. */
-  public void whenIdle(Runnable step) {
-    whenIdle = step;
   }
 
   /** Serves until the input ends. */
@@ -117,10 +109,7 @@ public final class StdioServer {
     } else if (IMMEDIATE.contains(method) && !message.isModern()) {
       // On this thread, so that a request right behind initialize knows what the client can do.
       respond(id, message, out, () -> false);
-      if (whenIdle != null && !method.equals("initialize")) {
-        whenIdle.run();
-        whenIdle = null;
-      }
+
     } else if (inFlight.isFull(message)) {
       refuseAsBusy(id, message, out);
     } else {

@@ -1,6 +1,8 @@
 package io.github.opcuamcp.tia.internal.lifecycle;
 
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.Clearance;
+import io.github.opcuamcp.core.settings.Permission;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Effect;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -64,6 +66,10 @@ public final class Ping implements Tool<Ping.Arguments, Ping.Result> {
       // The bridge answers this route beside its worker, so it needs no turn.
       bridge.send(bridge.request(Route.PING, Json.object()), call);
     } catch (ToolException e) {
+      if (e.is(ErrorKind.DENIED) && !Clearance.of(call.caller()).allows(Permission.PROJECT.key())) {
+        // A user who may not ask must not be told that the bridge is down.
+        throw e;
+      }
       return failed(false, null, millisSince(start), e);
     }
     long latency = millisSince(start);
