@@ -44,6 +44,7 @@ final class PackedSamples extends AbstractList<DataValue> implements RandomAcces
   private final long[] times;
   private int size;
 
+  @SuppressWarnings("ByteBufferBackingArray") // The buffer wraps a whole array.
   private PackedSamples(ByteBuffer body, int count) {
     this.body = body;
     bytes = body.array();

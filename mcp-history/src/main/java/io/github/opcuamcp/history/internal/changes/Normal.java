@@ -152,7 +152,7 @@ final class Normal {
             value.applyAsDouble(
                 count <= PROBES
                     ? i
-                    : (int) (Integer.toUnsignedLong(i * GOLDEN) * count >>> Integer.SIZE)));
+                    : (int) ((Integer.toUnsignedLong(i * GOLDEN) * count) >>> Integer.SIZE)));
     Arrays.sort(probes);
     return probes;
   }

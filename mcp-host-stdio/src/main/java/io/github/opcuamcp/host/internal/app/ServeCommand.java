@@ -1,7 +1,6 @@
 package io.github.opcuamcp.host.internal.app;
 
 import com.google.common.base.Suppliers;
-import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.opcuamcp.core.session.StackWarmUp;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
@@ -45,10 +44,10 @@ final class ServeCommand {
       // On this thread, so that a fault in the settings that only shows here still ends the
       // process.
       host.tools().start();
-      return Uninterruptibles.getUninterruptibly(serving);
+      var unused = Uninterruptibles.getUninterruptibly(serving);
+      return 0;
     } catch (ExecutionException e) {
-      Throwables.throwIfInstanceOf(e.getCause(), IOException.class);
-      throw new IllegalStateException(e.getCause());
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
     }
   }
 

@@ -192,7 +192,8 @@ public final class Explanation {
       Term term = terms.isEmpty() ? queue.remove() : terms.pop();
       if (!seen.add(term)) {
         continue;
-      } else if (term instanceof Operand operand) {
+      }
+      if (term instanceof Operand operand) {
         operands.add(operand);
         operand
             .assignments()
