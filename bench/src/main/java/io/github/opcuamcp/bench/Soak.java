@@ -3,8 +3,8 @@ package io.github.opcuamcp.bench;
 import io.github.opcuamcp.bench.faults.FaultRun;
 import io.github.opcuamcp.bench.faults.Setup;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.concurrent.FutureTask;
 
 /** The fault suite for 30 minutes, on both setups at once, with the targets that depend on time. */
@@ -12,7 +12,7 @@ final class Soak {
   private Soak() {}
 
   static void run(Table table) throws Exception {
-    List<FutureTask<FaultRun.Report>> runs = new ArrayList<>();
+    Map<Setup, FutureTask<FaultRun.Report>> runs = new EnumMap<>(Setup.class);
     for (Setup setup : Setup.values()) {
       var run =
           new FutureTask<>(
@@ -22,11 +22,11 @@ final class Soak {
                       Long.getLong("soak.seed", 2),
                       Duration.ofSeconds(Long.getLong("soak.seconds", 1800)),
                       Processes.scratch()));
-      runs.add(run);
+      runs.put(setup, run);
       new Thread(run).start();
     }
-    for (Setup setup : Setup.values()) {
-      rows(table, setup + ": ", runs.get(setup.ordinal()).get());
+    for (var run : runs.entrySet()) {
+      rows(table, run.getKey() + ": ", run.getValue().get());
     }
   }
 
