@@ -7,7 +7,7 @@ import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import io.github.opcuamcp.core.session.Requests;
-import io.github.opcuamcp.demo.internal.BusyHall;
+import io.github.opcuamcp.demo.internal.hall.BusyHall;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.testkit.HostProcess;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package io.github.opcuamcp.demo.history;
 
-import static io.github.opcuamcp.demo.internal.BusyHall.HALL;
-import static io.github.opcuamcp.demo.internal.BusyHall.SIGNALS;
-import static io.github.opcuamcp.demo.internal.BusyHall.START;
-import static io.github.opcuamcp.demo.internal.BusyHall.STEP_SECONDS;
+import static io.github.opcuamcp.demo.internal.hall.BusyHall.HALL;
+import static io.github.opcuamcp.demo.internal.hall.BusyHall.SIGNALS;
+import static io.github.opcuamcp.demo.internal.hall.BusyHall.START;
+import static io.github.opcuamcp.demo.internal.hall.BusyHall.STEP_SECONDS;
 
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.demo.plant.PlantNamespace;

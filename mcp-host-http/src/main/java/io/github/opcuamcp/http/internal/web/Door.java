@@ -144,6 +144,10 @@ final class Door extends HttpServlet {
       throws IOException {
     int status = refusal.status();
     metrics.refused(status);
+    if (!request.getInputStream().isFinished() && request.getContentLengthLong() > 0) {
+      // With a body left unread the connection ends, and the client must not send on it again.
+      response.setHeader("Connection", "close");
+    }
     if (status == 401) {
       // RFC 6750, 3.1: no error code for a request that had no token.
       response.setHeader(

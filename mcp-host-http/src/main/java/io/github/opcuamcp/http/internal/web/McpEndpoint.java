@@ -2,6 +2,7 @@ package io.github.opcuamcp.http.internal.web;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.io.ByteStreams;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.call.BoundTool;
 import io.github.opcuamcp.core.internal.platform.turn.Pace;
@@ -170,8 +171,8 @@ final class McpEndpoint {
       throws IOException, Refusal {
     int most = limits.maxRequestBytes();
     long declared = request.getContentLengthLong();
+    InputStream in = new Punctual(request.getInputStream());
     if (declared <= most) {
-      InputStream in = new Punctual(request.getInputStream());
       byte[] body =
           in.readNBytes(
               declared < 0 || declared > Limits.SMALL_BYTES
@@ -185,6 +186,10 @@ final class McpEndpoint {
       if (body.length <= most) {
         return body;
       }
+    }
+    // A client that is cut off while it sends would report that, and not our reason.
+    if (declared <= 4L * most) {
+      ByteStreams.exhaust(ByteStreams.limit(in, 4L * most));
     }
     throw new Refusal(
         413,

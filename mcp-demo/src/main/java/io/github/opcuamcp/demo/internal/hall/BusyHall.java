@@ -1,4 +1,4 @@
-package io.github.opcuamcp.demo.internal;
+package io.github.opcuamcp.demo.internal.hall;
 
 import java.time.Instant;
 
