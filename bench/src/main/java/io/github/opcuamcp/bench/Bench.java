@@ -1,11 +1,15 @@
 package io.github.opcuamcp.bench;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Runs the named groups of benchmarks, or all of them, and prints one table. */
+/**
+ * Runs the named groups of benchmarks, or all of them, and prints one table. Then it profiles each
+ * group that missed a target, unless {@code -Dprofile=false}.
+ */
 public final class Bench {
   /** A group of measurements. */
   @FunctionalInterface
@@ -34,10 +38,18 @@ public final class Bench {
     var table = new Table(System.out);
     List<String> names = arguments.length == 0 ? List.copyOf(groups.keySet()) : List.of(arguments);
     groups.put("soak", Soak::run);
+    List<String> missed = new ArrayList<>();
     for (String name : names) {
+      int before = table.misses();
       Optional.ofNullable(groups.get(name))
           .orElseThrow(() -> new IllegalArgumentException("The groups are " + groups.keySet()))
           .run(table);
+      if (table.misses() > before && !name.equals("soak")) {
+        missed.add(name);
+      }
+    }
+    if (Boolean.parseBoolean(System.getProperty("profile", "true"))) {
+      Profile.main(missed.toArray(String[]::new));
     }
     System.exit(0);
   }

@@ -8,6 +8,7 @@ import java.util.Locale;
 /** Prints rows as Markdown, as they are measured. */
 final class Table {
   private final PrintStream out;
+  private int misses;
 
   Table(PrintStream out) {
     this.out = out;
@@ -46,10 +47,15 @@ final class Table {
 
   /** A row of any other kind. */
   void row(String work, String ours, String other, String ratio, String target, boolean met) {
+    misses += met ? 0 : 1;
     out.println(
         "| "
             + String.join(" | ", work, ours, other, ratio, target, met ? "met" : "**missed**")
             + " |");
+  }
+
+  int misses() {
+    return misses;
   }
 
   static String figure(double value) {
