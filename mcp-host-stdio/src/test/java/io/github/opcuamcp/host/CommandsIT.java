@@ -32,14 +32,21 @@ class CommandsIT {
   @TempDir Path folder;
 
   @Test
-  void theDemoAnswersItsQuestionsInAFolderWithASpace() {
+  void theDemoAnswersItsQuestionsInAFolderWithASpaceAndUnderACodePage() {
     Path out = folder.resolve("my tour");
-    HostProcess.Exit demo =
-        HostProcess.run(
-            "demo", "--out", out.toString(), "--state-dir", folder.resolve("kept").toString());
+    List<String> command =
+        new ArrayList<>(
+            HostProcess.jar(
+                "demo", "--out", out.toString(), "--state-dir", folder.resolve("kept").toString()));
+    command.add(1, "-Dfile.encoding=windows-1252");
+    HostProcess.Exit demo = HostProcess.run(command, "");
     assertThat(demo.code()).as(demo.out() + demo.err()).isZero();
     assertThat(demo.out())
-        .contains("Line2/Oven/Temperature is 2", "Housing T6", "It was 180.0 and now reads 190.0");
+        .contains(
+            "Line2/Oven/Temperature is 2",
+            " °C (Good)",
+            "Housing T6",
+            "It was 180.0 and now reads 190.0");
     assertThat(
             HostProcess.run("audit", "verify", folder.resolve("kept/audit.jsonl").toString()).out())
         .startsWith("OK");

@@ -1,10 +1,13 @@
 package io.github.opcuamcp.host.internal.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.github.opcuamcp.demo.internal.TourSettings;
 import io.github.opcuamcp.demo.tour.Tour;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.OwnCommand;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,6 +30,15 @@ final class DemoCommand {
         line.flag("state-dir").map(Path::of).orElse(folder.resolve("state")).toAbsolutePath();
     List<String> command = new ArrayList<>(OwnCommand.java());
     command.add(1, "-XX:TieredStopAtLevel=1");
+    if (!Charset.defaultCharset().equals(UTF_8)) {
+      // The MCP SDK's client reads a server's replies in the default character set.
+      command.add(1, "-Dfile.encoding=UTF-8");
+      command.addAll(List.of("demo", "--out", folder.toString(), "--state-dir", state.toString()));
+      Process tour =
+          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+      tour.inputReader(UTF_8).lines().forEach(shell.out()::println);
+      return tour.onExit().join().exitValue();
+    }
     command.addAll(
         List.of(
             "serve",
