@@ -43,7 +43,7 @@ final class Profile {
       run.environment()
           .put(
               "JAVA_TOOL_OPTIONS",
-              "-Xlog:jfr*=off -XX:StartFlightRecording=settings=profile,filename=\""
+              "-Xlog:jfr+startup=off \"-XX:StartFlightRecording:settings=profile,filename="
                   + folder
                   + "\"");
       run.start().onExit().join();
