@@ -8,7 +8,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 const [url, nodeId, expected, ...command] = process.argv.slice(2);
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
 const sides = {
-  ours: { command: command[0], args: command.slice(1), env: { JAVA_TOOL_OPTIONS: process.env.JAVA_TOOL_OPTIONS } },
+  ours: { command: command[0], args: command.slice(1), env: { _JAVA_OPTIONS: process.env._JAVA_OPTIONS } },
   node: { command: process.execPath, args: [here("server.mjs"), url], env: { XDG_CONFIG_HOME: here("config") }, stderr: "ignore" },
 };
 const [ROUNDS, WARM_UP, READS, CALLERS, OVERLAPPED] = [9, 7000, 3000, 16, 2000];

@@ -40,9 +40,10 @@ final class Profile {
                   group)
               .redirectErrorStream(true)
               .redirectOutput(folder.resolve("log").toFile());
+      // Read after the command line, where the launcher's -Xlog would undo it.
       run.environment()
           .put(
-              "JAVA_TOOL_OPTIONS",
+              "_JAVA_OPTIONS",
               "-Xlog:jfr+startup=off \"-XX:StartFlightRecording:settings=profile,filename="
                   + folder
                   + "\"");
