@@ -24,7 +24,7 @@ if errorlevel 1 goto nojava
 :run
 rem One compiler that is in no hurry, and a small heap, start sooner and take less memory.
 rem The JVM's own warnings would go to standard output.
-set "QUICK=-XX:TieredStopAtLevel=1 -Xmn12m"
+set "QUICK=-XX:TieredStopAtLevel=1 -Xmn11m"
 rem What runs for weeks is worth the optimising compiler.
 if "%~1"=="record" set "QUICK="
 if "%~1"=="--http" set "QUICK="

@@ -60,9 +60,25 @@ public final class Csv {
             || text.startsWith("\t")
             || text.startsWith("\r");
     String safe = formula ? "'" + text : text;
-    // A semicolon or a tab separates cells in some locales.
-    return safe.chars().anyMatch(c -> ",;\"\r\n\t".indexOf(c) >= 0)
-        ? '"' + cut.matcher(safe).replaceAll("'").replace("\"", "\"\"") + '"'
+    boolean quoted = false;
+    boolean mayCut = false;
+    for (int i = 0; i < safe.length(); i++) {
+      char next = safe.charAt(i);
+      // A semicolon or a tab separates cells in some locales.
+      if (next == ','
+          || next == ';'
+          || next == '"'
+          || next == '\r'
+          || next == '\n'
+          || next == '\t') {
+        quoted = true;
+        // The pattern is slow, and no formula starts with a letter, as what follows in a NodeId
+        // does.
+        mayCut |= i + 1 < safe.length() && !Character.isLetter(safe.charAt(i + 1));
+      }
+    }
+    return quoted
+        ? '"' + (mayCut ? cut.matcher(safe).replaceAll("'") : safe).replace("\"", "\"\"") + '"'
         : safe;
   }
 }
