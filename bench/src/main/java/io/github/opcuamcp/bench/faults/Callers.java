@@ -2,7 +2,7 @@ package io.github.opcuamcp.bench.faults;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.opcuamcp.core.json.Json;
+import com.google.common.base.Ascii;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.testkit.HostProcess;
 import io.github.opcuamcp.testkit.ToolHarness;
@@ -67,7 +67,10 @@ final class Callers {
                 Object essence = probe.essence().apply(result.get("structuredContent"));
                 if (!essence.equals(expected.get(probe)) && !essence.equals(Probe.UNKNOWN)) {
                   violations.add(
-                      probe.tool() + " gave a wrong value: " + Json.excerpt(essence.toString()));
+                      probe.tool()
+                          + " gave a wrong value: "
+                          + Ascii.truncate(
+                              result.get("structuredContent").toString(), 2000, "..."));
                 }
               });
       return;

@@ -50,7 +50,7 @@ record Probe(String tool, ObjectNode arguments, Function<JsonNode, Object> essen
             20,
             "maximumNotifications",
             1),
-        on("ListAlarms", reply -> reply.path("alarms").size()),
+        on("ListAlarms", reply -> reply.has("warnings") ? UNKNOWN : reply.path("alarms").size()),
         on(
             "read_opcua_history",
             reply -> reply.path("result").size(),
@@ -102,7 +102,8 @@ record Probe(String tool, ObjectNode arguments, Function<JsonNode, Object> essen
         on(
             "DescribeMachines",
             reply ->
-                reply.requiredAt("/machines/0/alarms").isNull()
+                (reply.requiredAt("/machines/0/alarms").isNull()
+                        || reply.at("/machines/0").has("warnings"))
                     ? UNKNOWN
                     : List.of(
                         reply.requiredAt("/machines/0/identification"),

@@ -3,6 +3,7 @@ package io.github.opcuamcp.core.internal.platform.subscription;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -18,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.UaException;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
@@ -93,6 +95,10 @@ final class Feed {
       ToolException failure =
           session.failure("CreateSubscription or CreateMonitoredItems", new ExecutionException(e));
       String status = failure.statusCode().orElse("");
+      if (status.equals("BadUnexpectedError")) {
+        // Milo says this, without the cause, when the connection breaks. A read then fails as such.
+        var unused = session.read(List.of(Requests.value(NodeIds.Server_ServerStatus_State)));
+      }
       if (!NONE_TO_BE_HAD.contains(status) && !status.equals("BadUserAccessDenied")) {
         throw failure;
       }
