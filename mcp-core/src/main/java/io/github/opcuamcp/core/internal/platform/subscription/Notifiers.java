@@ -68,7 +68,9 @@ public record Notifiers(
     if (found == null) {
       Stopwatch time = Stopwatch.createStarted();
       found = search(session, node, time);
-      if (time.elapsed().compareTo(WORTH_KEEPING) > 0) {
+      // One that ran out of time after a few objects met a stall, and may do better at once.
+      if (time.elapsed().compareTo(WORTH_KEEPING) > 0
+          && (found.complete() || found.objects().size() >= BATCH)) {
         recent.put(node, found);
       }
     }
