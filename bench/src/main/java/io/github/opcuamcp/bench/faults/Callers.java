@@ -147,7 +147,9 @@ final class Callers {
       JsonNode result = reply.orTimeout(2, TimeUnit.MINUTES).join().required("result");
       slowestMillis.accumulate((System.nanoTime() - start) / 1_000_000);
       count(kind(result));
-      if (!kind(result).equals("success") && !NETWORK_KINDS.contains(kind(result))) {
+      // The bridge takes one call at a time, so behind a stalled one it is truly busy.
+      boolean queued = tool.startsWith("tia_") && kind(result).equals("busy");
+      if (!kind(result).equals("success") && !queued && !NETWORK_KINDS.contains(kind(result))) {
         violations.add(
             tool + " blamed something other than the network: " + HostProcess.text(result));
       }
