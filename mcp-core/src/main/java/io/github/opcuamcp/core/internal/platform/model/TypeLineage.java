@@ -65,12 +65,9 @@ public final class TypeLineage {
 
   private Optional<NodeId> frontier(NodeId type) {
     List<NodeId> line = line(type);
+    // The line alone decides: another call may add the top's supertype at any moment.
     return Optional.of(line.get(line.size() - 1))
-        .filter(
-            top ->
-                top.getNamespaceIndex().intValue() != 0
-                    && !supertypes.containsKey(top)
-                    && line.size() < MAX_DEPTH);
+        .filter(top -> top.getNamespaceIndex().intValue() != 0 && line.size() < MAX_DEPTH);
   }
 
   private List<NodeId> line(NodeId type) {
