@@ -1,6 +1,5 @@
 package io.github.opcuamcp.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
@@ -10,7 +9,6 @@ import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.demo.internal.hall.BusyHall;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.testkit.HostProcess;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
@@ -39,20 +37,7 @@ final class AnswersBench {
   private AnswersBench() {}
 
   static void run(Table table) throws Exception {
-    Process process =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
-                "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
-                "-cp",
-                System.getProperty("java.class.path"),
-                BusyHall.MAIN_CLASS)
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    try (var plant =
-            new Processes.Plant(
-                process,
-                requireNonNull(process.inputReader(UTF_8).readLine(), "The plant did not start"));
+    try (var plant = Processes.Plant.start(BusyHall.MAIN_CLASS);
         HostProcess ours =
             Processes.host("-Xmx128m", "--server", "plant=" + plant.url()).initialize()) {
       OpcUaClient milo = OpcUaClient.create(plant.url()).connect();

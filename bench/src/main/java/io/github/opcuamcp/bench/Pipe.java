@@ -8,7 +8,6 @@ import io.github.opcuamcp.testkit.ToolHarness;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -127,14 +126,6 @@ final class Pipe implements AutoCloseable {
   String ask(String call, String expected) throws IOException {
     send("tools/call", call);
     return receive(expected);
-  }
-
-  /** Linux only. */
-  double residentMegabytes() throws IOException {
-    return Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "status")).stream()
-        .filter(line -> line.startsWith("VmRSS"))
-        .mapToDouble(line -> Double.parseDouble(line.replaceAll("\\D", "")) / 1024)
-        .sum();
   }
 
   @Override

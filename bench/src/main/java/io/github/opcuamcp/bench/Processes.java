@@ -15,19 +15,24 @@ import java.util.stream.Stream;
 final class Processes {
   private Processes() {}
 
-  /** The demo plant in a process of its own. */
+  /** A plant in a process of its own. */
   record Plant(Process process, String url) implements AutoCloseable {
     static Plant start(int extraTags) throws IOException {
+      return start(DemoPlant.class.getName(), "0", Integer.toString(extraTags));
+    }
+
+    /** Runs a main class that prints its server's URL. */
+    static Plant start(String mainClass, String... arguments) throws IOException {
+      Stream<String> java =
+          Stream.of(
+              Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+              "-XX:+UseSerialGC",
+              "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
+              "-cp",
+              System.getProperty("java.class.path"),
+              mainClass);
       Process process =
-          new ProcessBuilder(
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                  "-XX:+UseSerialGC",
-                  "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  DemoPlant.class.getName(),
-                  "0",
-                  Integer.toString(extraTags))
+          new ProcessBuilder(Stream.concat(java, Stream.of(arguments)).toList())
               .redirectError(ProcessBuilder.Redirect.INHERIT)
               .start();
       return new Plant(

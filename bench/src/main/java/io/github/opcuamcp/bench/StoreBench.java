@@ -1,0 +1,205 @@
+package io.github.opcuamcp.bench;
+
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.history.Meaning;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.session.LentSession;
+import io.github.opcuamcp.history.HistoryPack;
+import io.github.opcuamcp.recorder.internal.plan.Limits;
+import io.github.opcuamcp.recorder.internal.plan.Location;
+import io.github.opcuamcp.recorder.internal.plan.Plan;
+import io.github.opcuamcp.recorder.internal.store.Catalog;
+import io.github.opcuamcp.recorder.internal.store.Cause;
+import io.github.opcuamcp.recorder.internal.store.Facts;
+import io.github.opcuamcp.recorder.internal.store.Link;
+import io.github.opcuamcp.recorder.internal.store.Row;
+import io.github.opcuamcp.recorder.internal.store.Rows;
+import io.github.opcuamcp.recorder.internal.store.Series;
+import io.github.opcuamcp.recorder.internal.store.Store;
+import io.github.opcuamcp.recorder.internal.tools.RecorderModule;
+import io.github.opcuamcp.testkit.ToolHarness;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** How much room recordings take, and how fast they are read. */
+final class StoreBench {
+  /** Ids as long as those of a large recording. */
+  private static final int FIRST_SERIES = 5000;
+
+  private static final int SMALL_STORE = 250_000;
+  private static final int MILLION = 1_000_000;
+  private static final Facts FACTS =
+      new Facts(
+          "x",
+          Optional.empty(),
+          NodeAddress.standard(11),
+          -1,
+          Meaning.Kind.NUMBER,
+          Map.of(),
+          List.of(),
+          0,
+          Optional.empty());
+
+  private StoreBench() {}
+
+  /**
+   * Ten minutes, in commits of half a second as the recorder makes them. Pages are emptier in the
+   * first minutes.
+   */
+  static void size(Table table) throws IOException {
+    var random = new Random(1);
+    long start = Ticks.of(Instant.now());
+    try (var store = new Store(new Location.Folder(Processes.scratch()));
+        Link link = store.open()) {
+      for (int commit = 0; commit < 1200; commit++) {
+        Map<Long, List<Row>> rows = new TreeMap<>();
+        for (long series = FIRST_SERIES; series < FIRST_SERIES + 200; series++) {
+          rows.put(
+              series,
+              IntStream.range(commit * 5, commit * 5 + 5)
+                  .mapToObj(
+                      i ->
+                          new Row(
+                              start + i * 100L * Ticks.PER_MILLI,
+                              random.nextGaussian(),
+                              Row.code(11, random.nextInt(20, 200) * Ticks.PER_MILLI),
+                              null))
+                  .toList());
+        }
+        link.transaction(() -> new Rows(link).add(rows));
+      }
+      double bytes = link.bytes() / (200 * 6000.0);
+      table.row(
+          "A noisy Double in SQLite, over ten minutes",
+          Table.figure(bytes) + " bytes",
+          "",
+          "",
+          "at most 32",
+          bytes <= 32);
+    }
+  }
+
+  /** Ten samples a second up to {@code end}, for variables with so many samples each. */
+  private static void fill(Location location, long end, List<Integer> counts) {
+    var random = new Random(1);
+    try (var store = new Store(location);
+        Link link = store.open()) {
+      var rows = new Rows(link);
+      for (int variable = 1; variable <= counts.size(); variable++) {
+        long id =
+            new Catalog(link)
+                .register(
+                    "it", new Series.Key(NodeAddress.standard(variable), false), false, "", FACTS);
+        List<Row> samples = new ArrayList<>();
+        for (int i = counts.get(variable - 1); i > 0; i--) {
+          samples.add(
+              new Row(
+                  end - i * 100L * Ticks.PER_MILLI,
+                  random.nextGaussian(),
+                  Row.code(11, 60 * Ticks.PER_MILLI),
+                  null));
+        }
+        samples.add(Row.gap(end, Cause.RECORDER_STOPPED.key()));
+        rows.prepare(List.of(samples));
+        link.transaction(() -> rows.add(Map.of(id, samples)));
+      }
+    }
+  }
+
+  private static ToolHarness reader(Location store) {
+    LentSession off =
+        LentSession.of(
+                "it",
+                "opc.tcp://off.invalid",
+                () -> {
+                  throw new IllegalStateException("Reading needs no server");
+                })
+            .grantedTo(caller -> true);
+    return ToolHarness.of(
+        ToolSet.builder()
+            .add(new HistoryPack())
+            .add(new RecorderModule(new Plan(store, Limits.DEFAULT, Map.of(), Map.of()), true))
+            .lend(off));
+  }
+
+  private static Timing.Work summary(ToolHarness tools, long end, int samples) {
+    return () -> {
+      JsonNode reply =
+          tools.ok(
+              "summarize_history",
+              "node_id",
+              "i=1",
+              "source",
+              "recorder",
+              "start_time",
+              Ticks.text(end - samples * 100L * Ticks.PER_MILLI),
+              "end_time",
+              Ticks.text(end));
+      if (reply.get("count").asInt() != samples) {
+        throw new IllegalStateException(reply.toString());
+      }
+    };
+  }
+
+  static void reading(Table table, String name, Location small, Location large) throws Exception {
+    long end = Ticks.of(Instant.now().truncatedTo(ChronoUnit.SECONDS));
+    fill(small, end, List.of(SMALL_STORE));
+    fill(large, end, List.of(MILLION, 2 * SMALL_STORE, 2 * SMALL_STORE, 2 * SMALL_STORE));
+    try (ToolHarness one = reader(small);
+        ToolHarness ten = reader(large);
+        Connection connection = RecorderBench.connect(large)) {
+      if (large instanceof Location.Url) {
+        // Fresh tables have no statistics, and a plan that sorts would flatter us.
+        try (Statement statement = connection.createStatement()) {
+          statement.execute("SET enable_sort = off; SET jit = off");
+        }
+      }
+      double[] whole = Timing.medians(2, 5, summary(ten, end, MILLION), () -> scan(connection));
+      table.atMost(
+          "Summary of 1,000,000 recorded samples, " + name,
+          whole[0],
+          "JDBC scan",
+          whole[1],
+          "ms",
+          1.5);
+      double[] hour = Timing.medians(5, 21, summary(ten, end, 36_000), summary(one, end, 36_000));
+      table.atMost(
+          "An hour of one variable among 2,500,000 samples, " + name,
+          hour[0],
+          "among 250,000",
+          hour[1],
+          "ms",
+          1.1);
+    }
+  }
+
+  private static void scan(Connection connection) throws SQLException {
+    double sum = 0;
+    try (Statement statement = connection.createStatement();
+        ResultSet rows =
+            statement.executeQuery(
+                "SELECT ticks, value, extra FROM recorder_sample WHERE series = 1 ORDER BY ticks")) {
+      while (rows.next()) {
+        sum += (double) rows.getLong(1) + rows.getDouble(2) + (rows.getObject(3) == null ? 0 : 1);
+      }
+    }
+    if (sum == 0) {
+      throw new IllegalStateException("The scan read nothing");
+    }
+  }
+}
