@@ -58,10 +58,12 @@ import org.jspecify.annotations.Nullable;
 public final class AtMostOnceTransport extends OpcTcpClientTransport {
   private final CompletableFuture<Unit> firstConnect = new CompletableFuture<>();
 
-  private final Set<UInteger> awaited = ConcurrentHashMap.newKeySet();
+  /** By request handle: who waits for the answer, if it is a call. */
+  private final Map<UInteger, Optional<ToolCall>> awaited = new ConcurrentHashMap<>();
+
   private final Set<Consumer<NotificationMessage>> readers = new CopyOnWriteArraySet<>();
   private final OpenRequests open = new OpenRequests();
-  private final Map<UInteger, ToolCall> reading = new ConcurrentHashMap<>();
+
   private final LargeAnswers large;
   private final ServerText text;
   private final int maxResponseBytes;
@@ -92,8 +94,10 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
   }
 
   private boolean hasRoom(UInteger handle, int bytes) {
-    ToolCall call = reading.get(handle);
-    return call == null || large.admit(call, bytes);
+    return awaited
+        .getOrDefault(handle, Optional.empty())
+        .map(call -> large.admit(call, bytes))
+        .orElse(true);
   }
 
   OpenRequests openRequests() {
@@ -210,19 +214,15 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
     return () -> readers.remove(reader);
   }
 
-  /** Sends a request whose answer only wakes a waiting thread. */
-  CompletableFuture<UaResponseMessageType> sendAwaited(UaRequestMessageType request) {
-    UInteger handle = request.getRequestHeader().getRequestHandle();
-    awaited.add(handle);
-    return sendRequestMessage(request).whenComplete((response, failure) -> awaited.remove(handle));
-  }
-
-  /** The same for a call, whose answer is dropped if it is large and has no room. */
+  /**
+   * Sends a request whose answer only wakes a waiting thread. A call's answer is dropped if it is
+   * large and has no room.
+   */
   CompletableFuture<UaResponseMessageType> sendAwaited(
-      UaRequestMessageType request, ToolCall call) {
+      UaRequestMessageType request, Optional<ToolCall> call) {
     UInteger handle = request.getRequestHeader().getRequestHandle();
-    reading.put(handle, call);
-    return sendAwaited(request).whenComplete((response, failure) -> reading.remove(handle));
+    awaited.put(handle, call);
+    return sendRequestMessage(request).whenComplete((response, failure) -> awaited.remove(handle));
   }
 
   /** Milo passes each answer through an executor, in case a callback blocks. Ours do not. */
@@ -230,7 +230,7 @@ public final class AtMostOnceTransport extends OpcTcpClientTransport {
   public void handleResponse(long requestId, UaResponseMessageType response) {
     heardAt = System.nanoTime();
     CompletableFuture<UaResponseMessageType> waiting =
-        awaited.contains(response.getResponseHeader().getRequestHandle())
+        awaited.containsKey(response.getResponseHeader().getRequestHandle())
             ? pendingRequests.remove(requestId)
             : null;
     if (waiting == null) {

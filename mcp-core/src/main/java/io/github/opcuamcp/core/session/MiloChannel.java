@@ -79,7 +79,7 @@ final class MiloChannel implements ServiceChannel {
     UaRequestMessageType message = request.apply(header(timeout));
     return watched(
         client.getTransport() instanceof AtMostOnceTransport transport
-            ? transport.sendAwaited(message)
+            ? transport.sendAwaited(message, Optional.empty())
             : client.sendRequestAsync(message));
   }
 
@@ -87,7 +87,7 @@ final class MiloChannel implements ServiceChannel {
   public CompletableFuture<UaResponseMessageType> send(
       Function<RequestHeader, UaRequestMessageType> request, Duration timeout, ToolCall call) {
     return isOpen() && client.getTransport() instanceof AtMostOnceTransport transport
-        ? watched(transport.sendAwaited(request.apply(header(timeout)), call))
+        ? watched(transport.sendAwaited(request.apply(header(timeout)), Optional.of(call)))
         : send(request, timeout);
   }
 

@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.session;
 
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
+import io.github.opcuamcp.core.internal.Internal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,6 +12,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.BrowseDirection;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.BrowseResultMask;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
 import org.eclipse.milo.opcua.stack.core.types.structured.BrowseDescription;
 import org.eclipse.milo.opcua.stack.core.types.structured.BrowsePath;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReadValueId;
@@ -37,6 +39,18 @@ public final class Requests {
 
   public static BrowseDescription inverse(NodeId node, NodeId referenceType) {
     return browse(node, BrowseDirection.Inverse, referenceType);
+  }
+
+  /** The children that are objects. */
+  @Internal
+  public static BrowseDescription objectsBelow(NodeId node) {
+    return new BrowseDescription(
+        node,
+        BrowseDirection.Forward,
+        NodeIds.HierarchicalReferences,
+        true,
+        uint(NodeClass.Object.getValue()),
+        uint(BrowseResultMask.All.getValue()));
   }
 
   private static BrowseDescription browse(

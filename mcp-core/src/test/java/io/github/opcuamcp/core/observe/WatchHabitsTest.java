@@ -12,6 +12,7 @@ import io.github.opcuamcp.testkit.FakeServer;
 import io.github.opcuamcp.testkit.FakeSubscriptions;
 import io.github.opcuamcp.testkit.Together;
 import io.github.opcuamcp.testkit.ToolHarness;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
@@ -28,6 +29,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.eclipse.milo.opcua.stack.core.types.structured.CreateMonitoredItemsRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReadRequest;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -75,6 +77,23 @@ class WatchHabitsTest {
             LocalizedText.english(message),
             "Quality",
             new StatusCode(quality)));
+  }
+
+  @Test
+  void aConnectionThatBreaksWhileSubscribingIsReportedAsLost() {
+    server.on(
+        CreateMonitoredItemsRequest.class,
+        request -> {
+          server.on(
+              ReadRequest.class,
+              read -> {
+                throw new IOException("Connection reset");
+              });
+          throw new IOException("Connection reset");
+        });
+    try (ToolHarness tools = tools()) {
+      tools.fails("endpoint_offline", "WatchValues", "nodeIds", both, "durationSeconds", 1);
+    }
   }
 
   @Test

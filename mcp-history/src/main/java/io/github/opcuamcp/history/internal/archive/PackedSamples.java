@@ -6,6 +6,7 @@ import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ushort;
 
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.wire.WireDecoder;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.AbstractList;
@@ -34,9 +35,6 @@ final class PackedSamples extends AbstractList<DataValue> implements RandomAcces
   private static final int SERVER_TIME = 0x08;
   private static final int SOURCE_PICOS = 0x10;
   private static final int SERVER_PICOS = 0x20;
-
-  /** The bytes of a scalar by its built-in type, from Null to Double. */
-  private static final int[] WIDTHS = {0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
 
   private final ByteBuffer body;
   private final byte[] bytes;
@@ -82,11 +80,11 @@ final class PackedSamples extends AbstractList<DataValue> implements RandomAcces
     int mask = offset < bytes.length ? bytes[offset] : -1;
     int status = offset + 1;
     if ((mask & VALUE) != 0) {
-      int type = status < bytes.length ? bytes[status] : -1;
-      if (type < 0 || type >= WIDTHS.length) {
+      int width = WireDecoder.width(status < bytes.length ? bytes[status] : -1);
+      if (width < 0) {
         return -1;
       }
-      status += 1 + WIDTHS[type];
+      status += 1 + width;
     }
     int source = status + width(mask, STATUS, 4);
     int server = source + width(mask, SOURCE_TIME, 8) + width(mask, SOURCE_PICOS, 2);
@@ -139,7 +137,7 @@ final class PackedSamples extends AbstractList<DataValue> implements RandomAcces
     int offset = offsets[Objects.checkIndex(index, size)];
     int mask = bytes[offset];
     int type = (mask & VALUE) == 0 ? 0 : bytes[offset + 1];
-    int status = offset + 1 + width(mask, VALUE, 1 + WIDTHS[type]);
+    int status = offset + 1 + width(mask, VALUE, 1 + WireDecoder.width(type));
     int source = status + width(mask, STATUS, 4);
     int server = source + width(mask, SOURCE_TIME, 8) + width(mask, SOURCE_PICOS, 2);
     return new DataValue(

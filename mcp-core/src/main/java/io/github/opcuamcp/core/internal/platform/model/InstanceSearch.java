@@ -1,8 +1,7 @@
 package io.github.opcuamcp.core.internal.platform.model;
 
-import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
-
 import io.github.opcuamcp.core.session.Browsed;
+import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.value.Statuses;
 import java.util.ArrayList;
@@ -14,10 +13,7 @@ import java.util.function.Predicate;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
-import org.eclipse.milo.opcua.stack.core.types.enumerated.BrowseDirection;
-import org.eclipse.milo.opcua.stack.core.types.enumerated.BrowseResultMask;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
-import org.eclipse.milo.opcua.stack.core.types.structured.BrowseDescription;
 
 /**
  * The objects of a type below some folders, found level by level.
@@ -58,7 +54,8 @@ public record InstanceSearch(List<Place> found, List<String> warnings) {
       Iterator<Browsed> results =
           session
               .browse(
-                  level.stream().map(place -> objectsBelow(place.id())).toList(), maximumReferences)
+                  level.stream().map(place -> Requests.objectsBelow(place.id())).toList(),
+                  maximumReferences)
               .iterator();
       List<Place> next = new ArrayList<>();
       List<String> closed = new ArrayList<>();
@@ -108,15 +105,5 @@ public record InstanceSearch(List<Place> found, List<String> warnings) {
               + " references.",
           "FindNodes can look for a system by its name.");
     }
-  }
-
-  private static BrowseDescription objectsBelow(NodeId node) {
-    return new BrowseDescription(
-        node,
-        BrowseDirection.Forward,
-        NodeIds.HierarchicalReferences,
-        true,
-        uint(NodeClass.Object.getValue()),
-        uint(BrowseResultMask.All.getValue()));
   }
 }

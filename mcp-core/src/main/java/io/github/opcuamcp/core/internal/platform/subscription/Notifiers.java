@@ -1,6 +1,5 @@
 package io.github.opcuamcp.core.internal.platform.subscription;
 
-import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.cache.Cache;
@@ -26,10 +25,7 @@ import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
-import org.eclipse.milo.opcua.stack.core.types.enumerated.BrowseDirection;
-import org.eclipse.milo.opcua.stack.core.types.enumerated.BrowseResultMask;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
-import org.eclipse.milo.opcua.stack.core.types.structured.BrowseDescription;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReferenceDescription;
 
 /**
@@ -90,7 +86,7 @@ public record Notifiers(
       List<NodeId> level =
           Stream.generate(open::remove).limit(Math.min(BATCH, open.size())).toList();
       List<Browsed> results =
-          session.browse(level.stream().map(Notifiers::objectsBelow).toList(), MAX_OBJECTS);
+          session.browse(level.stream().map(Requests::objectsBelow).toList(), MAX_OBJECTS);
       List<NodeId> added = new ArrayList<>();
       for (int i = 0; i < level.size(); i++) {
         NodeId parent = level.get(i);
@@ -129,15 +125,5 @@ public record Notifiers(
         notifiers.stream().filter(reached::contains).toList(),
         seen,
         complete && open.isEmpty());
-  }
-
-  private static BrowseDescription objectsBelow(NodeId node) {
-    return new BrowseDescription(
-        node,
-        BrowseDirection.Forward,
-        NodeIds.HierarchicalReferences,
-        true,
-        uint(NodeClass.Object.getValue()),
-        uint(BrowseResultMask.All.getValue()));
   }
 }

@@ -34,7 +34,7 @@ public final class WireDecoder extends OpcUaBinaryDecoder {
    */
   private static final long MAX_ITEMS = Runtime.getRuntime().maxMemory() / 256;
 
-  /** The bytes of Boolean to Double, by type id. */
+  /** The bytes of Null to Double, by type id. */
   private static final int[] WIDTHS = {0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
 
   /** The values of one message have more items together than the heap has room for. */
@@ -54,6 +54,11 @@ public final class WireDecoder extends OpcUaBinaryDecoder {
     this.bytes = bytes;
     this.lenient = lenient;
     setBuffer(bytes);
+  }
+
+  /** The bytes that a Boolean or a number of this built-in type takes; -1 for any other type. */
+  public static int width(int typeId) {
+    return typeId >= 0 && typeId < WIDTHS.length ? WIDTHS[typeId] : -1;
   }
 
   @Override
@@ -108,7 +113,7 @@ public final class WireDecoder extends OpcUaBinaryDecoder {
     }
     int length = bytes.getIntLE(at + 2);
     int type = bytes.getByte(at + 1) & TYPE;
-    if (length > MAX_ITEMS && type < WIDTHS.length) {
+    if (length > MAX_ITEMS && width(type) >= 0) {
       return true;
     }
     // A length beyond the message is malformed, which the decoding will find.
@@ -123,7 +128,7 @@ public final class WireDecoder extends OpcUaBinaryDecoder {
   private DataValue skipDataValue() {
     int mask = bytes.readByte();
     int variant = bytes.readByte();
-    bytes.skipBytes(Math.multiplyExact(bytes.readIntLE(), WIDTHS[variant & TYPE]));
+    bytes.skipBytes(Math.multiplyExact(bytes.readIntLE(), width(variant & TYPE)));
     if ((variant & DIMENSIONS) != 0) {
       bytes.skipBytes(Math.multiplyExact(Math.max(0, bytes.readIntLE()), Integer.BYTES));
     }

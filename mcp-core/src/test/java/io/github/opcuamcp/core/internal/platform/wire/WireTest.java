@@ -100,6 +100,23 @@ class WireTest {
   }
 
   @Test
+  void aMatrixThatIsTooLargeForTheHeapIsPassedOverAndKeepsItsTime() {
+    int length = Math.toIntExact(Runtime.getRuntime().maxMemory() / 256 + 1);
+    ByteBuf message =
+        Unpooled.wrappedBuffer(
+            bytes("05 c3"),
+            Unpooled.buffer().writeIntLE(length),
+            Unpooled.wrappedBuffer(new byte[length]),
+            Unpooled.buffer().writeIntLE(2).writeIntLE(1).writeIntLE(length).writeLongLE(1234),
+            bytes("01 06 2a000000"));
+    var in = new WireDecoder(PLAIN, ServerText.UTF8, message, true);
+    DataValue skipped = in.decodeDataValue();
+    assertThat(Statuses.name(skipped.statusCode())).isEqualTo("BadResponseTooLarge");
+    assertThat(skipped.sourceTime().utcTime()).isEqualTo(1234);
+    assertThat(in.decodeDataValue().value().value()).isEqualTo(42);
+  }
+
+  @Test
   void aResponseThatCannotBeDecodedOrIsTooLargeIsAFault() {
     ByteBuf message = Unpooled.buffer();
     new OpcUaBinaryEncoder(PLAIN)
