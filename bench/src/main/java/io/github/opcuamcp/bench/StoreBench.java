@@ -1,6 +1,5 @@
 package io.github.opcuamcp.bench;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.address.NodeAddress;

@@ -1,6 +1,5 @@
 package io.github.opcuamcp.core.internal.platform.subscription;
 
-
 import com.google.common.base.Stopwatch;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
