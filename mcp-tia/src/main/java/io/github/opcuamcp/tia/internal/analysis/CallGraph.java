@@ -1,6 +1,5 @@
 package io.github.opcuamcp.tia.internal.analysis;
 
-import io.github.opcuamcp.tia.internal.analysis.Program.Callee;
 import io.github.opcuamcp.tia.internal.program.Block;
 import io.github.opcuamcp.tia.internal.program.Statement;
 import io.github.opcuamcp.tia.internal.program.Statement.Call;
@@ -30,7 +29,7 @@ public final class CallGraph {
     this.program = program;
     for (Block block : program.blocks()) {
       for (Statement statement : block.statements()) {
-        Callee callee = statement instanceof Call call ? program.callee(block, call) : null;
+        Callee callee = statement instanceof Call call ? Callee.of(program, block, call) : null;
         if (callee != null && !callee.builtIn()) {
           calls
               .computeIfAbsent(block.name(), name -> new LinkedHashMap<>())

@@ -126,7 +126,7 @@ public final class CrossReference {
   }
 
   private void call(Block block, Call call, Consumer<Use> found) {
-    Callee callee = program.callee(block, call);
+    Callee callee = Callee.of(program, block, call);
     found.accept(
         new Use(global(callee.name(), !callee.builtIn()), Access.CALL, null, call.place()));
     if (callee.instance() != null) {
@@ -135,7 +135,7 @@ public final class CrossReference {
     for (Argument argument : call.arguments()) {
       if (argument.bare() && argument.value() instanceof Ref operand && !operand.isSynthetic()) {
         found.accept(
-            switch (program.direction(callee, argument)) {
+            switch (callee.direction(program, argument)) {
               case IN -> new Use(operand, Access.READ, null, call.place());
               case IN_OUT -> new Use(operand, Access.READ_WRITE, Kind.CALL_IN_OUT, call.place());
               case OUT, NEGATED_OUT ->

@@ -46,7 +46,7 @@ final class Globals {
           add(write.target(), found);
         } else if (statement instanceof Call call) {
           call.arguments().forEach(argument -> add(argument.value(), found));
-          Block callee = program.callee(block, call).block();
+          Block callee = Callee.of(program, block, call).block();
           if (callee != null && seen.add(callee.name())) {
             queue.add(callee);
           }

@@ -10,7 +10,6 @@ import io.github.opcuamcp.tia.internal.program.Expr.*;
 import io.github.opcuamcp.tia.internal.program.Member;
 import io.github.opcuamcp.tia.internal.program.Names;
 import io.github.opcuamcp.tia.internal.program.Statement.*;
-import io.github.opcuamcp.tia.internal.program.Statement.Argument;
 import io.github.opcuamcp.tia.internal.source.Sources;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,13 +28,6 @@ import org.jspecify.annotations.Nullable;
 public final class Program {
   /** A file that could not be read. */
   public record Skipped(String path, String reason) {}
-
-  /**
-   * What a call runs.
-   *
-   * @param block null for an instruction, and for a block that is not in the files
-   */
-  record Callee(String name, @Nullable Block block, boolean builtIn, @Nullable Ref instance) {}
 
   /** The rest of a path, as the FB that it leads into names it. */
   record Inside(Block block, List<String> path) {}
@@ -271,115 +263,6 @@ public final class Program {
       }
     }
     return false;
-  }
-
-  Callee callee(Block caller, Call call) {
-    Ref instance = call.instance();
-    if (!call.name().isEmpty()) {
-      Block block = block(call.name());
-      if (block != null && block.kind().equals("InstanceDB") && instance == null) {
-        return ofInstanceDb(
-            block, new Ref(false, List.of(block.name()), Names.quoted(block.name()), 0));
-      }
-      // A user's block may have the name of an instruction. Its parameters tell them apart.
-      boolean own =
-          block != null
-              && block.hasCode()
-              && (!call.builtIn()
-                  || call.arguments().stream()
-                      .allMatch(argument -> member(block, argument.pin()) != null));
-      return own
-          ? new Callee(requireNonNull(block).name(), block, false, instance)
-          : new Callee(
-              call.name(),
-              null,
-              call.builtIn() || Instructions.writesThroughInput(call.name()),
-              instance);
-    }
-    List<String> path = requireNonNull(instance).path();
-    Block data = instance.local() || path.size() > 1 ? null : block(instance.root());
-    if (data != null) {
-      return ofInstanceDb(data, instance);
-    }
-    Declared declared = follow(instance.local() ? caller : null, path, inside -> {});
-    Member member = declared.member();
-    String last = path.get(path.size() - 1);
-    if (declared.complete() && member != null) {
-      Block block = block(member.elementType());
-      return new Callee(
-          block == null ? member.elementType() : block.name(),
-          block,
-          block == null && !member.hasUserType(),
-          instance);
-    } else if (path.size() > 1 && instance.shown().contains(".")) {
-      // As in #timer.TON(…), where the last name is the instruction's.
-      var holder =
-          new Ref(
-              instance.local(),
-              path.subList(0, path.size() - 1),
-              instance.shown().substring(0, instance.shown().lastIndexOf('.')),
-              instance.at());
-      Block block = block(last);
-      boolean builtIn =
-          Instructions.isTimerOrCounter(last)
-              || Instructions.writesThroughInput(last)
-              || (member != null && !member.hasUserType() && member.type().equalsIgnoreCase(last));
-      Block database = instance.local() || path.size() > 2 ? null : block(instance.root());
-      if (database != null && database.kind().equals("InstanceDB") && !builtIn) {
-        return ofInstanceDb(database, holder);
-      } else if (builtIn || (block != null && block.hasCode())) {
-        return new Callee(last, builtIn ? null : block, builtIn, holder);
-      }
-    }
-    return new Callee(instance.shown().replace("\"", ""), null, false, instance);
-  }
-
-  private Callee ofInstanceDb(Block data, Ref instance) {
-    String name = data.property(Block.INSTANCE_OF);
-    Block block = block(name);
-    boolean builtIn =
-        block == null
-            && (!data.property(Block.SYSTEM_TYPE).isEmpty()
-                || Instructions.writesThroughInput(name)
-                || Instructions.isTimerOrCounter(name));
-    return new Callee(
-        block != null ? block.name() : name.isEmpty() ? data.name() : name,
-        block,
-        builtIn,
-        instance);
-  }
-
-  /**
-   * The parameter of a user's block that an argument is for. A lone one may go without its name.
-   */
-  @Nullable Member parameter(Block callee, Argument argument) {
-    return argument.pin().isEmpty()
-        ? callee.members().stream()
-            .filter(member -> member.section().startsWith("In"))
-            .findFirst()
-            .orElse(null)
-        : member(callee, argument.pin());
-  }
-
-  /** Completes what the call tells with the callee's interface. */
-  Direction direction(Callee callee, Argument argument) {
-    if (argument.direction() != Direction.IN || !argument.bare()) {
-      return argument.direction();
-    } else if (callee.block() == null) {
-      return argument.pin().equalsIgnoreCase(Block.RETURN_VALUE)
-              || argument.pin().equalsIgnoreCase("ENO")
-              || (callee.builtIn() && Instructions.isOutput(callee.name(), argument.pin()))
-          ? Direction.OUT
-          : callee.builtIn() && Instructions.writes(callee.name(), argument.pin())
-              ? Direction.IN_OUT
-              : Direction.IN;
-    }
-    Member parameter = parameter(callee.block(), argument);
-    return switch (parameter == null ? "" : parameter.section()) {
-      case "InOut" -> Direction.IN_OUT;
-      case "Output", "Return" -> Direction.OUT;
-      default -> Direction.IN;
-    };
   }
 
   /** What a person typed, with or without quotes. A name may hold blanks and dots. */
