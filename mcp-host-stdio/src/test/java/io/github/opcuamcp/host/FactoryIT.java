@@ -21,12 +21,15 @@ import org.junit.jupiter.api.io.TempDir;
 class FactoryIT {
   @TempDir Path state;
 
-  private HostProcess serve(LabServer server) throws IOException {
-    Path config =
-        Files.writeString(
+  private String settings(LabServer server) throws IOException {
+    return Files.writeString(
             state.resolve("settings.yaml"),
-            "servers: {it: {url: '" + server.url() + "', securityMode: None}}");
-    return HostProcess.serve(state, "--config", config.toString(), "--max-reply-bytes", "50000");
+            "servers: {it: {url: '" + server.url() + "', securityMode: None}}")
+        .toString();
+  }
+
+  private HostProcess serve(LabServer server) throws IOException {
+    return HostProcess.serve(state, "--config", settings(server), "--max-reply-bytes", "50000");
   }
 
   @Test
@@ -43,6 +46,35 @@ class FactoryIT {
       assertThat(alarms.findValuesAsText("conditionName"))
           .containsExactly("SpindleHot", "CoolantLow", "DoorOpen");
       assertThat(host.ok("ListAlarms").get("alarms")).isEqualTo(alarms.get("alarms"));
+    }
+  }
+
+  @Test
+  void anActiveAlarmIsStillListedOnceItIsAcknowledgedAndConfirmed() throws IOException {
+    try (LabServer mill = LabServer.nodeOpcua("factory/machine.mjs");
+        HostProcess host =
+            HostProcess.start(state, "--config", settings(mill), "--allow", "plant")
+                .initialize(question -> HostProcess.yes())) {
+      for (String action : List.of("acknowledge", "confirm")) {
+        JsonNode alarm = host.ok("ListAlarms").at("/alarms/0");
+        host.ok(
+            "RespondToAlarm",
+            "conditionId",
+            alarm.get("conditionId"),
+            "eventIdBase64",
+            alarm.get("eventIdBase64"),
+            "action",
+            action,
+            "comment",
+            "Seen");
+      }
+      JsonNode alarms = host.ok("ListAlarms").get("alarms");
+      assertThat(alarms.findValuesAsText("conditionName"))
+          .containsExactly("SpindleHot", "CoolantLow", "DoorOpen");
+      assertThat(Stream.of("active", "acknowledged", "confirmed").map(alarms.get(0)::get))
+          .allMatch(JsonNode::asBoolean);
+      assertThat(alarms.at("/0/eventType")).isEqualTo(alarms.at("/1/eventType"));
+      assertThat(host.ok("DescribeMachines").at("/machines/0/alarms")).hasSize(3);
     }
   }
 

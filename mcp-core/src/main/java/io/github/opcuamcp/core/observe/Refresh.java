@@ -5,6 +5,7 @@ import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,9 @@ final class Refresh {
 
   /** The latest state of each branch of each condition. */
   private final Map<Object, ObservedEvent> retained = new LinkedHashMap<>();
+
+  /** The keys of those that an asked notifier reported, and not only the Server object. */
+  private final Set<Object> own = new HashSet<>();
 
   private boolean started;
   private boolean ended;
@@ -73,7 +77,7 @@ final class Refresh {
         || event.type().equals(NodeIds.RefreshEndEventType);
   }
 
-  void accept(ObservedEvent event) {
+  void accept(ObservedEvent event, boolean fromAskedNotifier) {
     NodeId type = event.type();
     Optional<NodeId> condition =
         event.get(EventField.CONDITION_ID, NodeId.class).filter(NodeId::isNotNull);
@@ -95,10 +99,26 @@ final class Refresh {
               : event.fields();
       if (retain.get()) {
         retained.put(key, event);
+        if (fromAskedNotifier) {
+          own.add(key);
+        }
       } else {
         retained.remove(key);
+        own.remove(key);
       }
     }
+  }
+
+  /** The retained conditions that no asked notifier reported. */
+  List<ObservedEvent> others() {
+    return retained.entrySet().stream()
+        .filter(entry -> !own.contains(entry.getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  void drop(List<ObservedEvent> events) {
+    retained.values().removeAll(new HashSet<>(events));
   }
 
   boolean hasEnded() {

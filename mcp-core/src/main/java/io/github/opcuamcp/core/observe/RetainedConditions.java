@@ -9,6 +9,8 @@ import io.github.opcuamcp.core.internal.platform.subscription.Notifiers;
 import io.github.opcuamcp.core.internal.platform.subscription.Receipt;
 import io.github.opcuamcp.core.internal.platform.subscription.Window;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,22 +18,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 /**
  * The conditions of a node and of every notifier below it, by one ConditionRefresh.
  *
  * @param unasked says which parts of the plant may have alarms that are not listed
+ * @param unplaced how many other alarms of the server have no place in the plant
  */
 @Internal
 public record RetainedConditions(
-    ObservationWindow.Conditions conditions, int notifiers, List<String> unasked) {
+    ObservationWindow.Conditions conditions, int notifiers, List<String> unasked, int unplaced) {
   private static final int MAX_NOTIFIERS = 200;
 
   /** Notifiers that should be reached anyway are added only up to here, as items are scarce. */
@@ -39,17 +42,88 @@ public record RetainedConditions(
 
   public static RetainedConditions list(
       ObservationWindow time, NodeId node, List<EventField> fields, int limit) {
+    return refreshed(
+        time, node, Notifiers.below(time.session(), node), selection(time, fields), limit);
+  }
+
+  /**
+   * As {@link #list}, with the conditions whose own nodes say that they are retained or active.
+   * Those stand alone if the refresh fails; with none, its failure is thrown.
+   */
+  public static RetainedConditions standing(
+      ObservationWindow time, NodeId node, List<EventField> fields, int limit) {
+    Notifiers below = Notifiers.below(time.session(), node);
+    Selection selection = selection(time, fields);
+    RetainedConditions found;
+    try {
+      found = refreshed(time, node, below, selection, limit);
+    } catch (ToolException e) {
+      if (!e.is(ErrorKind.SERVICE) && !e.is(ErrorKind.CAPABILITY_NOT_SUPPORTED)) {
+        throw e;
+      }
+      var none =
+          new RetainedConditions(
+              new ObservationWindow.Conditions(new Observation<>(List.of(), false, 0), false),
+              0,
+              List.of("These are only the alarms that are nodes. " + e.getMessage()),
+              0);
+      return Optional.of(none.withNodes(time, node, below, selection))
+          .filter(some -> !some.conditions.retained().items().isEmpty())
+          .orElseThrow(() -> e);
+    }
+    return found.withNodes(time, node, below, selection);
+  }
+
+  private RetainedConditions withNodes(
+      ObservationWindow time, NodeId node, Notifiers below, Selection selection) {
+    Observation<ObservedEvent> retained = conditions.retained();
+    List<ObservedEvent> all = new ArrayList<>(retained.items());
+    var arrival = new Arrival(time.clock().instant(), Optional.empty(), 0);
+    try {
+      new ConditionNodes(time.session())
+          .standing(node, below, retained.items(), selection.fields())
+          .forEach(state -> all.add(new ObservedEvent(state, arrival)));
+    } catch (ToolException e) {
+      // The refresh is what the standard asks for, and this server offers no more.
+      if (!e.is(ErrorKind.SERVICE)) {
+        throw e;
+      }
+    }
+    return new RetainedConditions(
+        new ObservationWindow.Conditions(
+            new Observation<>(all, retained.limitReached(), retained.dropped()),
+            conditions.refreshCompleted()),
+        notifiers,
+        unasked,
+        unplaced);
+  }
+
+  /** Why the list may not be all. */
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>(unasked);
+    if (unplaced > 0) {
+      warnings.add(
+          "Alarms of the server that name no machine as their source are left out: "
+              + unplaced
+              + ". ListAlarms without nodeId shows them.");
+    }
+    return warnings;
+  }
+
+  private static Selection selection(ObservationWindow time, List<EventField> fields) {
+    return Selection.of(
+        time.session(),
+        fields,
+        EventField.EVENT_TYPE,
+        EventField.SOURCE_NODE,
+        EventField.CONDITION_ID,
+        EventField.BRANCH_ID,
+        EventField.RETAIN);
+  }
+
+  private static RetainedConditions refreshed(
+      ObservationWindow time, NodeId node, Notifiers below, Selection selection, int limit) {
     UaSession session = time.session();
-    Selection selection =
-        Selection.of(
-            session,
-            fields,
-            EventField.EVENT_TYPE,
-            EventField.SOURCE_NODE,
-            EventField.CONDITION_ID,
-            EventField.BRANCH_ID,
-            EventField.RETAIN);
-    Notifiers below = Notifiers.below(session, node);
     Function<NodeId, Item.Events> item =
         notifier -> selection.item(notifier, Optional.empty(), limit);
     Item.Events own = item.apply(node);
@@ -73,7 +147,11 @@ public record RetainedConditions(
         Stream.concat(asked.stream(), server.stream()).toList(),
         window -> {
           long granted = asked.stream().filter(window.grants()::containsKey).count();
-          if (granted == 0) {
+          // A machine that is no notifier can still be the source of the Server object's alarms.
+          if (granted == 0
+              && (server.filter(window.grants()::containsKey).isEmpty()
+                  || new StatusCode(StatusCodes.Bad_NodeIdUnknown)
+                      .equals(window.refused().get(own)))) {
             throw window.refusal(own);
           }
           List<String> unasked = new ArrayList<>();
@@ -83,7 +161,7 @@ public record RetainedConditions(
               .forEach(each -> unasked.add(window.refusal(each).getMessage()));
           if (window.refused().containsKey(own)) {
             unasked.add(
-                "Only the notifiers below "
+                "Only the Server object and the notifiers below "
                     + own.node()
                     + " were asked. "
                     + window.refusal(own).getMessage());
@@ -92,23 +170,26 @@ public record RetainedConditions(
             unasked.add(
                 "Not every object was searched or asked for alarms of its own. Ask for a smaller area with nodeId.");
           }
-          Predicate<ObservedEvent> belongs =
-              event ->
-                  Stream.of(EventField.SOURCE_NODE, EventField.CONDITION_ID)
-                      .flatMap(field -> event.get(field, NodeId.class).stream())
-                      .anyMatch(below.objects()::contains);
           Refresh.request(session, window.id().orElseThrow(), time.call());
-          var follower =
-              new Follower(
-                  selection,
-                  window.grants(),
-                  (from, event) -> !server.equals(Optional.of(from)) || belongs.test(event));
+          var follower = new Follower(selection, window.grants(), server);
           window.collect(follower::isDone, follower);
           if (!follower.refresh.hasEnded()) {
             throw window.tooShort("the server had finished its ConditionRefresh");
           }
+          List<ObservedEvent> others = follower.refresh.others();
+          var sources = new AlarmSources(session, below.objects(), others);
+          List<ObservedEvent> foreign =
+              others.stream().filter(event -> !sources.includes(event)).toList();
+          follower.refresh.drop(foreign);
+          ObservationWindow.Conditions conditions = follower.refresh.finish(limit, follower.gaps);
+          if (granted == 0 && conditions.retained().items().isEmpty()) {
+            throw window.refusal(own);
+          }
           return new RetainedConditions(
-              follower.refresh.finish(limit, follower.gaps), (int) granted, unasked);
+              conditions,
+              (int) Math.max(1, granted),
+              unasked,
+              (int) foreign.stream().filter(sources::isUnplaced).count());
         });
   }
 
@@ -121,15 +202,14 @@ public record RetainedConditions(
     private final Refresh refresh = new Refresh();
     private final Selection selection;
     private final Set<Item> unfinished;
-    private final BiPredicate<Item, ObservedEvent> wanted;
+    private final Optional<Item.Events> server;
     private int gaps;
     private int messagesSinceEnd;
 
-    Follower(
-        Selection selection, Map<Item, Grant> granted, BiPredicate<Item, ObservedEvent> wanted) {
+    Follower(Selection selection, Map<Item, Grant> granted, Optional<Item.Events> server) {
       this.selection = selection;
       this.unfinished = new HashSet<>(granted.keySet());
-      this.wanted = wanted;
+      this.server = server;
     }
 
     /** Each item has a queue of its own, so one's end mark can overtake another's conditions. */
@@ -143,11 +223,7 @@ public record RetainedConditions(
       if (event.type().equals(NodeIds.RefreshEndEventType)) {
         unfinished.remove(item);
       }
-      if (Refresh.isMarker(event)
-          || event.type().equals(NodeIds.RefreshRequiredEventType)
-          || wanted.test(item, event)) {
-        refresh.accept(event);
-      }
+      refresh.accept(event, !server.equals(Optional.of(item)));
     }
 
     @Override

@@ -17,7 +17,7 @@ class RefreshTest {
   private void send(NodeId type, Map<EventField, Variant> fields) {
     Map<EventField, Variant> all = new HashMap<>(fields);
     all.put(EventField.EVENT_TYPE, new Variant(type));
-    refresh.accept(new ObservedEvent(all, new Arrival(Instant.EPOCH, Optional.empty(), 1)));
+    refresh.accept(new ObservedEvent(all, new Arrival(Instant.EPOCH, Optional.empty(), 1)), true);
   }
 
   private void condition(int id, boolean retained) {

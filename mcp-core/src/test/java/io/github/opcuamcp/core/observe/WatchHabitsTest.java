@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.observe;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ubyte;
 
@@ -23,12 +24,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
 import org.eclipse.milo.opcua.stack.core.types.structured.CreateMonitoredItemsRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReadRequest;
 import org.junit.jupiter.api.AfterEach;
@@ -256,6 +259,54 @@ class WatchHabitsTest {
       subscriptions.limit(9, 1);
       assertThat(tools.ok("ListAlarms").get("warnings").toString())
           .contains("BadTooManyMonitoredItems");
+    }
+  }
+
+  private NodeId conditionNode(
+      NodeId parent, NodeId reference, String name, boolean retain, boolean active) {
+    NodeId alarm = nodes.child(parent, reference, NodeClass.Object, name);
+    nodes.property(alarm, "EventId", ByteString.of(name.getBytes(UTF_8)));
+    nodes.property(alarm, "Message", LocalizedText.english(name));
+    nodes.property(alarm, "Retain", retain);
+    nodes.property(nodes.property(alarm, "ActiveState", ""), "Id", active);
+    return alarm;
+  }
+
+  @Test
+  void alarmsThatTheRefreshMissesAreReadFromTheirNodes() {
+    NodeId saw = notifier(NodeIds.ObjectsFolder, "Saw");
+    nodes.reference(saw, NodeIds.HasEventSource, pressure);
+    conditionNode(pressure, NodeIds.HasCondition, "Not replayed", true, false);
+    conditionNode(saw, NodeIds.HasComponent, "Confirmed and active", false, true);
+    conditionNode(saw, NodeIds.HasComponent, "Over", false, false);
+    nodes.property(
+        nodes.property(
+            conditionNode(saw, NodeIds.HasComponent, "Disabled", false, true), "EnabledState", ""),
+        "Id",
+        false);
+    nodes.property(nodes.object(saw, "Memory"), "Retain", true);
+    try (ToolHarness tools = tools()) {
+      assertThat(tools.ok("ListAlarms").findValuesAsText("message"))
+          .containsExactlyInAnyOrder("Not replayed", "Confirmed and active");
+      subscriptions.limit(0, 9);
+      JsonNode alone = tools.call("ListAlarms", Json.object()).json();
+      assertThat(alone.get("alarms")).hasSize(2);
+      assertThat(alone.get("refreshCompleted").asBoolean()).isFalse();
+    }
+  }
+
+  @Test
+  void aMachineHasTheServersAlarmsWhoseSourceIsOneOfItsVariables() {
+    NodeId mill = nodes.object(NodeIds.ObjectsFolder, "Mill");
+    NodeId axis = nodes.variable(mill, "Axis", NodeIds.Int32, 0);
+    alarm(NodeIds.Server, nodes.variable(axis, "Load", NodeIds.Int32, 0), "Overload", 0);
+    alarm(NodeIds.Server, pressure, "Another machine's", 0);
+    alarm(NodeIds.Server, NodeIds.Server, "Anyone's", 0);
+    try (ToolHarness tools = tools()) {
+      JsonNode reply = tools.ok("ListAlarms", "nodeId", "ns=1;s=Mill");
+      assertThat(reply.findValuesAsText("message")).containsExactly("Overload");
+      assertThat(reply.get("warnings").toString()).contains("left out: 1.");
+      assertThat(tools.ok("ListAlarms", "nodeId", "i=85").get("alarms")).hasSize(3);
     }
   }
 

@@ -257,19 +257,22 @@ final class MachineReader {
   private Optional<List<AlarmState>> alarms(NodeId machine) {
     try {
       RetainedConditions found =
-          RetainedConditions.list(
+          RetainedConditions.standing(
               new ObservationWindow(session, call, clock, Duration.ofSeconds(5)),
               machine,
               AlarmState.FIELDS,
               10_000);
-      warnings.addAll(found.unasked());
-      if (found.conditions().refreshCompleted()) {
-        return Optional.of(
-            found.conditions().retained().items().stream()
-                .map(event -> AlarmState.of(event.fields()))
-                .toList());
+      warnings.addAll(found.warnings());
+      List<AlarmState> alarms =
+          found.conditions().retained().items().stream()
+              .map(event -> AlarmState.of(event.fields()))
+              .toList();
+      if (!found.conditions().refreshCompleted()) {
+        warnings.add(
+            "Its alarms are not all known, as the server's list had gaps. Try ListAlarms.");
       }
-      warnings.add("Its alarms are not known, as the server's list had gaps. Try ListAlarms.");
+      return Optional.of(alarms)
+          .filter(some -> !some.isEmpty() || found.conditions().refreshCompleted());
     } catch (ToolException e) {
       tolerate("Its alarms are not known", e);
     }

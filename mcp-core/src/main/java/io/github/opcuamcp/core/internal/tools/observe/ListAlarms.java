@@ -109,7 +109,7 @@ public final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.R
     NodeId notifier =
         arguments.nodeId().map(node -> session.resolve(node, "nodeId")).orElse(NodeIds.Server);
     RetainedConditions found =
-        RetainedConditions.list(
+        RetainedConditions.standing(
             new ObservationWindow(
                 session, call, clock, Duration.ofSeconds(arguments.durationSeconds())),
             notifier,
@@ -131,7 +131,7 @@ public final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.R
             MAX_CONDITIONS);
     ObservationWindow.Conditions conditions = found.conditions();
     var room = new ReplyRoom(call, 320);
-    List<String> warnings = room.fit(found.unasked());
+    List<String> warnings = room.fit(found.warnings());
     List<Alarm> alarms =
         room.fit(
             conditions.retained().items().stream()
