@@ -310,6 +310,24 @@ class AnswersTest {
   }
 
   @Test
+  void ofTwoAlarmsWithOneCountTheEarlierInTheRangeRanksFirst() {
+    var plant =
+        new MockPlant()
+            .event(-60, "Later", true, null)
+            .event(-50, "Later", false, null)
+            .event(10, "Earlier", true, null)
+            .event(20, "Later", true, null);
+    try (ToolHarness tools = plant.tools(folder)) {
+      assertThat(
+              tools
+                  .ok("summarize_events", "start_time", at(0), "end_time", at(60))
+                  .get("top")
+                  .findValuesAsText("source_name"))
+          .containsExactly("Earlier", "Later");
+    }
+  }
+
+  @Test
   void activationsAreCountedAndNotEvents() throws IOException {
     var plant =
         new MockPlant()

@@ -48,6 +48,8 @@ class HistoryJobsIT {
     folder = state;
     historian =
         LabServer.nodeOpcua(
+            "--import",
+            seed(state),
             "factory/historian.mjs",
             "--day",
             day.toString(),
@@ -69,6 +71,29 @@ class HistoryJobsIT {
             "50000",
             "--transfer-root",
             Files.createDirectory(state.resolve("files")).toString());
+  }
+
+  /**
+   * The historian's noise and journal depend on how long after the story day it starts, so that
+   * time is fixed. {@code -Dstory.minutes} gives another.
+   */
+  private String seed(Path state) throws IOException {
+    OffsetDateTime start =
+        day.plusDays(1)
+            .atStartOfDay()
+            .atOffset(ZoneOffset.ofHours(1))
+            .plusMinutes(Long.getLong("story.minutes", 0));
+    String script =
+        """
+        const factory = `file://${process.cwd()}/factory/`;
+        await import(factory + "common.mjs");
+        const now = Date.now;
+        Date.now = () => %d;
+        await import(factory + "story.mjs");
+        Date.now = now;
+        """
+            .formatted(start.toInstant().toEpochMilli());
+    return Files.writeString(state.resolve("seed.mjs"), script).toString();
   }
 
   @AfterAll
@@ -131,9 +156,9 @@ class HistoryJobsIT {
   }
 
   /**
-   * The journal differs with each start of the historian. When the glue tank chatters shortly
-   * before the stop, the flood begins with that or with the bearing's warning, and the trip is its
-   * cascade. Once in some 150 journals a stray alarm comes within a moment before the trip.
+   * The journal differs with the seed. When the glue tank chatters shortly before the stop, the
+   * flood begins with that or with the bearing's warning, and the trip is its cascade. Once in some
+   * 150 journals a stray alarm comes within a moment before the trip.
    */
   private void theTripLeadsItsFlood(JsonNode alarms) {
     Instant trip = time(truth.get("stop")).minusMillis(120);
@@ -200,7 +225,7 @@ class HistoryJobsIT {
                     + "."
                     + alarm.get("condition_name").asText()
                     + alarm.get("count"))
-        .containsExactlyInAnyOrderElementsOf(
+        .containsExactlyElementsOf(
             truth
                 .get("topAlarms")
                 .valueStream()

@@ -34,6 +34,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -171,7 +172,7 @@ public final class SummarizeEvents
 
     var load = new Load(journal.times());
     List<Load.Flood> floods = load.floods();
-    List<Alarm> ranking = ranking(journal.alarms());
+    List<Alarm> ranking = ranking(new LinkedHashSet<>(journal.activated()));
     List<Alarm> standing =
         journal.alarms().stream()
             .filter(alarm -> Objects.equals(alarm.active, true) && alarm.message != null)
@@ -239,11 +240,9 @@ public final class SummarizeEvents
             + "The targets of ISA-18.2 (about 6 an hour, at most 10 in 10 minutes) are for one operator over 30 days. An alarm with no event since an hour before start_time is not seen; ListAlarms shows those that stand now.");
   }
 
+  /** Equal counts keep the order of their first activation in the range. */
   private static List<Alarm> ranking(Collection<Alarm> alarms) {
-    return alarms.stream()
-        .filter(alarm -> alarm.count > 0)
-        .sorted(Comparator.comparingInt(alarm -> -alarm.count))
-        .toList();
+    return alarms.stream().sorted(Comparator.comparingInt(alarm -> -alarm.count)).toList();
   }
 
   private static List<Ranked> ranked(List<Alarm> ranking, int most) {
