@@ -49,7 +49,7 @@ final class Callers {
           result.has("structuredContent")
               ? probe.essence().apply(result.get("structuredContent"))
               : 0;
-      if (List.of(0, List.of(), Probe.UNKNOWN).contains(essence)) {
+      if (Set.of("0", "[]", "null", Probe.UNKNOWN).contains(essence.toString())) {
         throw new IllegalStateException(probe.tool() + " gives nothing to compare: " + result);
       }
       expected.put(probe, essence);

@@ -27,9 +27,11 @@ record Probe(String tool, ObjectNode arguments, Function<JsonNode, Object> essen
   static List<Probe> all(Instant now) {
     String temperature = node("Line2.Oven.Temperature");
     String cell = node("MeasuringCell");
-    String from = now.truncatedTo(ChronoUnit.HOURS).minus(Duration.ofDays(2)).toString();
-    String to = now.truncatedTo(ChronoUnit.HOURS).minus(Duration.ofDays(1)).toString();
-    Instant night = now.truncatedTo(ChronoUnit.DAYS).minus(Duration.ofHours(22));
+    // The demo's incident begins at 02:00 UTC, in the latest night that was over by 06:00.
+    Instant night =
+        now.minus(Duration.ofHours(6)).truncatedTo(ChronoUnit.DAYS).plus(Duration.ofHours(2));
+    String from = night.minus(Duration.ofHours(21)).toString();
+    String to = night.plus(Duration.ofHours(3)).toString();
     return List.of(
         on("ReadValue", at("/value"), "nodeId", node("Line2.Oven.Recipe")),
         on(

@@ -22,16 +22,18 @@ public final class PlantHistory {
 
   public static final Duration FAST_PERIOD = Duration.ofMillis(250);
 
+  /** A plant that is started again in the same process has the same past. */
+  private static final long FIRST_START = System.currentTimeMillis();
+
   private PlantHistory() {}
 
   public static void build(PlantNamespace plant) {
-    long now = System.currentTimeMillis();
-    long start = (now / LineStory.DAY - 7) * LineStory.DAY;
+    long start = (FIRST_START / LineStory.DAY - 7) * LineStory.DAY;
     var historian = new Historian(plant.server());
     SortedMap<Long, Map<String, Object>> allEvents = new TreeMap<>();
     for (int number = 1; number <= 2; number++) {
       String line = "Line" + number;
-      var story = new LineStory(plant, number, start, now);
+      var story = new LineStory(plant, number, start, FIRST_START);
       historian.record(plant.variableAt(line + ".State"), story.state());
       historian.record(
           plant.variableAt(line + ".Oven.Temperature"),
