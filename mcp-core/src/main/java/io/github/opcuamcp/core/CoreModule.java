@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ticker;
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import com.google.inject.Provider;
@@ -42,6 +43,9 @@ record CoreModule() implements Module {
     OptionalBinder.newOptionalBinder(binder, Clock.class)
         .setDefault()
         .toInstance(Clock.systemUTC());
+    OptionalBinder.newOptionalBinder(binder, Ticker.class)
+        .setDefault()
+        .toInstance(Ticker.systemTicker());
     OptionalBinder.newOptionalBinder(binder, Policy.class).setDefault().to(SettingsPolicy.class);
     OptionalBinder.newOptionalBinder(binder, AuditSink.class).setDefault().to(AuditFile.class);
     OptionalBinder.newOptionalBinder(binder, Declarations.class)

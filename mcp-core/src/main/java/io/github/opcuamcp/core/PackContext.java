@@ -49,6 +49,14 @@ public interface PackContext {
     throw new IllegalArgumentException(key + " needs a host that keeps secrets");
   }
 
+  /**
+   * Where a key such as {@code servers.line1.record[0]} stands, for a message: the file and its
+   * line.
+   */
+  default String placeOf(String key) {
+    return key;
+  }
+
   /** Core's settings. They are not known yet in {@link PackFactory#isDefault}. */
   @Internal
   default CoreSettings core() {

@@ -17,6 +17,7 @@ import io.github.opcuamcp.core.call.ToolFilter;
 import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.platform.Declarations;
 import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
+import io.github.opcuamcp.core.internal.platform.lifetime.HealthLog;
 import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.PlantTime;
@@ -122,6 +123,9 @@ public final class ToolSet implements AutoCloseable {
   public void start() {
     if (!started.getAndSet(true)) {
       services().forEach(service -> lifetime.own(service).start());
+      if (!services().isEmpty()) {
+        lifetime.own(new HealthLog(services()));
+      }
     }
   }
 

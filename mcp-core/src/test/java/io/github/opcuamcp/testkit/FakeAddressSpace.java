@@ -168,6 +168,27 @@ public final class FakeAddressSpace {
             new QualifiedName(referenceType.equals(NodeIds.HasProperty) ? 0 : 1, name)));
   }
 
+  /** Deletes a node, with its references. */
+  public synchronized void remove(NodeId node) {
+    attributes.remove(node);
+    edges.remove(node);
+    edges.values().forEach(each -> each.removeIf(edge -> edge.target().equals(node)));
+  }
+
+  /** As {@link #variable}, with a numeric id as servers have that number their tags. */
+  public synchronized NodeId numbered(
+      NodeId parent, int number, String name, NodeId dataType, Object value) {
+    var node = new NodeId(1, number);
+    remove(node);
+    reference(
+        parent, NodeIds.HasComponent, node(node, NodeClass.Variable, new QualifiedName(1, name)));
+    set(node, AttributeId.DataType, dataType);
+    set(node, AttributeId.ValueRank, -1);
+    set(node, AttributeId.AccessLevel, ubyte(3));
+    set(node, AttributeId.UserAccessLevel, ubyte(3));
+    return set(node, AttributeId.Value, value);
+  }
+
   public NodeId object(NodeId parent, String name) {
     return child(parent, NodeIds.Organizes, NodeClass.Object, name);
   }

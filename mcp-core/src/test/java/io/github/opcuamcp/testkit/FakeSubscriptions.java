@@ -6,14 +6,18 @@ import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.
 
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.ServiceChannel;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
@@ -43,7 +47,10 @@ import org.eclipse.milo.opcua.stack.core.types.structured.CreateMonitoredItemsRe
 import org.eclipse.milo.opcua.stack.core.types.structured.CreateMonitoredItemsResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.CreateSubscriptionRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.CreateSubscriptionResponse;
+import org.eclipse.milo.opcua.stack.core.types.structured.DataChangeFilter;
 import org.eclipse.milo.opcua.stack.core.types.structured.DataChangeNotification;
+import org.eclipse.milo.opcua.stack.core.types.structured.DeleteMonitoredItemsRequest;
+import org.eclipse.milo.opcua.stack.core.types.structured.DeleteMonitoredItemsResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.DeleteSubscriptionsRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.DeleteSubscriptionsResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.EventFieldList;
@@ -65,12 +72,20 @@ public final class FakeSubscriptions {
   private static final Duration TICK = Duration.ofMillis(10);
   private static final int TICKS_A_KEEP_ALIVE = 5;
 
-  private record Monitored(NodeId node, UInteger handle, Optional<EventFilter> filter) {}
+  private record Monitored(
+      NodeId node,
+      UInteger handle,
+      Optional<EventFilter> filter,
+      UInteger id,
+      double deadband,
+      long queue) {}
 
   private static final class Open {
     final List<Monitored> items = new ArrayList<>();
     final List<MonitoredItemNotification> values = new ArrayList<>();
     final List<EventFieldList> events = new ArrayList<>();
+    final Set<Monitored> silent = new HashSet<>();
+    final Map<Monitored, Object> sent = new HashMap<>();
     long sequence = 1;
     int idleTicks;
   }
@@ -85,6 +100,7 @@ public final class FakeSubscriptions {
   private long longestQueue = UInteger.MAX_VALUE;
   private boolean marksOnlyOnServer;
   private boolean losesNext;
+  private Clock clock = Clock.systemUTC();
 
   FakeSubscriptions(FakeServer server) {
     nodes = server.nodes();
@@ -98,6 +114,7 @@ public final class FakeSubscriptions {
         .on(CreateSubscriptionRequest.class, this::create)
         .on(CreateMonitoredItemsRequest.class, this::monitor)
         .on(DeleteSubscriptionsRequest.class, this::delete)
+        .on(DeleteMonitoredItemsRequest.class, this::unmonitor)
         .on(
             RepublishRequest.class,
             request -> {
@@ -124,6 +141,16 @@ public final class FakeSubscriptions {
   public synchronized FakeSubscriptions markOnlyOnServer() {
     marksOnlyOnServer = true;
     return this;
+  }
+
+  /** The clock that its messages are stamped by. */
+  public synchronized void useClock(Clock own) {
+    clock = own;
+  }
+
+  /** The items that exist now send no more values. Keep-alives go on, and new items work. */
+  public synchronized void silenceItems() {
+    open.values().forEach(each -> each.silent.addAll(each.items));
   }
 
   /** Skips the next message, which cannot be republished. */
@@ -159,7 +186,13 @@ public final class FakeSubscriptions {
   private static void fire(
       Open subscription, Predicate<NodeId> notifier, Map<String, Object> fields) {
     for (Monitored item : subscription.items) {
-      if (item.filter().isPresent() && notifier.test(item.node())) {
+      // A full queue drops the newest, without a word.
+      if (item.filter().isPresent()
+          && notifier.test(item.node())
+          && subscription.events.stream()
+                  .filter(event -> event.getClientHandle().equals(item.handle()))
+                  .count()
+              < item.queue()) {
         subscription.events.add(
             new EventFieldList(
                 item.handle(),
@@ -179,9 +212,35 @@ public final class FakeSubscriptions {
   private synchronized void changed(NodeId node, DataValue value) {
     for (Open each : open.values()) {
       each.items.stream()
-          .filter(item -> item.node().equals(node))
-          .forEach(item -> each.values.add(new MonitoredItemNotification(item.handle(), value)));
+          .filter(item -> item.node().equals(node) && !each.silent.contains(item))
+          .forEach(item -> send(each, item, value));
     }
+  }
+
+  private static void send(Open subscription, Monitored item, DataValue value) {
+    if (item.deadband() > 0
+        && subscription.sent.get(item) instanceof Number before
+        && value.value().value() instanceof Number now
+        && Math.abs(now.doubleValue() - before.doubleValue()) <= item.deadband()) {
+      return;
+    }
+    subscription.sent.put(item, value.value().value());
+    subscription.values.add(new MonitoredItemNotification(item.handle(), value));
+  }
+
+  private synchronized DeleteMonitoredItemsResponse unmonitor(DeleteMonitoredItemsRequest request) {
+    List<Monitored> items = open.get(request.getSubscriptionId()).items;
+    return new DeleteMonitoredItemsResponse(
+        FakeServer.good(),
+        Stream.of(request.getMonitoredItemIds())
+            .map(
+                id ->
+                    new StatusCode(
+                        items.removeIf(item -> item.id().equals(id))
+                            ? 0
+                            : StatusCodes.Bad_MonitoredItemIdInvalid))
+            .toArray(StatusCode[]::new),
+        null);
   }
 
   private synchronized CreateSubscriptionResponse create(CreateSubscriptionRequest request)
@@ -232,22 +291,27 @@ public final class FakeSubscriptions {
           uint(0),
           null);
     }
-    subscription.items.add(
+    Object filter =
+        asked.getFilter() == null || asked.getFilter().isNull()
+            ? null
+            : asked.getFilter().decode(DefaultEncodingContext.INSTANCE);
+    var item =
         new Monitored(
             node,
             asked.getClientHandle(),
-            events
-                ? Optional.of(
-                    (EventFilter) asked.getFilter().decode(DefaultEncodingContext.INSTANCE))
-                : Optional.empty()));
+            events ? Optional.of((EventFilter) filter) : Optional.empty(),
+            uint(++lastId),
+            filter instanceof DataChangeFilter change ? change.getDeadbandValue() : 0,
+            Math.min(longestQueue, asked.getQueueSize().longValue()));
+    subscription.items.add(item);
     if (!events) {
-      subscription.values.add(new MonitoredItemNotification(asked.getClientHandle(), now));
+      send(subscription, item, now);
     }
     return new MonitoredItemCreateResult(
         StatusCode.GOOD,
-        uint(++lastId),
+        item.id(),
         Math.max(fastestMillis, asked.getSamplingInterval()),
-        uint(Math.min(longestQueue, asked.getQueueSize().longValue())),
+        uint(item.queue()),
         null);
   }
 
@@ -330,7 +394,7 @@ public final class FakeSubscriptions {
           var message =
               new NotificationMessage(
                   uint(idle ? each.sequence : each.sequence++),
-                  DateTime.now(),
+                  new DateTime(clock.instant()),
                   data.map(part -> ExtensionObject.encode(DefaultEncodingContext.INSTANCE, part))
                       .toArray(ExtensionObject[]::new));
           each.values.clear();

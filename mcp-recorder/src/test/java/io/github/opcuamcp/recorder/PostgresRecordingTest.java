@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Resources;
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.testkit.ToolHarness;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -51,5 +53,44 @@ class PostgresRecordingTest extends RecordingCases {
     assertThat(host.fails("io", "list_recordings").toString())
         .contains("password authentication failed")
         .doesNotContain("wrong-secret");
+  }
+
+  /** The first partition is moved, and the second is not. */
+  @Override
+  Runnable obstructUpgrade() {
+    sql(
+        "CREATE TABLE recorder_sample_3720367 PARTITION OF recorder_sample FOR VALUES FROM (133933212000000000) TO (133933248000000000); CREATE VIEW obstacle AS SELECT * FROM recorder_sample_3720367");
+    return () -> {
+      assertThat(sql("SELECT count(*) > 0 FROM recorder_sample")).containsExactly("t");
+      sql("DROP VIEW obstacle");
+    };
+  }
+
+  @Override
+  AutoCloseable holdAsVersion1() throws SQLException {
+    Connection lock = connect();
+    try (Statement statement = lock.createStatement()) {
+      statement.execute(
+          "SELECT pg_advisory_lock(hashtextextended(current_schema() || ' recorder server plc', 0))");
+    }
+    return lock;
+  }
+
+  @Test
+  void aYearOfHourlyPartitionsIsUpgraded() throws IOException, SQLException {
+    restoreSample();
+    long before = Long.parseLong(sql("SELECT count(*) FROM recorder_sample").get(0));
+    sql(
+        """
+    DO $$ BEGIN FOR hour IN 3712866..3720365 LOOP
+      EXECUTE format('CREATE TABLE recorder_sample_%s (LIKE recorder_sample)', hour);
+      EXECUTE format('INSERT INTO recorder_sample_%s VALUES (1, %s, 1, ''11'')', hour, hour * 36000000000);
+      EXECUTE format('ALTER TABLE recorder_sample ATTACH PARTITION recorder_sample_%s FOR VALUES FROM (%s) TO (%s)', hour, hour * 36000000000, (hour + 1) * 36000000000);
+      IF hour % 100 = 0 THEN COMMIT; END IF;
+    END LOOP; END $$
+    """);
+    offline().call("list_recordings", Json.object());
+    assertThat(offline().ok("list_recordings").get("total_nodes").asInt()).isEqualTo(7);
+    assertThat(sql("SELECT count(*) FROM recorder_sample")).containsExactly("" + (before + 7500));
   }
 }

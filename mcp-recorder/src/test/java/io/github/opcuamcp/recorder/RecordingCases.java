@@ -3,24 +3,17 @@ package io.github.opcuamcp.recorder;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.audit.AuditRecord;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
-import io.github.opcuamcp.core.session.LentSession;
-import io.github.opcuamcp.core.settings.CoreSettings;
-import io.github.opcuamcp.core.tool.Caller;
-import io.github.opcuamcp.core.tool.ErrorKind;
-import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.value.UaTimes;
-import io.github.opcuamcp.history.HistoryPack;
 import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.FakeAddressSpace;
 import io.github.opcuamcp.testkit.FakeServer;
-import io.github.opcuamcp.testkit.FakeSubscriptions;
 import io.github.opcuamcp.testkit.ToolHarness;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -31,7 +24,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Random;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
@@ -41,134 +36,16 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
-import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
-import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UByte;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.ULong;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UShort;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** What must hold on either store, as the tools show it. */
-abstract class RecordingCases {
-  static final String LEVEL = "nsu=urn:fake;s=Level";
-  static final Duration FAST = Duration.ofMillis(100);
-
-  @TempDir Path folder;
-
-  final Instant begun = Instant.now();
-  final FakeServer server = new FakeServer();
-  final FakeSubscriptions subscriptions = server.subscriptions();
-  final FakeAddressSpace nodes = server.nodes();
-  final NodeId level = nodes.variable(NodeIds.ObjectsFolder, "Level", NodeIds.Int32, 1);
-  final List<AuditRecord> audit = new CopyOnWriteArrayList<>();
-  final List<ToolHarness> hosts = new ArrayList<>();
-
-  abstract RecorderSettings.Builder store();
-
-  abstract Connection connect() throws SQLException;
-
+abstract class RecordingCases extends RecorderRig {
   /** Puts the sample of version 1 in the store's place. It is never written again. */
   abstract void restoreSample() throws IOException, SQLException;
-
-  @AfterEach
-  void closeHosts() {
-    hosts.forEach(ToolHarness::close);
-  }
-
-  ToolHarness host(RecorderSettings.Builder settings, LentSession session) {
-    hosts.add(
-        ToolHarness.of(
-            ToolSet.builder()
-                .add(new HistoryPack())
-                .add(new RecorderPack(settings.build()))
-                .settings(CoreSettings.builder().stateDir(folder.resolve("state")).build())
-                .auditSink(audit::add)
-                .lend(session)));
-    return hosts.get(hosts.size() - 1);
-  }
-
-  ToolHarness recording(RecorderSettings.Builder settings) {
-    ToolHarness host = host(settings, server.lend("plc"));
-    host.tools().start();
-    return host;
-  }
-
-  RecorderSettings.Builder level() {
-    return store().variable("plc", NodeAddress.parse("ns=1;s=Level"), FAST, 0);
-  }
-
-  /** A host whose server never answers. */
-  ToolHarness offline() {
-    return host(
-        store(),
-        LentSession.of(
-                "plc",
-                FakeServer.URL,
-                () -> {
-                  throw new ToolException(ErrorKind.ENDPOINT_OFFLINE, "It is off.");
-                })
-            .grantedTo(caller -> caller.equals(Caller.LOCAL)));
-  }
-
-  JsonNode history(ToolHarness host, String node) {
-    return host.ok(
-        "read_opcua_history",
-        "node_id",
-        node,
-        "source",
-        "recorder",
-        "start_time",
-        begun.minusSeconds(5).toString(),
-        "end_time",
-        Instant.now().plusSeconds(5).toString());
-  }
-
-  List<String> values(ToolHarness host, String node) {
-    return history(host, node)
-        .get("result")
-        .valueStream()
-        .map(
-            sample ->
-                sample.get("status").asText().equals("BadNoData")
-                    ? "gap"
-                    : sample.get("value").toString())
-        .toList();
-  }
-
-  void await(ToolHarness host, String node, String... last) {
-    Eventually.holds(() -> assertThat(values(host, node)).endsWith(last));
-  }
-
-  List<String> causes(ToolHarness host, String node) {
-    return history(host, node).get("gaps").findValuesAsText("cause");
-  }
-
-  List<String> sql(String text) {
-    try (Connection connection = connect();
-        Statement statement = connection.createStatement()) {
-      List<String> found = new ArrayList<>();
-      if (statement.execute(text)) {
-        try (ResultSet rows = statement.getResultSet()) {
-          while (rows.next()) {
-            found.add(String.valueOf(rows.getString(1)));
-          }
-        }
-      }
-      return found;
-    } catch (SQLException e) {
-      throw new AssertionError(e);
-    }
-  }
-
-  void set(NodeId node, Object value, long status, Instant source) {
-    nodes.set(
-        node,
-        AttributeId.Value,
-        new DataValue(new Variant(value), new StatusCode(status), new DateTime(source), null));
-  }
 
   @Test
   void valuesReadTheSameWhileTheServerIsOff() {
@@ -288,10 +165,14 @@ abstract class RecordingCases {
     await(host, LEVEL, "6");
 
     server.namespaces("urn:new", FakeServer.NAMESPACE);
-    nodes.set(
-        nodes.node(new NodeId(2, "Level"), NodeClass.Variable, new QualifiedName(2, "Level")),
-        AttributeId.Value,
-        7);
+    nodes.remove(level);
+    nodes.reference(
+        NodeIds.ObjectsFolder,
+        NodeIds.HasComponent,
+        nodes.set(
+            nodes.node(new NodeId(2, "Level"), NodeClass.Variable, new QualifiedName(2, "Level")),
+            AttributeId.Value,
+            7));
     server.restart();
     await(host, LEVEL, "6", "gap", "7");
     assertThat(causes(host, "ns=2;s=Level"))
@@ -318,7 +199,8 @@ abstract class RecordingCases {
     await(first, LEVEL, "1");
     ToolHarness second = recording(settings);
     Eventually.holds(() -> assertThat(sql("SELECT id FROM recorder_process")).hasSize(2));
-    assertThat(subscriptions.count()).isOne();
+    Eventually.holds(
+        () -> assertThat(subscriptions.count()).as("one for values, one for events").isEqualTo(2));
     first.close();
     await(second, LEVEL, "1", "gap", "1");
     subscriptions.fire(
@@ -393,6 +275,7 @@ abstract class RecordingCases {
     String id = started.get("recording_id").asText();
     ann.as("bob").fails("denied", "stop_recording", "recording_id", id);
     assertThat(ann.ok("stop_recording", "recording_id", id).get("stopped").asBoolean()).isTrue();
+
     await(host, LEVEL, "1", "gap", "1", "gap");
     assertThat(causes(host, LEVEL)).endsWith("recording_ended");
     Eventually.holds(() -> assertThat(subscriptions.count()).isZero());
@@ -525,21 +408,139 @@ abstract class RecordingCases {
         .containsExactly("3");
   }
 
+  private List<List<String>> views() {
+    return Stream.of("recorded_values", "recorded_events", "recorded_gaps")
+        .map(
+            view -> {
+              try (Connection connection = connect();
+                  Statement statement = connection.createStatement();
+                  ResultSet rows = statement.executeQuery("SELECT * FROM " + view)) {
+                List<String> lines = new ArrayList<>();
+                while (rows.next()) {
+                  var line = new StringJoiner("|");
+                  for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+                    line.add(rows.getMetaData().getColumnName(i) + "=" + rows.getString(i));
+                  }
+                  lines.add(line.toString());
+                }
+                return lines.stream().sorted().toList();
+              } catch (SQLException e) {
+                throw new AssertionError(e);
+              }
+            })
+        .toList();
+  }
+
+  /** Makes the next upgrade fail halfway, and gives what ends that. */
+  abstract Runnable obstructUpgrade();
+
+  @Test
+  void anInterruptedUpgradeLosesNothingAndTheViewsStayAsTheyWere()
+      throws IOException, SQLException {
+    restoreSample();
+    List<List<String>> before = views();
+    assertThat(before).noneMatch(List::isEmpty);
+    Runnable free = obstructUpgrade();
+    offline().fails("io", "list_recordings");
+    free.run();
+    assertThat(offline().ok("list_recordings").get("total_nodes").asInt()).isEqualTo(7);
+    assertThat(sql("SELECT version FROM recorder_store")).containsExactly("2");
+    assertThat(views()).isEqualTo(before);
+  }
+
+  @Test
+  void aRecorderOfVersion1IsNotUpgradedOutOfItsStore() throws IOException, SQLException {
+    restoreSample();
+    try (AutoCloseable old = holdAsVersion1()) {
+      assertThat(offline().fails("io", "list_recordings").get("message").asText())
+          .contains("a recorder of that release is writing");
+    } catch (Exception e) {
+      throw new AssertionError(e);
+    }
+    assertThat(sql("SELECT version FROM recorder_store")).containsExactly("1");
+  }
+
+  /** Takes the lock that a running recorder has. */
+  abstract AutoCloseable holdAsVersion1() throws SQLException;
+
+  @Test
+  void aClockThatLeapsAheadAndComesBackLosesAndMisplacesNothing() {
+    ToolHarness host = recording(level().keep(Duration.ofDays(1)));
+    await(host, LEVEL, "1");
+    clock.beOffBy(Duration.ofDays(40));
+    await(host, LEVEL, "1", "gap", "1");
+    nodes.set(level, AttributeId.Value, 2);
+    await(host, LEVEL, "1", "gap", "1", "2");
+    Eventually.holds(
+        () ->
+            assertThat(sql("SELECT count(marks) FROM recorder_store"))
+                .as("the limits were applied")
+                .containsExactly("1"));
+    clock.beOffBy(Duration.ZERO);
+    await(host, LEVEL, "1", "gap", "1", "2", "gap", "2");
+    nodes.set(level, AttributeId.Value, 3);
+    await(host, LEVEL, "1", "gap", "1", "2", "gap", "2", "3");
+    assertThat(causes(host, LEVEL)).containsExactly("not_recorded", "clock_step", "clock_step");
+    assertThat(sql("SELECT max(ticks) FROM recorded_values"))
+        .singleElement()
+        .satisfies(
+            last ->
+                assertThat(Ticks.instant(Long.parseLong(last)))
+                    .isBefore(clock.instant().plusSeconds(1)));
+    assertThat(sql("SELECT count(end_time) FROM recorded_gaps")).containsExactly("2");
+    assertThat(host.ok("list_recordings").at("/nodes/0/gaps").findValues("end")).hasSize(2);
+  }
+
+  @Test
+  void aStoreThatIsRestoredUnderTheRecorderGoesOn() {
+    ToolHarness host = recording(level());
+    await(host, LEVEL, "1");
+    sql("DELETE FROM recorder_series");
+    sql("DELETE FROM recorder_process");
+    nodes.set(level, AttributeId.Value, 2);
+    await(host, LEVEL, "2");
+  }
+
+  @Test
+  void anArrayIsStoredOnceAndALargeValueMarksOnlyItself() {
+    NodeId line = nodes.object(NodeIds.ObjectsFolder, "Line");
+    Double[] wave = new Random(1).doubles(1024).boxed().toArray(Double[]::new);
+    nodes.variable(line, "Wave", NodeIds.Double, wave);
+    nodes.variable(line, "Flags", NodeIds.Boolean, new Boolean[] {true, false});
+    nodes.variable(line, "Words", NodeIds.String, new String[] {"a", "b"});
+    NodeId image =
+        nodes.variable(line, "Image", NodeIds.ByteString, ByteString.of(new byte[] {1, 2, 3}));
+    ToolHarness host = recording(level().below("plc", NodeAddress.parse("/Line"), "*", FAST, 0));
+    await(host, "Line/Wave", Json.write(Json.of(List.of(wave))));
+    await(host, "Line/Flags", "[true,false]");
+    await(host, "Line/Words", "[\"a\",\"b\"]");
+    await(host, "Line/Image", "\"AQID\"");
+    assertThat(Integer.parseInt(sql("SELECT max(length(extra)) FROM recorder_sample").get(0)))
+        .isLessThan(20_500);
+    assertThat(sql("SELECT text FROM recorded_values WHERE name = 'Wave'").get(0))
+        .contains(wave[1023].toString());
+    nodes.set(image, AttributeId.Value, ByteString.of(new byte[2_200_000]));
+    nodes.set(level, AttributeId.Value, 2);
+    await(host, LEVEL, "1", "2");
+    assertThat(causes(host, "Line/Image")).endsWith("value_too_large");
+    Eventually.holds(() -> assertThat(problems(host)).singleElement().asString().contains("Image"));
+  }
+
   @Test
   void aLaterVersionIsLeftAlone() {
     try (ToolHarness first = recording(level())) {
       await(first, LEVEL, "1");
     }
-    sql("UPDATE recorder_store SET version = 2");
+    sql("UPDATE recorder_store SET version = 3");
     ToolHarness host = recording(level());
     assertThat(host.fails("io", "list_recordings").get("message").asText())
-        .contains("has version 2");
+        .contains("has version 3");
     Eventually.holds(
         () ->
             assertThat(host.tools().services().get(0).health().problems())
                 .singleElement()
                 .asString()
-                .contains("has version 2"));
+                .contains("has version 3"));
     assertThat(sql("SELECT count(*) FROM recorder_sample")).containsExactly("2");
   }
 }

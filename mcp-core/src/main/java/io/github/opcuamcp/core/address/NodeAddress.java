@@ -29,6 +29,11 @@ public record NodeAddress(@Nullable String namespaceUri, int namespaceIndex, Str
 
   private static final Pattern GUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  /** A NodeId, or a failed attempt at one, which should get the error that explains NodeIds. */
+  private static final Pattern NO_BARE_PATH =
+      Pattern.compile("(?is)/.*|[\\s\\d]*|\\s*(?:nsu?|sv[ru]|[a-z])\\s*=.*");
+
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
   public NodeAddress {
@@ -71,6 +76,18 @@ public record NodeAddress(@Nullable String namespaceUri, int namespaceIndex, Str
         byUri ? unescape(namespace) : null,
         index,
         identifier(value(text.charAt(idStart), text.substring(idStart + 2))));
+  }
+
+  /** As {@link #parse}, and takes a path without its leading slash too, as FindNodes shows it. */
+  public static NodeAddress parseIdOrPath(String text) {
+    return parse(isBarePath(text) ? "/" + text : text);
+  }
+
+  /** True for text that is meant as a path, and lacks the leading slash. */
+  public static boolean isBarePath(String text) {
+    return !text.startsWith("ns=")
+        && !text.startsWith("nsu=")
+        && !NO_BARE_PATH.matcher(text).matches();
   }
 
   private static boolean isDigits(String text, int most) {

@@ -17,16 +17,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 
 /**
  * Lets a node argument be a path as FindNodes shows it. {@link NodeAddress#parse} also reads values
  * and NodeSets, where a bare name is a fault, so it wants a leading slash. This adds it.
  */
 final class PathArguments {
-  /** A NodeId, or a failed attempt at one, which should get the error that explains NodeIds. */
-  private static final Pattern NO_BARE_PATH =
-      Pattern.compile("(?is)/.*|[\\s\\d]*|\\s*(?:nsu?|sv[ru]|[a-z])\\s*=.*");
 
   private PathArguments() {}
 
@@ -41,7 +37,7 @@ final class PathArguments {
     if (type.equals(NodeAddress.class)) {
       return Optional.of(
           json ->
-              json.isTextual() && isBarePath(json.textValue())
+              json.isTextual() && NodeAddress.isBarePath(json.textValue())
                   ? TextNode.valueOf("/" + json.textValue())
                   : json);
     } else if (type instanceof ParameterizedType generic
@@ -60,12 +56,6 @@ final class PathArguments {
       return ofRecord(record, Sets.union(around, Set.of(record)));
     }
     return Optional.empty();
-  }
-
-  private static boolean isBarePath(String text) {
-    return !text.startsWith("ns=")
-        && !text.startsWith("nsu=")
-        && !NO_BARE_PATH.matcher(text).matches();
   }
 
   private static Optional<UnaryOperator<JsonNode>> ofRecord(Class<?> record, Set<Class<?>> around) {

@@ -3,6 +3,7 @@ package io.github.opcuamcp.history.internal.events;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.util.ResizableDoubleArray;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /** One condition, or one message that is no alarm, and what it did in a range. */
@@ -17,6 +18,8 @@ final class Alarm {
 
   /** Null while it is not known. */
   @Nullable Boolean active;
+
+  @Nullable ByteString latestEvent;
 
   /** When it became active; {@link Ticks#NONE} if that was not seen. */
   long since;

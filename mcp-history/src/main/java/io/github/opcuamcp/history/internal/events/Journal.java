@@ -36,6 +36,8 @@ final class Journal implements Sink<List<Variant>> {
   private final TimeRange range;
   private final EventMatch match;
   private final Deque<Gap> gaps;
+  private final Deque<Events.Standing> refreshes;
+  private boolean allKnown;
   private final Map<Key, Alarm> alarms = new LinkedHashMap<>();
   private final Map<Key, Alarm> messages = new LinkedHashMap<>();
   private final Set<ByteString> idsAtThisTime = new HashSet<>();
@@ -47,7 +49,8 @@ final class Journal implements Sink<List<Variant>> {
   private long shelved;
 
   /** Events before the range only tell which alarms were active already. */
-  Journal(TimeRange range, EventMatch match, List<Gap> gaps) {
+  Journal(TimeRange range, EventMatch match, List<Gap> gaps, List<Events.Standing> refreshes) {
+    this.refreshes = new ArrayDeque<>(refreshes);
     this.range = range;
     this.match = match;
     this.gaps = new ArrayDeque<>(gaps);
@@ -59,8 +62,7 @@ final class Journal implements Sink<List<Variant>> {
       idsAtThisTime.clear();
     }
     now = time;
-    passGaps(time);
-    // A refresh replays an event with its old id and time.
+    advance(time); // A refresh replays an event with its old id and time.
     ByteString id = Events.get(event, StandardField.EVENT_ID, ByteString.class);
     if (id != null && !id.isNullOrEmpty() && !idsAtThisTime.add(id)) {
       return;
@@ -79,26 +81,33 @@ final class Journal implements Sink<List<Variant>> {
         messages.computeIfAbsent(key, unused -> new Alarm(source, name, message)).activate(time);
       }
     } else if (branch == null || branch.isNull()) {
-      NodeId condition = Events.get(event, StandardField.CONDITION_ID, NodeId.class);
-      Key key =
-          condition == null || condition.isNull()
-              ? new Key(Events.get(event, StandardField.SOURCE_NODE, NodeId.class), source, name)
-              : new Key(condition, null, null);
-      Alarm alarm = alarms.computeIfAbsent(key, unused -> new Alarm(source, name, null));
-      if (alarms.size() > MOST_NAMES) {
-        throw ToolException.limitExceeded(
-            "The range holds more than " + MOST_NAMES + " different alarms.",
-            "Ask for a shorter range, or give one machine as node_id.");
-      }
-      if (alarm.message == null && active && match.test(event)) {
-        alarm.message = requireNonNullElse(message, "");
-      }
-      follow(alarm, event, active, counted);
+      follow(alarmOf(event, active), event, active, counted);
     }
+  }
+
+  private Alarm alarmOf(List<Variant> event, boolean active) {
+    String source = EventMatch.textOf(event, StandardField.SOURCE_NAME);
+    String name = EventMatch.textOf(event, StandardField.CONDITION_NAME);
+    NodeId condition = Events.get(event, StandardField.CONDITION_ID, NodeId.class);
+    Key key =
+        condition == null || condition.isNull()
+            ? new Key(Events.get(event, StandardField.SOURCE_NODE, NodeId.class), source, name)
+            : new Key(condition, null, null);
+    Alarm alarm = alarms.computeIfAbsent(key, unused -> new Alarm(source, name, null));
+    if (alarms.size() > MOST_NAMES) {
+      throw ToolException.limitExceeded(
+          "The range holds more than " + MOST_NAMES + " different alarms.",
+          "Ask for a shorter range, or give one machine as node_id.");
+    }
+    if (alarm.message == null && active && match.test(event)) {
+      alarm.message = requireNonNullElse(EventMatch.textOf(event, StandardField.MESSAGE), "");
+    }
+    return alarm;
   }
 
   private void follow(Alarm alarm, List<Variant> event, boolean active, boolean counted) {
     Boolean was = alarm.active;
+    alarm.latestEvent = Events.get(event, StandardField.EVENT_ID, ByteString.class);
     alarm.active = active;
     if (!active && Objects.equals(was, true)) {
       alarm.clear(now);
@@ -126,12 +135,55 @@ final class Journal implements Sink<List<Variant>> {
             || EventMatch.textOf(event, StandardField.COMMENT) != null);
   }
 
-  /** After a gap, no alarm's state is known. */
-  void passGaps(long time) {
-    while (!gaps.isEmpty() && gaps.getFirst().start() < time) {
-      gaps.removeFirst();
-      alarms.values().forEach(alarm -> alarm.active = null);
+  /** After a gap no alarm's state is known, until the source has asked for those that stand. */
+  void advance(long time) {
+    while (true) {
+      long gap = gaps.isEmpty() ? Long.MAX_VALUE : gaps.getFirst().start();
+      long refresh = refreshes.isEmpty() ? Long.MAX_VALUE : refreshes.getFirst().time();
+      if (Math.min(gap, refresh) >= time) {
+        return;
+      }
+      if (gap <= refresh) {
+        gaps.removeFirst();
+        allKnown = false;
+        alarms.values().forEach(alarm -> alarm.active = null);
+      } else {
+        restate(refreshes.removeFirst());
+      }
     }
+  }
+
+  private void restate(Events.Standing refresh) {
+    Set<Alarm> named = new HashSet<>();
+    for (List<Variant> event : refresh.conditions().get()) {
+      Boolean active = Events.get(event, StandardField.ACTIVE, Boolean.class);
+      NodeId branch = Events.get(event, StandardField.BRANCH_ID, NodeId.class);
+      if (active != null && (branch == null || branch.isNull())) {
+        Alarm alarm = alarmOf(event, active);
+        named.add(alarm);
+        // The same event as before the gap shows that nothing has happened in it.
+        if (active && !Objects.equals(alarm.active, true) && !isLatest(alarm, event)) {
+          alarm.since = Ticks.NONE;
+        }
+        alarm.active = active;
+      }
+    }
+    if (refresh.complete()) {
+      alarms.values().stream()
+          .filter(alarm -> !named.contains(alarm))
+          .forEach(alarm -> alarm.active = false);
+      allKnown = true;
+    }
+  }
+
+  private static boolean isLatest(Alarm alarm, List<Variant> event) {
+    return alarm.latestEvent != null
+        && alarm.latestEvent.equals(Events.get(event, StandardField.EVENT_ID, ByteString.class));
+  }
+
+  /** True if every alarm that stands is known, and not only those that had an event. */
+  boolean knowsAllStanding() {
+    return allKnown;
   }
 
   Collection<Alarm> alarms() {

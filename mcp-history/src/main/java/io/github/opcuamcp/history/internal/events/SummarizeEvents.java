@@ -67,6 +67,7 @@ public final class SummarizeEvents
       int floodCount,
       @Doc("Still active at the end, oldest first.") List<Standing> standing,
       int standingCount,
+      @Doc("False if alarms that had no event may stand too.") boolean standingComplete,
       @Doc("Null without known time.") @Nullable Rates rates,
       @Doc("Events without an ActiveState, which are no alarms.") long otherEvents,
       @Doc("The most frequent of those.") Optional<List<Ranked>> topMessages,
@@ -147,11 +148,23 @@ public final class SummarizeEvents
     Events events =
         histories.events(
             new SignalRef(arguments.sessionName(), arguments.nodeId()), arguments.source(), call);
-    TimeRange read = range.from(Math.max(1, range.start() - HOUR));
+    // A recorder asks for the standing alarms at least once a day.
+    List<Events.Standing> refreshes =
+        events.standing(range.from(Math.max(1, range.start() - Ticks.PER_DAY - HOUR)));
+    long restated =
+        refreshes.stream()
+            .mapToLong(Events.Standing::time)
+            .filter(time -> time <= range.start())
+            .max()
+            .orElse(range.start());
+    TimeRange read = range.from(Math.max(1, Math.min(restated, range.start() - HOUR)));
     List<Gap> gaps = new ArrayList<>(events.gaps(range));
     var journal =
         new Journal(
-            range, new EventMatch(arguments.sourceName(), arguments.text()), events.gaps(read));
+            range,
+            new EventMatch(arguments.sourceName(), arguments.text()),
+            events.gaps(read),
+            refreshes.stream().filter(refresh -> refresh.time() >= read.start()).toList());
     Outcome outcome = events.stream(read, 0, journal, Progress.of(call, read)).orTimeout();
     long end =
         Math.max(
@@ -167,9 +180,11 @@ public final class SummarizeEvents
     RangeSet<Long> known = TreeRangeSet.create(List.of(Range.closedOpen(range.start(), end)));
     gaps.forEach(gap -> known.remove(Range.closedOpen(gap.start(), gap.end())));
     if (!known.isEmpty()) {
-      journal.passGaps(known.span().upperEndpoint());
+      journal.advance(known.span().upperEndpoint());
     }
 
+    boolean standingComplete =
+        journal.knowsAllStanding() && !known.isEmpty() && known.span().upperEndpoint() == end;
     var load = new Load(journal.times());
     List<Load.Flood> floods = load.floods();
     List<Alarm> ranking = ranking(new LinkedHashSet<>(journal.activated()));
@@ -214,6 +229,7 @@ public final class SummarizeEvents
                             alarm.since == Ticks.NONE ? null : Ticks.text(alarm.since)))
                 .toList()),
         standing.size(),
+        standingComplete,
         known.isEmpty() ? null : rates(load, floods, ranking, standing, range.start(), known),
         journal.others(),
         Optional.of(room.fit(ranked(ranking(journal.messages()), arguments.top())))
@@ -237,7 +253,10 @@ public final class SummarizeEvents
                 ? journal.shelved()
                     + " activations were shelved or suppressed, and are not counted. "
                 : "")
-            + "The targets of ISA-18.2 (about 6 an hour, at most 10 in 10 minutes) are for one operator over 30 days. An alarm with no event since an hour before start_time is not seen; ListAlarms shows those that stand now.");
+            + "The targets of ISA-18.2 (about 6 an hour, at most 10 in 10 minutes) are for one operator over 30 days."
+            + (standingComplete
+                ? ""
+                : " An alarm with no event since an hour before start_time, or since a gap, is not seen; ListAlarms shows those that stand now."));
   }
 
   /** Equal counts keep the order of their first activation in the range. */

@@ -52,7 +52,7 @@ final class HttpCommand {
                     + "). Choose a free port, and an address of this machine.");
         return 1;
       }
-      return RecordCommand.reportProblems(app.tools(), shell);
+      return RecordCommand.untilStopped();
     }
   }
 

@@ -1,18 +1,14 @@
 package io.github.opcuamcp.host.internal.app;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.github.opcuamcp.core.ToolSet;
-import io.github.opcuamcp.core.approval.ApprovalRequest;
 import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.Misuse;
 import io.github.opcuamcp.host.internal.settings.Settings;
 import java.time.Duration;
-import java.util.List;
 
 /** {@code record}: the background work alone, without an MCP client, until a signal ends it. */
 final class RecordCommand {
-  private static final Duration LOOK = Duration.ofSeconds(1);
 
   private RecordCommand() {}
 
@@ -27,24 +23,14 @@ final class RecordCommand {
       host.tools().services().forEach(BackgroundService::unattended);
       host.tools().start();
       shell.out().println("Running until stopped.");
-      return reportProblems(host.tools(), shell);
+      return untilStopped();
     }
   }
 
-  /** Nobody asks a service how its recorder is doing, so trouble goes to the log. Never returns. */
-  static int reportProblems(ToolSet tools, Shell shell) {
-    List<String> told = List.of();
+  /** Never returns: a signal ends the process. */
+  static int untilStopped() {
     while (true) {
-      Uninterruptibles.sleepUninterruptibly(LOOK);
-      List<String> problems =
-          tools.services().stream()
-              .flatMap(service -> service.health().problems().stream())
-              .toList();
-      if (!problems.equals(told)) {
-        (problems.isEmpty() ? List.of("All is well again.") : problems)
-            .forEach(text -> shell.err().println(ApprovalRequest.visible(text)));
-        told = problems;
-      }
+      Uninterruptibles.sleepUninterruptibly(Duration.ofDays(1));
     }
   }
 }

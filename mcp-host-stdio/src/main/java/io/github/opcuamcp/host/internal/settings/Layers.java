@@ -246,15 +246,19 @@ final class Layers {
     }
   }
 
+  /** The file's line, the flag or the variable that a key came from. */
+  String origin(String path) {
+    return origins.keySet().stream()
+        .filter(known -> !known.isEmpty() && path.startsWith(known))
+        .max(Comparator.comparingInt(String::length))
+        .map(origins::get)
+        .orElse("settings");
+  }
+
   private Misuse fault(String path, String message) {
-    String origin =
-        origins.keySet().stream()
-            .filter(known -> !known.isEmpty() && path.startsWith(known))
-            .max(Comparator.comparingInt(String::length))
-            .map(origins::get)
-            .orElse("settings");
     // A refused URL is quoted, and may have a password in it.
-    return new Misuse(origin + ": " + message.replaceAll("(?s)(\\(got \"\\S*?://).*@", "$1***@"));
+    return new Misuse(
+        origin(path) + ": " + message.replaceAll("(?s)(\\(got \"\\S*?://).*@", "$1***@"));
   }
 
   /**

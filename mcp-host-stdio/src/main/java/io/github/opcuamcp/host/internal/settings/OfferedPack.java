@@ -116,6 +116,11 @@ public final class OfferedPack<S extends Record> implements PackContext {
   }
 
   @Override
+  public String placeOf(String key) {
+    return layers.origin(key);
+  }
+
+  @Override
   public CoreSettings core() {
     return requireNonNull(core, "The pack has not been created");
   }

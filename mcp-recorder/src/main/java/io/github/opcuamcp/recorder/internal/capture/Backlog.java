@@ -24,6 +24,7 @@ final class Backlog {
   /** Changes that belong together. */
   static final class Part {
     private final List<Consumer<Catalog>> jobs = new ArrayList<>();
+    private final List<Consumer<Rows>> afterwards = new ArrayList<>();
     private final Map<String, Consumer<Catalog>> beats = new HashMap<>();
     private final Map<Track, List<Row>> rows = new HashMap<>();
     private final Map<Track, List<EventRow>> events = new HashMap<>();
@@ -35,6 +36,11 @@ final class Backlog {
     /** Runs before the rows are added. */
     void first(Consumer<Catalog> job) {
       jobs.add(job);
+    }
+
+    /** Runs after the rows are added. */
+    void last(Consumer<Rows> job) {
+      afterwards.add(job);
     }
 
     /** Replaces the feed's earlier heartbeat. */
@@ -97,14 +103,15 @@ final class Backlog {
     if (part.since != 0) {
       var rows = new Rows(link);
       var catalog = new Catalog(link);
-      rows.prepare(part.rows.values());
       link.transaction(
           () -> {
             part.jobs.forEach(job -> job.accept(catalog));
             Map<Long, List<Row>> bySeries = new TreeMap<>();
             part.rows.forEach((track, added) -> bySeries.put(track.id(), added));
             rows.add(bySeries);
-            part.events.forEach((track, added) -> rows.addEvents(track.id(), added));
+            part.events.forEach(
+                (track, added) -> rows.addEvents(track.id(), track.variable().id(), added));
+            part.afterwards.forEach(job -> job.accept(rows));
             part.beats.values().forEach(job -> job.accept(catalog));
           });
     }

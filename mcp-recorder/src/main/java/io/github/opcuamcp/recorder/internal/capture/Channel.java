@@ -2,27 +2,22 @@ package io.github.opcuamcp.recorder.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.opcuamcp.core.internal.platform.history.Meaning;
+import com.google.common.collect.Iterables;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.subscription.Grant;
 import io.github.opcuamcp.core.internal.platform.subscription.Item;
 import io.github.opcuamcp.core.internal.platform.subscription.Listener;
 import io.github.opcuamcp.core.internal.platform.subscription.Receipt;
-import io.github.opcuamcp.core.internal.platform.variable.Labelled;
-import io.github.opcuamcp.core.internal.platform.variable.Labels;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.recorder.internal.plan.Target;
+import io.github.opcuamcp.recorder.internal.store.Catalog;
 import io.github.opcuamcp.recorder.internal.store.Cause;
-import io.github.opcuamcp.recorder.internal.store.EventRow;
 import io.github.opcuamcp.recorder.internal.store.Facts;
-import io.github.opcuamcp.recorder.internal.store.Row;
-import io.github.opcuamcp.recorder.internal.store.Series;
-import io.github.opcuamcp.recorder.internal.store.Values;
-import java.time.Clock;
+import io.github.opcuamcp.recorder.internal.store.Segment;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,12 +29,13 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
-import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.ServerState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,226 +45,302 @@ import org.jspecify.annotations.Nullable;
  */
 final class Channel implements Listener {
   private static final Duration LOOKUP = Duration.ofMinutes(2);
-  private static final Duration QUEUE_SPAN = Duration.ofSeconds(10);
-  private static final int EVENT_QUEUE = 1000;
 
-  /** An item, and what has come for it in the current message. */
-  private static final class Line {
-    final Lookup.Described node;
-    final Track track;
-    final List<Values.Packed> values = new ArrayList<>();
-    final List<EventRow> events = new ArrayList<>();
-    @Nullable Grant grant;
-    double deadband;
-    boolean overflowed;
+  /** Between two refreshes: at least, after one that did not give every alarm, and at most. */
+  private static final long LEAST_PAUSE = 5 * Ticks.PER_SECOND;
 
-    Line(Lookup.Described node, Track track) {
-      this.node = node;
-      this.track = track;
-    }
-  }
+  private static final long RETRY_PAUSE = 600 * Ticks.PER_SECOND;
+  private static final long LONGEST_PAUSE = Ticks.PER_DAY;
 
   private final String feed = UUID.randomUUID().toString();
   private final Claims claims;
   private final Backlog backlog;
-  private final Clock clock;
+  private final HostClock clock;
+  private final long steps;
   private final List<Target> targets;
   private final boolean temporary;
 
   // Only the subscription's thread changes these. The lock is never held while a server is asked.
   private final Set<Line> touched = new LinkedHashSet<>();
   private IdentityHashMap<Item, Line> lines = new IdentityHashMap<>();
-  private List<Line> notifiers = List.of();
-  private Timeline timeline = new Timeline();
+  private List<EventLine> notifiers = List.of();
+  private ServerClock serverClock = new ServerClock();
   private @Nullable SessionExtras session;
+  private @Nullable UaSession forMessage;
   private @Nullable Receipt receipt;
   private Optional<UInteger> subscription = Optional.empty();
   private long askedAt;
+  private long refreshedAt;
   private long shift;
   private long heard;
   private boolean running;
   private boolean ended;
 
-  private volatile List<Series.Key> wanted = List.of();
+  private volatile List<Variable> wanted = List.of();
   private volatile List<String> problems = List.of();
   private volatile boolean incomplete;
   private volatile boolean lookedUp;
   private volatile Optional<ToolException> outage = Optional.empty();
 
-  Channel(Claims claims, Backlog backlog, Clock clock, List<Target> targets, boolean temporary) {
+  /** It records for as long as the host's clock has made just so many {@code steps}. */
+  Channel(
+      Claims claims,
+      Backlog backlog,
+      HostClock clock,
+      long steps,
+      List<Target> targets,
+      boolean temporary) {
     this.claims = claims;
     this.backlog = backlog;
     this.clock = clock;
+    this.steps = steps;
     this.targets = targets;
     this.temporary = temporary;
-  }
-
-  private long now() {
-    return Ticks.of(clock.instant());
   }
 
   /** Looks the nodes up on a new session. */
   List<Item> items(UaSession borrowed) {
     SessionExtras asking = SessionExtras.of(borrowed).detached(LOOKUP);
-    var lookup = new Lookup(asking);
-    List<Lookup.Found> found = lookup.find(claims.meet(asking, targets));
-    claims.pin(targets, asking.namespaces(), found);
-    List<String> faults = new ArrayList<>(lookup.problems());
-    List<Lookup.Found> own;
+    Selection selection = Selection.of(asking, claims, targets, temporary, this::claim);
+    List<Lookup.Described> nodes =
+        new Lookup(asking, 0, Set.of()).describe(List.copyOf(selection.own().keySet()));
+    List<DataValue> status =
+        asking.read(
+            Stream.of(NodeIds.Server_ServerStatus_CurrentTime, NodeIds.Server_ServerStatus_State)
+                .map(Requests::value)
+                .toList());
+    var fresh = new ServerClock();
+    long now = clock.now();
+    if (status.get(0).value().value() instanceof DateTime time && Ticks.of(time) != Ticks.NONE) {
+      fresh.observe(Ticks.of(time), now);
+    }
+    endIfClockStepped();
     synchronized (this) {
-      own = ended ? List.of() : claims.claim(this, found, faults::add);
-    }
-    var described = new IdentityHashMap<Item, Line>();
-    List<Item> items = new ArrayList<>();
-    for (Lookup.Described node : lookup.describe(own)) {
-      var line = new Line(node, claims.track(node.found().key()));
-      items.add(item(line));
-      described.put(items.get(items.size() - 1), line);
-    }
-    var fresh = new Timeline();
-    if (asking
-                .read(List.of(Requests.value(NodeIds.Server_ServerStatus_CurrentTime)))
-                .get(0)
-                .value()
-                .value()
-            instanceof DateTime time
-        && Ticks.of(time) != Ticks.NONE) {
-      fresh.observe(Ticks.of(time), now());
-    }
-    synchronized (this) {
+      if (ended) {
+        return List.of();
+      }
+      claims.begin(fresh.skew(), now);
+      lines = new IdentityHashMap<>();
+      List<Item> items = new ArrayList<>();
+      for (Lookup.Described node : nodes) {
+        Track track = requireNonNull(selection.own().get(node.found())).track();
+        Line line =
+            node.found().key().events()
+                ? new EventLine(node, track)
+                : new ValueLine(node, track, fresh.ofHost(now));
+        items.add(line.item());
+        lines.put(Iterables.getLast(items), line);
+      }
       session = asking;
-      lines = described;
-      timeline = fresh;
+      serverClock = fresh;
       shift = Long.MIN_VALUE;
-      askedAt = now();
-      wanted = found.stream().map(Lookup.Found::key).toList();
-      incomplete = !lookup.problems().isEmpty();
-      problems = List.copyOf(faults);
-      return ended ? List.of() : items;
+      askedAt = now;
+      refreshedAt = Ticks.NONE;
+      wanted = selection.wanted();
+      problems = selection.problems();
+      // A server that is starting answers before it has all its nodes.
+      incomplete =
+          !selection.whole()
+              || (status.get(1).value().value() instanceof Integer state
+                  && state != ServerState.Running.getValue());
+      return items;
     }
   }
 
-  private static Item item(Line line) {
-    Lookup.Found found = line.node.found();
-    if (found.key().events()) {
-      return new Item.Events(found.key().node(), unused -> EventRows.filter(), EVENT_QUEUE);
+  private synchronized Set<Variable> claim(List<Variable> variables) {
+    return ended ? Set.of() : claims.claim(this, variables);
+  }
+
+  private void endIfClockStepped() {
+    if (clock.read().steps() != steps) {
+      end(Cause.CLOCK_STEP);
     }
-    Duration sampling = found.target().sampling();
-    // A state must not lose a change, and servers refuse a deadband for what is no number.
-    line.deadband = line.node.facts().kind() == Meaning.Kind.NUMBER ? found.target().deadband() : 0;
-    return new Item.Value(
-        found.key().node(),
-        sampling,
-        (int) Math.max(10, QUEUE_SPAN.toMillis() / Math.max(10, sampling.toMillis())),
-        line.deadband);
   }
 
   @Override
   public synchronized void granted(Item item, Grant grant) {
-    Line line = requireNonNull(lines.get(item));
-    line.grant = grant;
-    if (!ended) {
-      Facts facts =
-          line.track.granted(
-              line.node.facts().with(grant, grant.polled() ? 0 : line.deadband),
-              Ticks.instant(askedAt));
-      if (!running) {
-        // Retention forgets an idle series whose feed it does not know, and the first message may
-        // be seconds away.
-        backlog.add(
-            part ->
-                part.beat(
-                    feed, catalog -> catalog.beat(claims.server(), feed, Ticks.NONE, Ticks.NONE)));
-      }
-      backlog.add(
-          part ->
-              part.first(
-                  catalog ->
-                      line.track.identify(
-                          catalog.register(
-                              claims.server(), line.node.found().key(), temporary, feed, facts))));
+    Line line = lines.get(item);
+    if (line == null || ended) {
+      return;
     }
+    line.grant = grant;
+    Track track = line.track;
+    Facts facts = track.granted(line.facts(), Ticks.instant(askedAt));
+    Lookup.Found found = line.node.found();
+    long era = claims.era();
+    backlog.add(
+        part -> {
+          if (!running) { // Retention forgets an idle series whose feed it does not know, and the
+            // first message may be seconds away.
+            part.beat(feed, catalog -> catalog.beat(claims.server(), feed, Segment.Heartbeat.NONE));
+          }
+          part.first(
+              catalog ->
+                  track.identify(
+                      catalog.register(
+                          claims.server(),
+                          new Catalog.Registration(
+                              track.id(),
+                              track.variable().id(),
+                              found.key(),
+                              found.path(),
+                              era,
+                              temporary,
+                              feed,
+                              facts))));
+        });
   }
 
   @Override
   public synchronized void refused(Item item, StatusCode status) {
-    claims.release(this, requireNonNull(lines.remove(item)).node.found().key());
-    problems =
-        Stream.concat(
-                problems.stream(),
-                Stream.of(
-                    item.node()
-                        + " is not recorded: the server refused it with "
-                        + Statuses.name(status)
-                        + ". It is asked again from time to time."))
-            .toList();
+    if (!Statuses.name(status).matches("BadTooMany.*|BadNodeId.*")) {
+      claims.unmonitorable().add(item.node());
+    }
+    drop(item, "the server refused it with " + Statuses.name(status));
+  }
+
+  /** Gives an item up. Its recording looks for it again. */
+  private void drop(Item item, String reason) {
+    Line line = lines.remove(item);
+    if (line != null) {
+      touched.remove(line);
+      claims.release(this, line.track.variable());
+      problems =
+          Stream.concat(
+                  problems.stream(),
+                  Stream.of(
+                      item.node()
+                          + " is not recorded: "
+                          + reason
+                          + ". It is asked again from time to time."))
+              .toList();
+    }
   }
 
   @Override
   public void started(Optional<UInteger> id) {
     synchronized (this) {
       subscription = id;
-      notifiers = lines.values().stream().filter(line -> line.node.found().key().events()).toList();
+      notifiers =
+          lines.values().stream()
+              .filter(EventLine.class::isInstance)
+              .map(EventLine.class::cast)
+              .toList();
       running = !ended;
       outage = Optional.empty();
       lookedUp = true;
     }
-    refresh();
+    refreshIfDue(askedAt);
   }
 
-  private SessionExtras session() {
-    return requireNonNull(session).detached(LOOKUP);
+  private UaSession session() {
+    if (forMessage == null) {
+      forMessage = requireNonNull(session).detached(LOOKUP);
+    }
+    return forMessage;
   }
 
-  private void refresh() {
-    if (!notifiers.isEmpty()) {
-      subscription.ifPresent(
-          id -> EventRows.refresh(session().detached(Duration.ofSeconds(3)), id));
+  private void refreshIfDue(long now) {
+    if (notifiers.isEmpty()
+        || subscription.isEmpty()
+        || notifiers.stream().anyMatch(EventLine::isRefreshing)) {
+      return;
+    }
+    long pause =
+        notifiers.stream().anyMatch(EventLine::isStale)
+            ? LEAST_PAUSE
+            : notifiers.stream().anyMatch(line -> line.problem().isPresent())
+                ? RETRY_PAUSE
+                : LONGEST_PAUSE;
+    if (now - refreshedAt >= pause) {
+      refreshedAt = now;
+      StatusCode status =
+          EventRows.refresh(
+              requireNonNull(session).detached(Duration.ofSeconds(3)), subscription.get());
+      // Some servers run one refresh at a time, whoever asks.
+      if (status.value() != StatusCodes.Bad_RefreshInProgress) {
+        long asked = clock.now();
+        notifiers.forEach(line -> line.refreshAsked(asked, status));
+      }
     }
   }
 
-  private Line received(Item item, Receipt latest) {
+  @Override
+  public void clocks(Instant server, Instant host) {
+    serverClock.observe(Ticks.of(server), Ticks.of(host));
+  }
+
+  private @Nullable Line received(Item item, Receipt latest) {
     if (!latest.equals(receipt)) {
       receipt = latest;
-      latest
-          .publishTime()
-          .ifPresent(sent -> timeline.observe(Ticks.of(sent), Ticks.of(latest.time())));
+      latest.publishTime().ifPresent(sent -> clocks(sent, latest.time()));
     }
-    Line line = requireNonNull(lines.get(item));
-    touched.add(line);
+    Line line = lines.get(item);
+    if (line != null) {
+      touched.add(line);
+    }
     return line;
   }
 
   @Override
   public void value(Item.Value item, DataValue value, Receipt latest) {
-    Line line = received(item, latest);
-    Labels labels = line.node.labels();
-    Optional<String> label = Optional.empty();
-    if (line.node.facts().labels().isEmpty()) {
-      label =
-          value.value().value() instanceof ExtensionObject
-              ? Labelled.of(session(), labels, value.value()).label()
-              : labels.label(value.value().value());
+    if (received(item, latest) instanceof ValueLine line) {
+      long status = value.statusCode().value();
+      if (status == StatusCodes.Bad_NodeIdUnknown || status == StatusCodes.Bad_NodeIdInvalid) {
+        gone(item, false);
+      } else {
+        line.take(value, this::session);
+      }
     }
-    line.values.add(Values.pack(value, () -> session().values(), label));
   }
 
   @Override
   public void event(Item.Events item, List<Variant> fields, Receipt latest) {
-    Line line = received(item, latest);
-    EventRows.of(fields, session().values(), timeline, Ticks.of(latest.time()))
-        .ifPresent(line.events::add);
+    if (received(item, latest) instanceof EventLine line) {
+      line.take(fields, session().values(), serverClock, Ticks.of(latest.time()));
+    }
   }
 
   @Override
-  public void gap(Listener.Gap cause, Optional<Item> item) {
-    if (cause == Listener.Gap.LOST_MESSAGE || item.isEmpty()) {
-      // A value that changed in that message and then stays is never sent again.
+  public synchronized void gap(Listener.Gap cause, Optional<Item> item) {
+    Line line = item.map(lines::get).orElse(null);
+    if (cause == Listener.Gap.LOST_MESSAGE
+        || item.isEmpty()) { // A value that changed in that message and then stays is never sent
+      // again.
       end(Cause.LOST_MESSAGE);
-    } else {
-      Line line = requireNonNull(lines.get(item.get()));
+    } else if (line != null && cause == Listener.Gap.QUEUE_OVERFLOW) {
       line.overflowed = true;
       touched.add(line);
+    } else if (line != null && running) {
+      backlog.add(part -> line.interrupt(part, heard, Cause.SILENT_ITEM));
+      askedAt = clock.now();
+    }
+  }
+
+  @Override
+  public void confirmed(List<Item.Value> items, Instant time) {
+    endIfClockStepped();
+    synchronized (this) {
+      for (Item.Value item : items) {
+        if (running && lines.get(item) instanceof ValueLine line) {
+          line.confirm(serverClock.ofHost(Ticks.of(time)));
+        }
+      }
+    }
+  }
+
+  @Override
+  public synchronized void gone(Item.Value item, boolean replaced) {
+    if (running && lines.get(item) instanceof ValueLine line) {
+      backlog.add(
+          part -> {
+            if (replaced) {
+              line.disown(part);
+            } else {
+              line.interrupt(part, heard, Cause.NODE_CHANGED);
+            }
+          });
+      drop(item, replaced ? "its id names another node now" : "the server no longer knows it");
     }
   }
 
@@ -278,73 +350,53 @@ final class Channel implements Listener {
     long sent =
         Optional.ofNullable(receipt)
             .flatMap(Receipt::publishTime)
-            .map(at -> timeline.ofServer(Ticks.of(at)))
-            .filter(at -> at <= received + Timeline.TOLERANCE && at > heard - Timeline.TOLERANCE)
-            .orElseGet(() -> timeline.ofHost(received));
-    boolean lostEvents = notifiers.stream().anyMatch(line -> line.overflowed);
+            .map(at -> serverClock.ofServer(Ticks.of(at)))
+            .filter(
+                at -> at <= received + ServerClock.TOLERANCE && at > heard - ServerClock.TOLERANCE)
+            .orElseGet(() -> serverClock.ofHost(received));
+    endIfClockStepped();
     if (backlog.isFull()) {
       end(Cause.STORE_SLOW);
     }
     synchronized (this) {
       if (running) {
+        var message =
+            new Line.Message(serverClock, sent, received, heard, serverClock.ofHost(askedAt));
+        touched.addAll(notifiers);
         backlog.add(
             part -> {
-              notifiers.stream()
-                  .filter(line -> line.track.inGap())
-                  .forEach(line -> part.add(line.track, Row.listening(line.track.resume(sent))));
-              touched.forEach(line -> store(line, part, sent, received));
-              part.beat(feed, catalog -> catalog.beat(claims.server(), feed, sent, received));
+              touched.forEach(line -> line.store(part, message));
+              var beat = new Segment.Heartbeat(sent, received, proven(sent));
+              part.beat(feed, catalog -> catalog.beat(claims.server(), feed, beat));
             });
         heard = sent;
-        if (shift != timeline.shiftSeconds()) {
-          shift = timeline.shiftSeconds();
+        if (shift != serverClock.shiftSeconds()) {
+          shift = serverClock.shiftSeconds();
           claims.shifted(shift);
         }
       }
     }
     forgetMessage();
-    if (lostEvents) {
-      refresh();
+    refreshIfDue(received);
+  }
+
+  /** Up to where every variable that is not in a gap is known to have been watched. */
+  private long proven(long sent) {
+    long proven = sent;
+    for (Line line : lines.values()) {
+      proven =
+          line.track.inGap() || line.grant.polled()
+              ? proven
+              : Math.min(proven, line.track.provenUntil());
     }
+    return proven;
   }
 
   private void forgetMessage() {
-    for (Line line : touched) {
-      line.values.clear();
-      line.events.clear();
-      line.overflowed = false;
-    }
+    touched.forEach(Line::forget);
     touched.clear();
     receipt = null;
-  }
-
-  private void store(Line line, Backlog.Part part, long sent, long received) {
-    Track track = line.track;
-    long queue = requireNonNull(line.grant).queueSize();
-    boolean full =
-        !line.overflowed && queue > 1 && line.values.size() + line.events.size() >= queue;
-    line.events.forEach(event -> part.add(track, event));
-    if (line.node.found().key().events() && (line.overflowed || full)) {
-      track
-          .interrupt(heard, full ? Cause.POSSIBLE_OVERFLOW : Cause.QUEUE_OVERFLOW)
-          .ifPresent(gap -> part.add(track, gap));
-      part.add(track, Row.listening(track.resume(sent)));
-    }
-    long since = timeline.ofHost(askedAt);
-    for (int i = 0; i < line.values.size(); i++) {
-      Values.Packed value = line.values.get(i);
-      boolean flagged = line.overflowed && new StatusCode(value.status()).isOverflowSet();
-      // A server that flags nothing may have dropped the oldest values or the newest.
-      if (flagged || (full && (i == 0 || i == line.values.size() - 1))) {
-        track
-            .interrupt(
-                i == 0 ? heard : Ticks.NONE,
-                flagged ? Cause.QUEUE_OVERFLOW : Cause.POSSIBLE_OVERFLOW)
-            .ifPresent(gap -> part.add(track, gap));
-      }
-      long source = value.source() == Ticks.NONE ? Ticks.NONE : timeline.ofServer(value.source());
-      part.add(track, value.at(track.file(source, sent, since), received));
-    }
+    forMessage = null;
   }
 
   @Override
@@ -359,15 +411,7 @@ final class Channel implements Listener {
   private void mark(Cause cause) {
     if (running) {
       running = false;
-      backlog.add(
-          part ->
-              lines
-                  .values()
-                  .forEach(
-                      line ->
-                          line.track
-                              .interrupt(heard, cause)
-                              .ifPresent(gap -> part.add(line.track, gap))));
+      backlog.add(part -> lines.values().forEach(line -> line.interrupt(part, heard, cause)));
     }
   }
 
@@ -385,7 +429,7 @@ final class Channel implements Listener {
     return ended;
   }
 
-  /** True if it has started, and found nothing to do. */
+  /** True if it has started, and has nothing to do. */
   synchronized boolean isEmpty() {
     return running && lines.isEmpty();
   }
@@ -399,13 +443,19 @@ final class Channel implements Listener {
     return claims.hasAll(wanted);
   }
 
-  /** True if a target led to nothing. */
+  /** True if a target led to nothing, or the server was not ready. */
   boolean isIncomplete() {
     return incomplete;
   }
 
+  /** What it found that it does not record. */
   List<String> problems() {
     return problems;
+  }
+
+  /** What is wrong with the items that it has. */
+  synchronized List<String> troubles() {
+    return lines.values().stream().flatMap(line -> line.problem().stream()).sorted().toList();
   }
 
   Optional<ToolException> outage() {

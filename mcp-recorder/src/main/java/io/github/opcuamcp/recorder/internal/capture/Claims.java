@@ -1,24 +1,28 @@
 package io.github.opcuamcp.recorder.internal.capture;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Iterables;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.recorder.internal.plan.Target;
+import io.github.opcuamcp.recorder.internal.store.Era;
 import io.github.opcuamcp.recorder.internal.store.Origin;
-import io.github.opcuamcp.recorder.internal.store.Series;
-import java.util.ArrayList;
+import io.github.opcuamcp.recorder.internal.store.Segment;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Which channel records which series of one server, within its {@code maxItems}, and what is known
@@ -28,78 +32,165 @@ final class Claims {
   private final String server;
   private final int maxItems;
   private final Backlog backlog;
-  private final Map<Series.Key, Track> tracks = new HashMap<>();
-  private final Map<Series.Key, Object> owners = new HashMap<>();
+  private final KnownVariables variables;
+  private final Map<Variable, Segment> stored;
+  private final Map<Variable, Object> owners = new HashMap<>();
+  private final Set<NodeAddress> unmonitorable = ConcurrentHashMap.newKeySet();
+  private final OptionalLong step;
   private Origin origin;
+  private Optional<Era> era = Optional.empty();
+  private Optional<Long> skew = Optional.empty();
 
-  Claims(String server, int maxItems, Backlog backlog, Origin origin, List<Series> stored) {
+  /**
+   * @param stored each series' latest segment
+   * @param step how far the host's clock has stepped since this process last recorded the server
+   */
+  Claims(
+      String server,
+      int maxItems,
+      Backlog backlog,
+      Origin origin,
+      Map<Variable, Segment> stored,
+      OptionalLong step) {
     this.server = server;
     this.maxItems = maxItems;
     this.backlog = backlog;
     this.origin = origin;
-    stored.forEach(
-        series ->
-            tracks.put(
-                series.key(),
-                new Track(
-                    series.isOpen() ? series.knownUntil() : series.last(),
-                    Optional.of(series.facts()))));
+    this.stored = stored;
+    this.step = step;
+    variables =
+        new KnownVariables(
+            stored.keySet().stream()
+                .sorted(
+                    Comparator.comparingLong(
+                        variable -> requireNonNull(stored.get(variable)).registered()))
+                .toList());
   }
 
   String server() {
     return server;
   }
 
-  /**
-   * Checks who the server is, and gives the targets with their {@code ns=} ids as they were first
-   * meant.
-   */
-  synchronized List<Target> meet(UaSession session, List<Target> targets) {
-    origin.require(session);
-    NamespaceMap table = session.namespaces();
-    Map<String, NodeAddress> pins = new TreeMap<>(origin.pins());
-    List<Target> pinned = new ArrayList<>();
-    for (Target target : targets) {
-      NodeAddress node = target.node();
-      if (node.namespaceIndex() != 0) {
-        node = pins.getOrDefault(node.toString(), table.portable(node));
-      }
-      pinned.add(
-          new Target(target.kind(), node, target.match(), target.sampling(), target.deadband()));
-    }
-    List<String> namespaces =
-        Stream.concat(
-                table.uris().stream(),
-                origin.namespaces().stream().filter(uri -> !table.uris().contains(uri)))
-            .toList();
-    save(
-        new Origin(
-            session.info().serverUri(),
-            session.info().endpointUrl(),
-            namespaces,
-            pins,
-            origin.clockShiftSeconds()));
-    return pinned;
+  int maxItems() {
+    return maxItems;
   }
 
-  /** Fixes the meaning of each {@code ns=} id that has led to a node. */
-  synchronized void pin(List<Target> given, NamespaceMap table, List<Lookup.Found> found) {
-    Set<NodeAddress> used = found.stream().map(each -> each.target().node()).collect(toSet());
+  KnownVariables variables() {
+    return variables;
+  }
+
+  /** The nodes that the server would not monitor, whose members may do. */
+  Set<NodeAddress> unmonitorable() {
+    return unmonitorable;
+  }
+
+  /** Checks who the server is, and gives the targets as they were first meant. */
+  synchronized List<Target> meet(UaSession session, List<Target> targets, boolean fromSettings) {
+    origin.require(session);
+    save(origin.met(session));
+    return targets.stream()
+        .map(
+            target -> {
+              NodeAddress node = pinned(target.node(), session.namespaces());
+              return target.meaning(
+                  node,
+                  fromSettings ? origin.paths().getOrDefault(node.toString(), "") : target.meant());
+            })
+        .toList();
+  }
+
+  private NodeAddress pinned(NodeAddress node, NamespaceMap table) {
+    return node.namespaceIndex() == 0
+        ? node
+        : origin.pins().getOrDefault(node.toString(), table.portable(node));
+  }
+
+  /**
+   * Fixes the meaning of each id of the settings that has led to a node, and keeps what a {@code
+   * below} entry lacks.
+   */
+  synchronized void pin(
+      List<Target> given, NamespaceMap table, Lookup lookup, Map<NodeAddress, String> lacks) {
     Map<String, NodeAddress> pins = new TreeMap<>(origin.pins());
-    given.stream()
-        .map(Target::node)
-        .filter(node -> node.namespaceIndex() != 0 && used.contains(table.portable(node)))
-        .forEach(node -> pins.putIfAbsent(node.toString(), table.portable(node)));
-    save(
-        new Origin(
-            origin.applicationUri(),
-            origin.url(),
-            origin.namespaces(),
-            pins,
-            origin.clockShiftSeconds()));
+    Map<String, String> paths = new TreeMap<>(origin.paths());
+    for (Target target : given) {
+      NodeAddress node = pinned(target.node(), table);
+      lookup
+          .pathOf(node)
+          .filter(unused -> !node.isPath())
+          .ifPresent(
+              path -> {
+                if (!path.isEmpty()) {
+                  paths.putIfAbsent(node.toString(), path);
+                }
+                if (target.node().namespaceIndex() != 0) {
+                  pins.putIfAbsent(target.node().toString(), node);
+                }
+              });
+    }
+    save(origin.withPins(pins, paths));
+    if (given.stream().anyMatch(target -> target.kind() != Target.Kind.EVENTS)) {
+      save(
+          origin.withLacks(
+              lacks.entrySet().stream()
+                  .collect(toMap(lack -> lack.getKey().toString(), Map.Entry::getValue))));
+    }
+  }
+
+  /**
+   * Settles, before the first row, whether rows go on in their segments or the host's clock has
+   * started another era.
+   */
+  synchronized void begin(Optional<Long> serverSkew, long now) {
+    skew = serverSkew;
+    if (era.isPresent()) {
+      return;
+    }
+    long lastEra = origin.eras().isEmpty() ? 0 : Iterables.getLast(origin.eras()).id();
+    long newest =
+        stored.values().stream()
+            .filter(each -> each.era() == lastEra)
+            .mapToLong(Segment::last)
+            .max()
+            .orElse(Ticks.NONE);
+    List<Era> before = origin.eras();
+    List<Era> eras =
+        stored.isEmpty() && before.isEmpty()
+            ? List.of(new Era(0, 0, serverSkew, 0))
+            : Eras.next(
+                before,
+                step,
+                serverSkew,
+                origin.clockShiftSeconds() * Ticks.PER_SECOND,
+                newest - now);
+    eras.stream()
+        .filter(each -> each.shift() != 0 && !before.contains(each))
+        .forEach(each -> backlog.add(part -> part.first(catalog -> catalog.shift(server, each))));
+    era = Optional.of(Iterables.getLast(eras));
+    save(origin.withEras(eras));
+    stored.forEach(
+        (variable, latest) -> {
+          if (latest.era() != era() || latest.ends() != Ticks.NONE) {
+            variable.startSegment();
+          }
+        });
+  }
+
+  synchronized boolean hasBegun() {
+    return era.isPresent();
+  }
+
+  synchronized long era() {
+    return era.orElseThrow().id();
+  }
+
+  /** How far the server's clock was ahead when it was last heard. */
+  synchronized Optional<Long> skew() {
+    return skew;
   }
 
   synchronized void shifted(long seconds) {
+    skew = Optional.of(seconds * Ticks.PER_SECOND);
     save(origin.withShift(seconds));
   }
 
@@ -115,43 +206,32 @@ final class Claims {
     }
   }
 
-  /**
-   * Replaces an owner's claims by those of these nodes that no other has, and tells of those that
-   * are too many.
-   */
-  synchronized List<Lookup.Found> claim(
-      Object owner, List<Lookup.Found> wanted, Consumer<String> problem) {
+  /** Replaces an owner's claims by those of these that no other has, as far as there is room. */
+  synchronized Set<Variable> claim(Object owner, List<Variable> wanted) {
     release(owner);
-    List<Lookup.Found> free =
-        wanted.stream().filter(each -> !owners.containsKey(each.key())).toList();
-    int room = Math.min(free.size(), Math.max(0, maxItems - owners.size()));
-    if (room < free.size()) {
-      problem.accept(
-          (free.size() - room)
-              + " nodes are not recorded, from "
-              + free.get(room).key().node()
-              + " on, since maxItems is "
-              + maxItems
-              + ". Record fewer, or raise maxItems if the controller has items to spare.");
-    }
-    free.subList(0, room).forEach(each -> owners.put(each.key(), owner));
-    return free.subList(0, room);
+    Set<Variable> own =
+        wanted.stream()
+            .filter(each -> !owners.containsKey(each))
+            .limit(Math.max(0, maxItems - owners.size()))
+            .collect(toSet());
+    own.forEach(each -> owners.put(each, owner));
+    return own;
   }
 
-  synchronized boolean hasAll(Collection<Series.Key> keys) {
-    return owners.keySet().containsAll(keys);
+  synchronized boolean has(Variable variable) {
+    return owners.containsKey(variable);
   }
 
-  synchronized Track track(Series.Key key) {
-    return tracks.computeIfAbsent(key, unused -> new Track(Ticks.NONE, Optional.empty()));
+  synchronized boolean hasAll(Collection<Variable> wanted) {
+    return owners.keySet().containsAll(wanted);
   }
 
   synchronized void release(Object owner) {
     owners.values().removeIf(owner::equals);
   }
 
-  synchronized void release(Object owner, Series.Key key) {
-    owners.remove(key, owner);
+  synchronized void release(Object owner, Variable variable) {
+    owners.remove(variable, owner);
   }
 
   synchronized int count() {

@@ -11,31 +11,27 @@ import io.github.opcuamcp.core.internal.platform.subscription.EventFilters;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.recorder.internal.store.EventRow;
 import io.github.opcuamcp.recorder.internal.store.Exact;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
 import org.eclipse.milo.opcua.stack.core.types.structured.CallMethodRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.EventFilter;
 import org.eclipse.milo.opcua.stack.core.types.structured.SimpleAttributeOperand;
-import org.slf4j.LoggerFactory;
 
 /** What is asked of a notifier, and how its events are stored. */
 final class EventRows {
-  private static final Set<NodeId> REFRESH_MARKS =
-      Set.of(
-          NodeIds.RefreshStartEventType,
-          NodeIds.RefreshEndEventType,
-          NodeIds.RefreshRequiredEventType);
 
   private EventRows() {}
 
@@ -56,30 +52,30 @@ final class EventRows {
    * Asks for the present alarms again, since they may have come while nobody listened. Many servers
    * have none.
    */
-  static void refresh(UaSession session, UInteger subscription) {
+  static StatusCode refresh(UaSession session, UInteger subscription) {
     try {
-      session.call(
-          List.of(
-              new CallMethodRequest(
-                  NodeIds.ConditionType,
-                  NodeIds.ConditionType_ConditionRefresh,
-                  new Variant[] {new Variant(subscription)})),
-          unused -> {});
+      return session
+          .call(
+              List.of(
+                  new CallMethodRequest(
+                      NodeIds.ConditionType,
+                      NodeIds.ConditionType_ConditionRefresh,
+                      new Variant[] {new Variant(subscription)})),
+              unused -> {})
+          .get(0)
+          .getStatusCode();
     } catch (ToolException e) {
-      LoggerFactory.getLogger(EventRows.class).debug("ConditionRefresh failed", e);
+      return e.statusCode()
+          .flatMap(Statuses::parse)
+          .orElse(new StatusCode(StatusCodes.Bad_Timeout));
     }
   }
 
-  /** Empty for the marks around a refresh. */
-  static Optional<EventRow> of(
-      List<Variant> fields, ValueCodec codec, Timeline timeline, long received) {
-    NodeId type = Events.get(fields, StandardField.EVENT_TYPE, NodeId.class);
-    if (type != null && REFRESH_MARKS.contains(type)) {
-      return Optional.empty();
-    }
+  static EventRow of(
+      List<Variant> fields, ValueCodec codec, ServerClock serverClock, long received) {
     long source = Events.timeOf(fields);
-    long now = timeline.ofHost(received);
-    long time = timeline.ofServer(source);
+    long now = serverClock.ofHost(received);
+    long time = serverClock.ofServer(source);
     ByteString eventId = Events.get(fields, StandardField.EVENT_ID, ByteString.class);
     LocalizedText localized = Events.get(fields, StandardField.MESSAGE, LocalizedText.class);
     String message = localized == null ? "" : requireNonNullElse(localized.text(), "");
@@ -104,15 +100,14 @@ final class EventRows {
                 .putBytes(eventId.bytesOrEmpty())
                 .hash()
                 .asLong();
-    return Optional.of(
-        new EventRow(
-            source == Ticks.NONE || time <= 0 || time > now + Timeline.TOLERANCE ? now : time,
-            id,
-            source,
-            received,
-            name,
-            message,
-            severity == null ? 0 : severity.intValue(),
-            Json.write(exact)));
+    return new EventRow(
+        source == Ticks.NONE || time <= 0 || time > now + ServerClock.TOLERANCE ? now : time,
+        id,
+        source,
+        received,
+        name,
+        message,
+        severity == null ? 0 : severity.intValue(),
+        Json.write(exact));
   }
 }

@@ -3,7 +3,6 @@ package io.github.opcuamcp.recorder.internal.capture;
 import static java.util.Objects.requireNonNull;
 
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.subscription.Subscription;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.recorder.internal.store.Cause;
 import java.util.ArrayList;
@@ -12,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,59 +22,85 @@ import org.jspecify.annotations.Nullable;
 final class Job {
   private static final long LONGEST_PAUSE = 30 * Ticks.PER_SECOND;
 
+  /** A tree is looked at again, ever more rarely, since tags come late and come with downloads. */
+  private static final long FIRST_LOOK = 5 * Ticks.PER_SECOND;
+
+  private static final long RAREST_LOOK = 600 * Ticks.PER_SECOND;
+
+  /** Runs a channel, and gives what stops it. */
+  interface Subscriber {
+    Supplier<CompletableFuture<Void>> subscribe(Channel channel);
+  }
+
   private final Supplier<Channel> channels;
-  private final Function<Channel, Subscription> subscribe;
-  private final Map<Channel, Subscription> open = new LinkedHashMap<>();
+  private final Subscriber subscriber;
+  private final boolean tree;
+  private final Map<Channel, Supplier<CompletableFuture<Void>>> open = new LinkedHashMap<>();
   private final List<CompletableFuture<Void>> closing = new ArrayList<>();
   private @Nullable Channel latest;
-  private long retryAt;
+  private long openedAt;
   private long pause = Ticks.PER_SECOND;
-  private boolean covered;
+  private long look = FIRST_LOOK;
+  private boolean again;
+  private List<String> problems = List.of();
 
-  Job(Supplier<Channel> channels, Function<Channel, Subscription> subscribe) {
+  Job(Supplier<Channel> channels, Subscriber subscriber, boolean tree) {
     this.channels = channels;
-    this.subscribe = subscribe;
+    this.subscriber = subscriber;
+    this.tree = tree;
   }
 
   void supervise(long now) {
+    if (hasLookedUp()) {
+      problems = requireNonNull(latest).problems();
+    }
     for (Channel channel : List.copyOf(open.keySet())) {
-      if (channel.hasEnded()) {
-        close(channel, Cause.RECORDING_ENDED);
-        latest = null;
-      } else if (channel.isEmpty()) {
+      if (channel.hasEnded() || channel.isEmpty()) {
+        latest = channel.hasEnded() ? null : latest;
         close(channel, Cause.RECORDING_ENDED);
       }
     }
-    // A server that has just restarted often answers before it has all its nodes.
     if (outage().isPresent()) {
       retrySoon();
     }
     // The server's items are scarce, so the old ones go before new ones are asked for.
     closing.removeIf(CompletableFuture::isDone);
-    if (!closing.isEmpty() || (latest != null && (!latest.hasLookedUp() || outage().isPresent()))) {
+    if (!closing.isEmpty() || (latest != null && (!hasLookedUp() || outage().isPresent()))) {
       return;
     }
-    boolean wasCovered = covered;
-    covered = latest != null && latest.isCovered();
+    boolean lacking = latest == null || !latest.isCovered() || latest.isIncomplete();
     if (latest == null
-        || (wasCovered && !covered)
-        || (now >= retryAt && (!covered || latest.isIncomplete()))) {
+        || again
+        || now - openedAt >= (lacking ? pause : tree ? look : Long.MAX_VALUE)) {
+      pause =
+          now - openedAt > 2 * LONGEST_PAUSE
+              ? Ticks.PER_SECOND
+              : Math.min(LONGEST_PAUSE, pause * 3 / 2);
+      look = lacking ? FIRST_LOOK : Math.min(RAREST_LOOK, look * 3 / 2);
+      again = false;
+      openedAt = now;
       latest = channels.get();
-      open.put(latest, subscribe.apply(latest));
-      retryAt = now + pause;
-      pause = Math.min(LONGEST_PAUSE, pause * 3 / 2);
+      open.put(latest, subscriber.subscribe(latest));
     }
   }
 
   /** Has it look again for what it lacks. */
   void retrySoon() {
-    retryAt = 0;
+    again = true;
     pause = Ticks.PER_SECOND;
+    look = FIRST_LOOK;
   }
 
   private void close(Channel channel, Cause cause) {
     channel.end(cause);
-    closing.add(requireNonNull(open.remove(channel)).stop());
+    closing.add(requireNonNull(open.remove(channel)).get());
+  }
+
+  /** Asks its subscriptions to end. They confirm their quiet variables first. */
+  Stream<CompletableFuture<Void>> stop() {
+    return open.entrySet().stream()
+        .filter(each -> each.getKey().outage().isEmpty())
+        .map(each -> each.getValue().get());
   }
 
   void end(Cause cause) {
@@ -90,7 +115,8 @@ final class Job {
     return open.keySet().stream().flatMap(channel -> channel.outage().stream()).findFirst();
   }
 
-  List<String> problems() {
-    return latest == null ? List.of() : latest.problems();
+  Stream<String> problems() {
+    return Stream.concat(
+        problems.stream(), open.keySet().stream().flatMap(channel -> channel.troubles().stream()));
   }
 }

@@ -2,26 +2,33 @@ package io.github.opcuamcp.recorder.internal.capture;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Streams;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.history.Meaning;
+import io.github.opcuamcp.core.internal.platform.model.NodeName;
 import io.github.opcuamcp.core.internal.platform.model.Place;
 import io.github.opcuamcp.core.internal.platform.variable.Labels;
 import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
 import io.github.opcuamcp.core.internal.platform.variable.Variables;
+import io.github.opcuamcp.core.internal.platform.wire.WireDecoder;
 import io.github.opcuamcp.core.session.Browsed;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.settings.Glob;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.recorder.internal.plan.Target;
 import io.github.opcuamcp.recorder.internal.store.Facts;
 import io.github.opcuamcp.recorder.internal.store.Series;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -35,9 +42,34 @@ import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
 /** Finds the nodes that targets mean on one session, a level at a request. */
 public final class Lookup {
   private static final int MAX_NODES = 100_000;
+  private static final Set<String> NO_VALUE_OF_ITS_OWN =
+      Set.of(
+          "BadAttributeIdInvalid",
+          "BadNotReadable",
+          "BadNotSupported",
+          "BadNotImplemented",
+          "BadDataEncodingUnsupported",
+          "BadDataTypeIdUnknown");
+  private static final Set<String> TOO_LARGE =
+      Set.of("BadResponseTooLarge", "BadEncodingLimitsExceeded", "BadTcpMessageTooLarge");
 
-  /** A node to record. Its key has the namespace URI. */
-  public record Found(Series.Key key, NodeId node, Target target, List<NodeAddress> above) {}
+  /**
+   * A node to record. Its key has the namespace URI.
+   *
+   * @param root the node of the {@code below} entry that found it
+   */
+  public record Found(
+      Series.Key key,
+      NodeId node,
+      Target target,
+      Optional<NodeAddress> root,
+      List<NodeAddress> above,
+      Optional<NodeName> name,
+      String displayName) {
+    public String path() {
+      return name.map(NodeName::text).orElse("");
+    }
+  }
 
   /** A node with what a reader needs to know of it. */
   record Described(Found found, Facts facts, Labels labels) {}
@@ -45,10 +77,17 @@ public final class Lookup {
   private record Branch(NodeId node, String path, List<NodeAddress> above) {}
 
   private final UaSession session;
+  private final int most;
+  private final Set<NodeAddress> unmonitorable;
   private final List<String> problems = new ArrayList<>();
+  private final Map<NodeAddress, String> paths = new HashMap<>();
+  private final Map<NodeAddress, String> lacks = new LinkedHashMap<>();
 
-  public Lookup(UaSession session) {
+  /** Of the nodes beyond the first {@code most}, only the id is found. */
+  public Lookup(UaSession session, int most, Set<NodeAddress> unmonitorable) {
     this.session = session;
+    this.most = most;
+    this.unmonitorable = unmonitorable;
   }
 
   /** What could not be found, and why. */
@@ -56,82 +95,254 @@ public final class Lookup {
     return List.copyOf(problems);
   }
 
+  /** Where a target's node lies; empty if it led to none. */
+  Optional<String> pathOf(NodeAddress target) {
+    return Optional.ofNullable(paths.get(target));
+  }
+
+  /** By the node of a {@code below} entry, why variables may be missing there. */
+  Map<NodeAddress, String> lacks() {
+    return lacks;
+  }
+
   /** Each node once. An entry that names it beats one that finds it, and comes first. */
   public List<Found> find(List<Target> targets) {
-    Map<Series.Key, Found> found = new LinkedHashMap<>();
-    List<Found> named = new ArrayList<>();
-    for (Target target : targets) {
-      session
-          .find(target.node())
-          .ifPresentOrElse(
-              node -> named.add(found(node, target, List.of())),
-              () ->
-                  problems.add(
-                      target.node()
-                          + " is not recorded: the server has no such namespace. GetConnectionStatus lists those that it has."));
-    }
-    Iterator<DataValue> classes =
-        session
-            .read(
-                named.stream()
-                    .map(each -> Requests.attribute(each.node(), AttributeId.NodeClass))
-                    .toList())
-            .iterator();
+    List<Found> named = follow(locate(targets));
+    Iterator<DataValue> classes = attribute(named, AttributeId.NodeClass).iterator();
+    List<Found> found = new ArrayList<>();
     List<Found> roots = new ArrayList<>();
     for (Found each : named) {
       DataValue read = classes.next();
       Object nodeClass = read.value().value();
       if (Statuses.name(read.statusCode()).startsWith("BadNodeId")) {
-        problems.add(
-            each.target().node()
-                + " is not recorded: "
-                + Statuses.name(read.statusCode())
-                + ". Look its id up with FindNodes.");
-      } else if (each.target().kind() == Target.Kind.BELOW) {
+        problem(
+            each.target(), Statuses.name(read.statusCode()) + ". Look its id up with FindNodes.");
+        continue;
+      }
+      paths.putIfAbsent(each.target().node(), each.path());
+      if (each.target().kind() == Target.Kind.BELOW) {
         roots.add(each);
       } else if (!each.key().events()
           && nodeClass != null
           && nodeClass != NodeClass.Variable
           && !nodeClass.equals(NodeClass.Variable.getValue())) {
-        problems.add(
-            each.target().node()
-                + " is not recorded: it is no variable. Use below for the variables under it.");
+        problem(each.target(), "it is no variable. Use below for the variables under it.");
       } else {
-        found.putIfAbsent(each.key(), each);
+        found.add(each);
       }
     }
     for (Found root : roots) {
-      below(root)
-          .forEach(
-              each ->
-                  found.merge(
-                      each.key(),
-                      each,
-                      (first, again) ->
-                          new Found(
-                              first.key(),
-                              first.node(),
-                              first.target(),
-                              Stream.concat(first.above().stream(), again.above().stream())
-                                  .distinct()
-                                  .toList())));
+      List<Found> below =
+          below(root, root.key().node(), List.of(), new Glob(root.target().match()));
+      if (below.isEmpty() && !lacks.containsKey(root.key().node())) {
+        problems.add(
+            "No variable below "
+                + root.target().subject()
+                + " matches "
+                + root.target().match()
+                + ". BrowseAll shows what is there.");
+      }
+      found.addAll(below);
     }
-    return List.copyOf(found.values());
+    return named(distinct(recordable(distinct(found))));
   }
 
-  private Found found(NodeId node, Target target, List<NodeAddress> above) {
+  private void problem(Target target, String reason) {
+    problems.add(target.subject() + " is not recorded: " + reason);
+  }
+
+  private List<DataValue> attribute(List<Found> nodes, AttributeId id) {
+    return session.read(nodes.stream().map(each -> Requests.attribute(each.node(), id)).toList());
+  }
+
+  private Found found(
+      NodeId node, Target target, Optional<NodeAddress> root, List<NodeAddress> above) {
     return new Found(
         new Series.Key(session.namespaces().portable(node), target.kind() == Target.Kind.EVENTS),
         node,
         target,
-        above);
+        root,
+        above,
+        Optional.empty(),
+        "");
   }
 
-  private List<Found> below(Found root) {
-    var match = new Glob(root.target().match());
+  private List<Found> locate(List<Target> targets) {
+    List<Found> located = new ArrayList<>();
+    for (Target target : targets) {
+      try {
+        session
+            .find(target.node())
+            .ifPresentOrElse(
+                node -> located.add(found(node, target, Optional.empty(), List.of())),
+                () ->
+                    problem(
+                        target,
+                        target.node().isPath()
+                            ? "the path leads to no node. It starts below Objects, and FindNodes shows it."
+                            : "the server has no such namespace. GetConnectionStatus lists those that it has."));
+      } catch (ToolException e) {
+        if (!e.is(ErrorKind.INVALID_ARGUMENT) && !e.is(ErrorKind.SERVICE)) {
+          throw e;
+        }
+        problem(target, Recorder.text(e));
+      }
+    }
+    return named(located, located.size());
+  }
+
+  /** An id stands for the node that it first led to, wherever a download has put that. */
+  private List<Found> follow(List<Found> located) {
+    List<Found> meant = new ArrayList<>();
+    List<Found> successors = new ArrayList<>();
+    for (Found each : located) {
+      Target target = each.target();
+      if (target.meant().isEmpty()
+          || each.name()
+              .filter(name -> name.isStill(target.meant(), each.node(), session))
+              .isPresent()) {
+        meant.add(each);
+        continue;
+      }
+      Optional<NodeId> moved = NodeName.find(session, target.meant());
+      moved.ifPresent(node -> meant.add(found(node, target, Optional.empty(), List.of())));
+      if (moved.isEmpty() && each.name().isEmpty()) {
+        meant.add(each);
+      } else if (moved.isEmpty()) {
+        problems.add(
+            target.meant()
+                + " is not recorded: it is gone, and its id "
+                + target.subject()
+                + " now names "
+                + each.path()
+                + ". If that is meant, write its path there.");
+      }
+      // It may only have been renamed, so it is recorded under its new name.
+
+      if (each.name().isPresent() && target.kind() == Target.Kind.VARIABLE && moved.isEmpty()) {
+        successors.add(each);
+      }
+    }
+    meant.addAll(successors);
+    return meant;
+  }
+
+  private static List<Found> distinct(List<Found> nodes) {
+    Map<Series.Key, Found> found = new LinkedHashMap<>();
+    nodes.forEach(
+        each ->
+            found.merge(
+                each.key(),
+                each,
+                (first, again) ->
+                    new Found(
+                        first.key(),
+                        first.node(),
+                        first.target(),
+                        first.root().or(again::root),
+                        Stream.concat(first.above().stream(), again.above().stream())
+                            .distinct()
+                            .toList(),
+                        first.name(),
+                        first.displayName())));
+    return List.copyOf(found.values());
+  }
+
+  /**
+   * Leaves out a value that no message can carry, and takes the members of a variable that has no
+   * value of its own.
+   */
+  private List<Found> recordable(List<Found> nodes) {
+    List<Found> variables =
+        nodes.stream().limit(most).filter(each -> !each.key().events()).toList();
+    Iterator<DataValue> types = attribute(variables, AttributeId.DataType).iterator();
+    Iterator<DataValue> ranks = attribute(variables, AttributeId.ValueRank).iterator();
+    List<Found> bulky = new ArrayList<>();
+    for (Found each : variables) {
+      boolean scalar = Objects.equals(ranks.next().value().value(), -1);
+      if (!(types.next().value().value() instanceof NodeId type
+          && WireDecoder.width((int) NodeAddress.of(type).standardNumber()) > 0
+          && scalar)) {
+        bulky.add(each);
+      }
+    }
+    Map<Series.Key, String> statuses = new HashMap<>();
+    Streams.forEachPair(
+        bulky.stream(),
+        attribute(bulky, AttributeId.Value).stream(),
+        (each, read) -> statuses.put(each.key(), Statuses.name(read.statusCode())));
     List<Found> found = new ArrayList<>();
-    Set<NodeId> seen = new HashSet<>(List.of(root.node(), NodeIds.Server));
-    List<Branch> level = List.of(new Branch(root.node(), "", List.of(root.key().node())));
+    for (Found each : nodes) {
+      String status = statuses.getOrDefault(each.key(), "");
+      if (TOO_LARGE.contains(status)) {
+        problems.add(
+            each.key().node()
+                + " is not recorded: its value is too large for a message ("
+                + status
+                + ").");
+        continue;
+      }
+      List<Found> members =
+          each.root().isPresent()
+                  && (NO_VALUE_OF_ITS_OWN.contains(status)
+                      || unmonitorable.contains(each.key().node()))
+              ? recordable(
+                  below(each, each.root().get(), each.above(), new Glob("*")).stream()
+                      .filter(member -> !each.above().contains(member.key().node()))
+                      .toList())
+              : List.of();
+      found.addAll(members.isEmpty() ? List.of(each) : members);
+    }
+    return found;
+  }
+
+  private List<Found> named(List<Found> nodes) {
+    return named(nodes, most);
+  }
+
+  private List<Found> named(List<Found> nodes, int count) {
+    List<Found> first = nodes.stream().limit(count).toList();
+    Map<NodeId, NodeName> names =
+        NodeName.of(
+            session,
+            first.stream().filter(each -> each.name().isEmpty()).map(Found::node).toList());
+    Iterator<DataValue> shown = attribute(first, AttributeId.DisplayName).iterator();
+    List<Found> all = new ArrayList<>();
+    for (Found each : first) {
+      Optional<NodeName> name = each.name().or(() -> Optional.ofNullable(names.get(each.node())));
+      all.add(
+          new Found(
+              each.key(),
+              each.node(),
+              each.target(),
+              each.root(),
+              Stream.concat(
+                      name.stream()
+                          .flatMap(known -> known.above().stream())
+                          .map(session.namespaces()::portable),
+                      each.above().stream())
+                  .distinct()
+                  .toList(),
+              name,
+              shown.next().value().value() instanceof LocalizedText text
+                      && text.text() != null
+                      && !text.text().isBlank()
+                  ? text.text()
+                  : each.key().node().toString()));
+    }
+    all.addAll(nodes.subList(first.size(), nodes.size()));
+    return all;
+  }
+
+  private List<Found> below(Found start, NodeAddress root, List<NodeAddress> above, Glob match) {
+    List<Found> found = new ArrayList<>();
+    Set<NodeId> seen = new HashSet<>(List.of(start.node(), NodeIds.Server));
+    List<Branch> level =
+        List.of(
+            new Branch(
+                start.node(),
+                "",
+                Stream.concat(above.stream(), Stream.of(start.key().node())).toList()));
     boolean complete = true;
     while (!level.isEmpty() && seen.size() < MAX_NODES) {
       Iterator<Browsed> results =
@@ -148,8 +359,12 @@ public final class Lookup {
         Browsed result = results.next();
         complete &= result.complete();
         List<Place> children =
-            Place.start(branch.node(), NodeId.NULL_VALUE).children(result, session.namespaces());
-        // An alarm's insides would use up the items, and an events entry tells more.
+            Place.start(branch.node(), NodeId.NULL_VALUE)
+                .children(
+                    result,
+                    session
+                        .namespaces()); // An alarm's insides would use up the items, and an events
+        // entry tells more.
         if (!branch.path().isEmpty() && Place.areThoseOfACondition(children)) {
           continue;
         }
@@ -160,10 +375,13 @@ public final class Lookup {
               || !seen.add(child.id())) {
             continue;
           }
-          String name = requireNonNullElse(child.name().name(), "");
-          // A structure or an array is one item, so its members are not recorded again.
+          String name =
+              requireNonNullElse(
+                  child.name().name(),
+                  ""); // A structure or an array is one item, so its members are not recorded
+          // again.
           if (variable && (match.matches(name) || match.matches(branch.path() + name))) {
-            found.add(found(child.id(), root.target(), branch.above()));
+            found.add(found(child.id(), start.target(), Optional.of(root), branch.above()));
           } else {
             next.add(
                 new Branch(
@@ -179,17 +397,12 @@ public final class Lookup {
       level = next;
     }
     if (!complete || !level.isEmpty()) {
-      problems.add(
+      String problem =
           "Not every node below "
-              + root.target().node()
-              + " could be browsed, so variables may be missing. Name a node further down.");
-    } else if (found.isEmpty()) {
-      problems.add(
-          "No variable below "
-              + root.target().node()
-              + " matches "
-              + match
-              + ". BrowseAll shows what is there.");
+              + start.target().subject()
+              + " could be browsed, so variables may be missing. Name a node further down.";
+      problems.add(problem);
+      lacks.put(root, problem);
     }
     return found;
   }
@@ -199,27 +412,12 @@ public final class Lookup {
     List<VariableInfo> infos =
         variables.read(variables.locate(nodes.stream().map(Found::node).toList()));
     Labels.prefetch(session, infos);
-    Iterator<DataValue> attributes =
-        session
-            .read(
-                nodes.stream()
-                    .flatMap(
-                        each ->
-                            Stream.of(AttributeId.DisplayName, AttributeId.ValueRank)
-                                .map(id -> Requests.attribute(each.node(), id)))
-                    .toList())
-            .iterator();
+    Iterator<DataValue> ranks = attribute(nodes, AttributeId.ValueRank).iterator();
     List<Described> described = new ArrayList<>();
     for (int i = 0; i < nodes.size(); i++) {
       Found found = nodes.get(i);
       VariableInfo info = infos.get(i);
-      String name =
-          attributes.next().value().value() instanceof LocalizedText text
-                  && text.text() != null
-                  && !text.text().isBlank()
-              ? text.text()
-              : found.key().node().toString();
-      int rank = attributes.next().value().value() instanceof Integer given ? given : -1;
+      int rank = ranks.next().value().value() instanceof Integer given ? given : -1;
       Labels labels = Labels.of(session, info);
       Meaning.Kind kind =
           found.key().events()
@@ -231,7 +429,7 @@ public final class Lookup {
           new Described(
               found,
               new Facts(
-                  name,
+                  found.displayName(),
                   info.unit(session.values()),
                   info.typeOrAny(),
                   rank,

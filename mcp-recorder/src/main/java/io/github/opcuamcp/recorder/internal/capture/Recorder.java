@@ -2,9 +2,8 @@ package io.github.opcuamcp.recorder.internal.capture;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.github.opcuamcp.core.approval.ApprovalRequest;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
 import io.github.opcuamcp.core.internal.platform.subscription.Subscriptions;
 import io.github.opcuamcp.core.session.Sessions;
@@ -22,8 +21,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
@@ -46,7 +45,8 @@ public final class Recorder implements BackgroundService {
   private final Store store;
   private final Sessions sessions;
   private final Subscriptions subscriptions;
-  private final Clock clock;
+  private final HostClock clock;
+  private final Ticker ticker;
   private final CountDownLatch stop = new CountDownLatch(1);
   private final Thread writing = new Thread(this::write, "opcua-mcp-recorder");
   private final Thread deleting = new Thread(this::delete, "opcua-mcp-retention");
@@ -56,16 +56,24 @@ public final class Recorder implements BackgroundService {
   private volatile boolean unattended;
   private volatile List<Writer.State> states = List.of();
   private volatile Optional<Backlog> backlog = Optional.empty();
+  private volatile OptionalLong failedAt = OptionalLong.empty();
   private volatile Optional<String> writeFailure = Optional.empty();
   private volatile Optional<String> limitFailure = Optional.empty();
 
   @Inject
-  Recorder(Plan plan, Store store, Sessions sessions, Subscriptions subscriptions, Clock clock) {
+  Recorder(
+      Plan plan,
+      Store store,
+      Sessions sessions,
+      Subscriptions subscriptions,
+      Clock clock,
+      Ticker ticker) {
+    this.ticker = ticker;
     this.plan = plan;
     this.store = store;
     this.sessions = sessions;
     this.subscriptions = subscriptions;
-    this.clock = clock;
+    this.clock = new HostClock(clock, ticker);
     for (String server : plan.targets().keySet()) {
       if (!sessions.isReserved(server)) {
         throw new IllegalArgumentException(
@@ -110,35 +118,60 @@ public final class Recorder implements BackgroundService {
             .values()
             .stream()
             .toList();
-    var setup = new Writer.Setup(process, unattended, plan, servers, subscriptions, clock);
-    Map<String, String> unmarked = new HashMap<>();
+    var setup =
+        new Writer.Setup(
+            process,
+            unattended,
+            plan,
+            servers,
+            name ->
+                channel -> subscriptions.open(name, Caller.LOCAL, channel::items, channel)::stop,
+            clock,
+            () -> lesserProblems().toList(),
+            new HashMap<>());
     do {
-      try (var writer = new Writer(setup, store.open(), unmarked, this::count)) {
+      try (var writer = new Writer(setup, store.open(), this::count)) {
         write(writer);
       } catch (RuntimeException | LinkageError e) {
         writeFailure = report(writeFailure, "Nothing is recorded now. ", e);
+        if (failedAt.isEmpty()) {
+          failedAt = OptionalLong.of(ticker.read());
+        }
       }
       states =
-          servers.stream().map(server -> new Writer.State(server, false, 0, List.of())).toList();
+          servers.stream()
+              .map(server -> new Writer.State(server, false, 0, List.of(), Optional.empty()))
+              .toList();
       backlog = Optional.empty();
     } while (!stopsWithin(RETRY));
   }
 
   private void write(Writer writer) {
     backlog = Optional.of(writer.backlog());
+    long stored = values.get();
     try {
       long began;
       do {
         began = System.nanoTime();
         states = writer.step();
-        writeFailure = Optional.empty();
+        // A store that is full takes a heartbeat, and fails again with the first values.
+        if (values.get() > stored
+            || states.stream()
+                .allMatch(
+                    state ->
+                        state.items() == 0 && (!state.holds() || !state.problems().isEmpty()))) {
+          writeFailure = Optional.empty();
+          failedAt = OptionalLong.empty();
+        }
       } while (!stopsWithin(COMMIT.minusNanos(System.nanoTime() - began)));
       writer.finish();
     } catch (RuntimeException e) {
-      writer.failed(
-          e instanceof ToolException known
-              ? known.details().path(Link.CAUSE).asText(Cause.STORE_FAILED.key())
-              : Cause.STORE_FAILED.key());
+      int items =
+          writer.failed(
+              e instanceof ToolException known
+                  ? known.details().path(Link.CAUSE).asText(Cause.STORE_FAILED.key())
+                  : Cause.STORE_FAILED.key());
+      gaps.addAndGet(failedAt.isEmpty() ? items : 0);
       throw e;
     }
   }
@@ -149,6 +182,7 @@ public final class Recorder implements BackgroundService {
   }
 
   private void delete() {
+    var retention = new Retention(ticker);
     while (!stopsWithin(RETENTION)) {
       // A full disk ends the recording, and a lowered limit must then still make room.
       boolean wouldRecord =
@@ -159,12 +193,15 @@ public final class Recorder implements BackgroundService {
         continue;
       }
       try (Link link = store.open()) {
-        boolean fits = new Retention(link).apply(Ticks.of(clock.instant()));
+        long now = clock.now();
         limitFailure =
-            fits
-                ? Optional.empty()
-                : Optional.of(
-                    "The store exceeds maxBytes even without its older data. Raise maxBytes, or record less.");
+            retention.apply(
+                link,
+                now,
+                clock.hasJumped()
+                    ? Optional.empty()
+                    : Optional.of(
+                        states.stream().flatMap(state -> state.serverTime().stream()).toList()));
       } catch (RuntimeException e) {
         if (stop.getCount() > 0 && writeFailure.isEmpty()) {
           limitFailure = report(limitFailure, "Old data cannot be deleted now. ", e);
@@ -179,9 +216,8 @@ public final class Recorder implements BackgroundService {
             + (cause instanceof ToolException known
                 ? text(known)
                 : "The recorder failed unexpectedly: " + cause);
-    if (!before.equals(Optional.of(text))) {
-      LoggerFactory.getLogger(Recorder.class)
-          .warn("{}", ApprovalRequest.visible(text), cause instanceof ToolException ? null : cause);
+    if (!(cause instanceof ToolException) && !before.equals(Optional.of(text))) {
+      LoggerFactory.getLogger(Recorder.class).error("The recorder failed", cause);
     }
     return Optional.of(text);
   }
@@ -191,20 +227,28 @@ public final class Recorder implements BackgroundService {
     return failure.getMessage() + failure.hint().map(hint -> " " + hint).orElse("");
   }
 
-  private double lagSeconds() {
+  private double queuedSeconds() {
     return backlog.map(Backlog::lagSeconds).orElse(0.0);
+  }
+
+  private double lagSeconds() {
+    return failedAt.stream()
+        .mapToDouble(since -> (ticker.read() - since) / 1e9)
+        .reduce(queuedSeconds(), Math::max);
   }
 
   /** Those that concern no single server. */
   public List<String> storeProblems() {
+    return Stream.concat(writeFailure.stream(), lesserProblems()).toList();
+  }
+
+  private Stream<String> lesserProblems() {
     return Stream.of(
-            writeFailure,
             limitFailure,
             Optional.of(
                     "The store is slow. Once the queue is full, values are lost and a gap is marked. Check its disk, and what else writes to it.")
-                .filter(unused -> lagSeconds() > SLOW_SECONDS))
-        .flatMap(Optional::stream)
-        .toList();
+                .filter(unused -> queuedSeconds() > SLOW_SECONDS))
+        .flatMap(Optional::stream);
   }
 
   @Override
@@ -237,6 +281,20 @@ public final class Recorder implements BackgroundService {
               Optional.of(state.server()),
               state.items()));
     }
+    gauges.add(
+        new Gauge(
+            "recorder_problems",
+            "Problems of the store",
+            Optional.empty(),
+            storeProblems().size()));
+    states.forEach(
+        state ->
+            gauges.add(
+                new Gauge(
+                    "recorder_server_problems",
+                    "Problems of a server's recording",
+                    Optional.of(state.server()),
+                    state.problems().size())));
     return new Health(problems, gauges);
   }
 

@@ -1,22 +1,20 @@
 package io.github.opcuamcp.recorder.internal.capture;
 
-import static java.util.Objects.requireNonNull;
-
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.subscription.Subscriptions;
-import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.recorder.internal.plan.Plan;
 import io.github.opcuamcp.recorder.internal.store.Catalog;
 import io.github.opcuamcp.recorder.internal.store.Cause;
 import io.github.opcuamcp.recorder.internal.store.Link;
 import io.github.opcuamcp.recorder.internal.store.Presence;
 import io.github.opcuamcp.recorder.internal.store.Recording;
-import java.time.Clock;
+import io.github.opcuamcp.recorder.internal.store.Trouble;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Records for as long as one connection to the store lasts: it takes the servers that are free, and
@@ -25,36 +23,44 @@ import java.util.function.Consumer;
 final class Writer implements AutoCloseable {
   private static final long BACKLOG_BYTES = 32_000_000;
 
-  /** What outlasts a connection. */
+  /**
+   * What outlasts a connection.
+   *
+   * @param storeProblems this process's trouble with the store, which others are told too
+   * @param pasts of the servers whose recording this process could not end in order
+   */
   record Setup(
       String process,
       boolean unattended,
       Plan plan,
       List<String> servers,
-      Subscriptions subscriptions,
-      Clock clock) {}
+      Function<String, Job.Subscriber> subscribers,
+      HostClock clock,
+      Supplier<List<String>> storeProblems,
+      Map<String, ServerRecording.Past> pasts) {}
 
   /** How one server is doing. */
-  record State(String server, boolean holds, int items, List<String> problems) {}
+  record State(
+      String server, boolean holds, int items, List<String> problems, Optional<Long> serverTime) {}
 
-  private record Held(Tenure tenure, Runnable release) {}
+  private record Held(ServerRecording recording, Runnable release) {}
 
   private final Setup setup;
   private final Link link;
   private final Catalog catalog;
   private final Backlog backlog = new Backlog(BACKLOG_BYTES);
   private final Map<String, Held> held = new HashMap<>();
-  private final Map<String, String> unmarked;
   private final Consumer<Backlog.Part> written;
   private boolean raised;
+  private long beat;
 
-  /** {@code unmarked} has the cause of each server's gap that this process could not write. */
-  Writer(Setup setup, Link link, Map<String, String> unmarked, Consumer<Backlog.Part> written) {
+  Writer(Setup setup, Link link, Consumer<Backlog.Part> written) {
     this.setup = setup;
     this.link = link;
-    this.unmarked = unmarked;
     this.written = written;
     catalog = new Catalog(link);
+    link.expireWhenIdle();
+    beat = catalog.lastBeat(setup.process());
   }
 
   Backlog backlog() {
@@ -62,8 +68,21 @@ final class Writer implements AutoCloseable {
   }
 
   List<State> step() {
+    requireSameStore();
     flush();
+    beat += setup.servers().isEmpty() ? 0 : 1;
     return setup.servers().stream().map(this::supervise).toList();
+  }
+
+  /**
+   * A store that has been restored knows nothing of this process's latest word, nor of its series'
+   * ids.
+   */
+  private void requireSameStore() {
+    link.requireCurrent();
+    if (catalog.lastBeat(setup.process()) != beat) {
+      throw link.replaced();
+    }
   }
 
   private void flush() {
@@ -84,7 +103,8 @@ final class Writer implements AutoCloseable {
   /** A process without a list gives way to one that has a list. */
   private State supervise(String name) {
     String server = Plan.key(name);
-    long now = Ticks.of(setup.clock().instant());
+    HostClock.Reading clock = setup.clock().read();
+    long now = clock.now();
     boolean listed = !setup.plan().targetsOf(server).isEmpty();
     List<Recording> recordings = catalog.recordings(server, now);
     boolean wanted =
@@ -97,42 +117,64 @@ final class Writer implements AutoCloseable {
       catalog.raise(setup.plan().limits());
       raised = true;
     }
-    if (wanted && !held.containsKey(server)) {
-      link.tryHold(server).ifPresent(release -> take(name, release));
-      unmarked.remove(server);
-    } else if (!wanted && held.containsKey(server)) {
-      requireNonNull(held.get(server))
-          .tenure()
-          .end(recordings.isEmpty() && !listed ? Cause.RECORDING_ENDED : Cause.RECORDER_STOPPED);
+    Held own = held.get(server);
+    if (own != null && own.recording().isOutdated(clock)) {
+      own.recording().end(Cause.CLOCK_STEP);
       flush();
-      requireNonNull(held.remove(server)).release().run();
+      own = take(name, own.recording().past(Cause.CLOCK_STEP.key()), own.release());
     }
-    Optional<Tenure> tenure = Optional.ofNullable(held.get(server)).map(Held::tenure);
-    tenure.ifPresent(own -> own.supervise(catalog, recordings, now));
-    List<String> problems = tenure.map(Tenure::problems).orElse(List.of());
+    if (wanted && own == null) {
+      ServerRecording.Past past = setup.pasts().getOrDefault(server, ServerRecording.Past.UNKNOWN);
+      own = link.tryHold(server).map(release -> take(name, past, release)).orElse(null);
+      setup.pasts().remove(server);
+    } else if (!wanted && own != null) {
+      own.recording()
+          .finish(recordings.isEmpty() && !listed ? Cause.RECORDING_ENDED : Cause.RECORDER_STOPPED);
+      flush();
+      setup.pasts().put(server, own.recording().past(Cause.CRASH.key()));
+      held.remove(server);
+      own.release().run();
+      own = null;
+    }
+    Optional<ServerRecording> recording = Optional.ofNullable(own).map(Held::recording);
+    recording.ifPresent(each -> each.supervise(catalog, recordings, now));
+    List<String> problems = recording.map(each -> each.problems(now)).orElse(List.of());
     catalog.announce(
         server,
-        new Presence(setup.process(), tenure.isPresent(), setup.unattended(), listed, problems),
-        now);
-    return new State(name, tenure.isPresent(), tenure.map(Tenure::items).orElse(0), problems);
+        new Presence(
+            setup.process(),
+            own != null,
+            setup.unattended(),
+            listed,
+            Stream.concat(problems.stream(), setup.storeProblems().get().stream()).toList()),
+        now,
+        beat);
+    // One that gives way, or has just found the server taken, has a moment in which nobody holds
+    // it.
+    return new State(
+        name,
+        own != null,
+        recording.map(ServerRecording::items).orElse(0),
+        own != null || beat <= 2 ? problems : Trouble.of(catalog, server, listed, now),
+        recording.flatMap(each -> each.serverTime(now)));
   }
 
-  private void take(String name, Runnable release) {
+  private Held take(String name, ServerRecording.Past past, Runnable release) {
     String server = Plan.key(name);
     try {
-      held.put(
-          server,
+      var taken =
           new Held(
-              new Tenure(
+              new ServerRecording(
                   link,
                   server,
                   setup.plan(),
-                  unmarked.getOrDefault(server, Cause.CRASH.key()),
+                  past,
                   backlog,
                   setup.clock(),
-                  channel ->
-                      setup.subscriptions().open(name, Caller.LOCAL, channel::items, channel)),
-              release));
+                  setup.subscribers().apply(name)),
+              release);
+      held.put(server, taken);
+      return taken;
     } catch (RuntimeException e) {
       release.run();
       throw e;
@@ -141,19 +183,24 @@ final class Writer implements AutoCloseable {
 
   /** Stores what is pending, and marks the end. */
   void finish() {
-    held.values().forEach(each -> each.tenure().end(Cause.RECORDER_STOPPED));
+    held.values().forEach(each -> each.recording().finish(Cause.RECORDER_STOPPED));
+    requireSameStore();
     flush();
     catalog.leave(setup.process());
   }
 
-  /** Remembers why the servers' data ends at the last commit. */
-  void failed(String cause) {
-    held.keySet().forEach(server -> unmarked.put(server, cause));
+  /**
+   * Remembers why the servers' data ends at the last commit, and gives the number of items that
+   * have a gap from there.
+   */
+  int failed(String cause) {
+    held.forEach((server, each) -> setup.pasts().put(server, each.recording().past(cause)));
+    return held.values().stream().mapToInt(each -> each.recording().items()).sum();
   }
 
   @Override
   public void close() {
-    held.values().forEach(each -> each.tenure().end(Cause.STORE_FAILED));
+    held.values().forEach(each -> each.recording().end(Cause.STORE_FAILED));
     link.close();
     held.values().forEach(each -> each.release().run());
   }

@@ -39,6 +39,7 @@ public final class RecorderFactory implements PackFactory<RecorderSection> {
             """
         store limit STORE K=V    Set a recorder store's keep=7d or maxBytes=2GB
         store accept STORE NAME  Go on recording NAME from a replaced controller
+            store backup STORE FILE  Copy a SQLite store, also while it records
         """,
             (operands, out, err) -> StoreCommand.run(operands, out, err)));
   }

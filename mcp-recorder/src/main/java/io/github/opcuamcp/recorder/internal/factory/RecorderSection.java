@@ -31,9 +31,9 @@ public record RecorderSection(
   record Server(@Bounds(min = 0) Optional<Integer> maxItems, Optional<List<Entry>> record) {}
 
   record Entry(
-      Optional<NodeAddress> node,
-      Optional<NodeAddress> below,
-      Optional<NodeAddress> events,
+      Optional<String> node,
+      Optional<String> below,
+      Optional<String> events,
       Optional<String> match,
       Optional<JsonNode> sampling,
       @Bounds(min = 0) Optional<Double> deadband) {
@@ -49,7 +49,7 @@ public record RecorderSection(
           node.isPresent()
               ? Target.Kind.VARIABLE
               : below.isPresent() ? Target.Kind.BELOW : Target.Kind.EVENTS,
-          node.or(() -> below).or(() -> events).orElseThrow(),
+          NodeAddress.parseIdOrPath(node.or(() -> below).or(() -> events).orElseThrow()),
           match.orElse("*"),
           sampling
               .map(given -> Amounts.duration("sampling", given.asText()))
@@ -68,7 +68,17 @@ public record RecorderSection(
               server.maxItems().ifPresent(max -> itemLimits.put(Plan.key(name), max));
               List<Target> own = new ArrayList<>();
               try {
-                server.record().orElse(List.of()).forEach(entry -> own.add(entry.target()));
+                server
+                    .record()
+                    .orElse(List.of())
+                    .forEach(
+                        entry ->
+                            own.add(
+                                entry
+                                    .target()
+                                    .at(
+                                        context.placeOf(
+                                            "servers." + name + ".record[" + own.size() + "]"))));
               } catch (IllegalArgumentException e) {
                 throw new IllegalArgumentException(
                     "servers." + name + ".record[" + own.size() + "]: " + e.getMessage(), e);

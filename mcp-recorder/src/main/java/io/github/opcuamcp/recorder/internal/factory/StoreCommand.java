@@ -1,5 +1,7 @@
 package io.github.opcuamcp.recorder.internal.factory;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.opcuamcp.core.internal.platform.command.Printable;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.recorder.internal.plan.Amounts;
@@ -9,23 +11,30 @@ import io.github.opcuamcp.recorder.internal.plan.Plan;
 import io.github.opcuamcp.recorder.internal.store.Catalog;
 import io.github.opcuamcp.recorder.internal.store.Origin;
 import io.github.opcuamcp.recorder.internal.store.Store;
+import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * {@code store}: the two changes to a store that no settings file may make. It names its store
- * itself, so that neither is an accident.
+ * {@code store}: a backup, and the two changes that no settings file may make. It names its store
+ * itself, so that none is an accident.
  */
 final class StoreCommand {
   private static final String USAGE =
-      "Usage: opcua-mcp store limit STORE [keep=7d] [maxBytes=2GB], or opcua-mcp store accept STORE NAME. STORE is the folder, or the jdbc:postgresql: URL with PGUSER and PGPASSWORD set.";
+      "Usage: opcua-mcp store limit STORE [keep=7d] [maxBytes=2GB], opcua-mcp store accept STORE NAME, or opcua-mcp store backup STORE FILE. STORE is the folder, or the jdbc:postgresql: URL with PGUSER and PGPASSWORD set.";
 
   private StoreCommand() {}
 
   static int run(List<String> operands, PrintStream out, PrintStream err) {
     try {
+      if (operands.size() == 3 && operands.get(0).equals("backup")) {
+        return backUp(
+            location(operands.get(1)), Path.of(operands.get(2)).toAbsolutePath(), out, err);
+      }
       boolean limit = operands.size() >= 3 && operands.get(0).equals("limit");
       if (!limit && !(operands.size() == 3 && operands.get(0).equals("accept"))) {
         throw new IllegalArgumentException("The command is incomplete");
@@ -49,6 +58,28 @@ final class StoreCommand {
       return 2;
     } catch (ToolException e) {
       err.println(Printable.of(e));
+      return 1;
+    }
+  }
+
+  private static int backUp(Location location, Path file, PrintStream out, PrintStream err) {
+    if (location instanceof Location.Url) {
+      throw new IllegalArgumentException("A PostgreSQL store is backed up with pg_dump");
+    } else if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      throw new IllegalArgumentException(file + " exists, and is not overwritten. Name a new file");
+    } else if (!Files.isDirectory(requireNonNull(file.getParent()))) {
+      throw new IllegalArgumentException("There is no folder " + file.getParent());
+    }
+    try (var store = new Store(location)) {
+      if (!store.backUp(file)) {
+        throw new IllegalArgumentException("There is no store at " + location);
+      }
+      out.println(
+          Printable.of(
+              "Wrote " + file + ". To restore it, put it into an empty folder as recordings.db."));
+      return 0;
+    } catch (IOException e) {
+      err.println(Printable.of(file + " cannot be written: " + e));
       return 1;
     }
   }

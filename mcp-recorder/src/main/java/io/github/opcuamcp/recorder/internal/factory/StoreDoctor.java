@@ -1,6 +1,7 @@
 package io.github.opcuamcp.recorder.internal.factory;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.github.opcuamcp.core.PackFactory;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
@@ -11,10 +12,13 @@ import io.github.opcuamcp.recorder.internal.plan.Location;
 import io.github.opcuamcp.recorder.internal.plan.Plan;
 import io.github.opcuamcp.recorder.internal.store.Catalog;
 import io.github.opcuamcp.recorder.internal.store.Link;
-import io.github.opcuamcp.recorder.internal.store.Presence;
 import io.github.opcuamcp.recorder.internal.store.Store;
+import io.github.opcuamcp.recorder.internal.store.Trouble;
+import io.github.opcuamcp.recorder.internal.store.Usage;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 
@@ -88,18 +92,39 @@ final class StoreDoctor {
               + ". Only `opcua-mcp store limit` lowers the store's.");
     }
     long now = Ticks.of(Instant.now());
+    Usage.Outlook outlook = new Usage(link).outlook(limits, now);
+    outlook
+        .days()
+        .ifPresent(
+            days -> {
+              String text =
+                  "At the present rate it holds "
+                      + BigDecimal.valueOf(days).stripTrailingZeros().toPlainString()
+                      + " days. Most is taken by "
+                      + outlook
+                          .largest(
+                              catalog.servers().stream()
+                                  .flatMap(server -> catalog.series(server).stream())
+                                  .toList())
+                          .stream()
+                          .map(
+                              series ->
+                                  series.facts().name() + " (" + outlook.percent(series) + " %)")
+                          .collect(joining(", "))
+                      + ".";
+              if (days * Duration.ofDays(1).toSeconds() < limits.keep().toSeconds()) {
+                checkup.warn(
+                    "space", text + " That is less than keep: raise maxBytes, or record less.");
+              } else {
+                checkup.ok("space", text);
+              }
+            });
     for (String server : plan.targets().keySet()) {
-      List<Presence> holders =
-          catalog.present(server, now).stream().filter(Presence::holds).toList();
-      holders.forEach(
-          holder -> holder.problems().forEach(problem -> checkup.warn(server, problem)));
-      if (!holders.isEmpty()) {
-        checkup.ok(
-            server,
-            catalog.series(server).stream().filter(series -> series.isLive(now)).count()
-                + " items are being recorded.");
-      } else if (!plan.targetsOf(server).isEmpty()) {
-        checkup.warn(server, "No process records it now. Run `opcua-mcp record`.");
+      List<String> problems = Trouble.of(catalog, server, !plan.targetsOf(server).isEmpty(), now);
+      problems.forEach(problem -> checkup.warn(server, problem));
+      long items = catalog.series(server).stream().filter(series -> series.isLive(now)).count();
+      if (items > 0) {
+        checkup.ok(server, items + " items are being recorded.");
       }
     }
     return true;

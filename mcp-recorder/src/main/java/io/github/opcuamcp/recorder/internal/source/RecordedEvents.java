@@ -1,6 +1,7 @@
 package io.github.opcuamcp.recorder.internal.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.internal.platform.event.StandardField;
 import io.github.opcuamcp.core.internal.platform.history.Events;
@@ -13,48 +14,79 @@ import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.recorder.internal.store.EventRow;
 import io.github.opcuamcp.recorder.internal.store.Exact;
+import io.github.opcuamcp.recorder.internal.store.Row;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 /** A notifier's recorded events. Their Time is on the host's clock. */
-record RecordedEvents(Snapshot snapshot) implements Events {
+record RecordedEvents(SeriesView view) implements Events {
   @Override
   public ValueCodec values() {
-    return new ValueCodec(snapshot.origin().table(), new StoredTypes());
+    return new ValueCodec(view.origin().table(), new StoredTypes());
   }
 
   @Override
   public Outcome scan(
       TimeRange range, long skip, int pageSize, Sink<List<Variant>> sink, Watch watch) {
-    NamespaceMap namespaces = snapshot.origin().table();
-    return snapshot.<EventRow, List<Variant>>scan(
+    NamespaceMap namespaces = view.origin().table();
+    return view.<EventRow, List<Variant>>scan(
         range,
         skip,
         pageSize,
-        (from, to, backward, passed, limit) ->
-            snapshot.read(
-                rows -> rows.events(snapshot.series().id(), from, to, backward, passed, limit)),
+        view::events,
         EventRow::time,
-        row -> fields(row, namespaces),
+        row -> fields(Json.parse(row.fields()), OptionalLong.of(row.time()), namespaces),
         sink,
         watch);
   }
 
-  private static List<Variant> fields(EventRow row, NamespaceMap namespaces) {
-    JsonNode stored = Json.parse(row.fields());
+  private static List<Variant> fields(JsonNode stored, OptionalLong time, NamespaceMap namespaces) {
     return IntStream.range(0, FIELDS.size())
         .mapToObj(
             i ->
-                FIELDS.get(i) == StandardField.TIME
-                    ? new Variant(new DateTime(row.time()))
+                FIELDS.get(i) == StandardField.TIME && time.isPresent()
+                    ? new Variant(new DateTime(time.getAsLong()))
                     : stored.has(i) ? Exact.read(stored.get(i), namespaces) : Variant.NULL_VALUE)
         .toList();
   }
 
   @Override
+  public List<Standing> standing(TimeRange range) {
+    List<Standing> found = new ArrayList<>();
+    NamespaceMap namespaces = view.origin().table();
+    view.<Row, Row>scan(
+        range,
+        0,
+        STREAMING,
+        view::page,
+        Row::time,
+        row -> row,
+        (row, time) -> {
+          if (!row.isGap() && row.details() != null) {
+            ArrayNode parts = row.parts();
+            if (parts.has(Row.PLAIN)) {
+              found.add(
+                  new Standing(
+                      time,
+                      () ->
+                          view.rows(time, time, false, 1).stream()
+                              .flatMap(again -> again.parts().path(Row.PLAIN).valueStream())
+                              .map(stored -> fields(stored, OptionalLong.empty(), namespaces))
+                              .toList(),
+                      parts.path(Row.EXACT).asBoolean()));
+            }
+          }
+        },
+        Watch.NONE);
+    return found;
+  }
+
+  @Override
   public List<Gap> gaps(TimeRange range) {
-    return snapshot.gaps(range);
+    return view.gaps(range);
   }
 }

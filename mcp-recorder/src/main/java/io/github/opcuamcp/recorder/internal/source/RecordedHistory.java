@@ -2,14 +2,15 @@ package io.github.opcuamcp.recorder.internal.source;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.history.Events;
 import io.github.opcuamcp.core.internal.platform.history.HistorySource;
 import io.github.opcuamcp.core.internal.platform.history.Signal;
 import io.github.opcuamcp.core.internal.platform.history.SignalRef;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.model.NodeName;
 import io.github.opcuamcp.core.json.Json;
-import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
@@ -18,23 +19,22 @@ import io.github.opcuamcp.recorder.internal.plan.Plan;
 import io.github.opcuamcp.recorder.internal.store.Catalog;
 import io.github.opcuamcp.recorder.internal.store.Origin;
 import io.github.opcuamcp.recorder.internal.store.Recording;
-import io.github.opcuamcp.recorder.internal.store.Rows;
 import io.github.opcuamcp.recorder.internal.store.Series;
 import io.github.opcuamcp.recorder.internal.store.Store;
 import jakarta.inject.Inject;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The source {@code recorder}. It needs only the store. */
+/** The source {@code recorder}. It needs only the store, and asks the server only to make sure. */
 public final class RecordedHistory implements HistorySource {
-  private static final Duration ASKING = Duration.ofSeconds(3);
-
   private final Store store;
   private final Servers servers;
+  private final LiveChecks live;
   private final CoreSettings settings;
   private final Clock clock;
 
@@ -44,6 +44,7 @@ public final class RecordedHistory implements HistorySource {
     this.servers = servers;
     this.settings = settings;
     this.clock = clock;
+    live = new LiveChecks(store, servers);
   }
 
   @Override
@@ -63,36 +64,77 @@ public final class RecordedHistory implements HistorySource {
 
   @Override
   public List<SignalRef> below(SignalRef node, ToolCall call) {
-    String server;
+    return seriesBelow(node, call).stream()
+        .map(series -> new SignalRef(node.server(), series.key().node()))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public List<String> lacksBelow(SignalRef node, ToolCall call) {
+    List<Series> below = seriesBelow(node, call);
+    Set<String> roots =
+        below.stream()
+            .flatMap(series -> series.facts().above().stream())
+            .map(NodeAddress::toString)
+            .collect(toSet());
+    return below.isEmpty()
+        ? List.of()
+        : read(
+            catalog ->
+                List.copyOf(
+                    Maps.filterKeys(
+                            catalog
+                                .origin(Plan.key(servers.select(node.server(), call.caller())))
+                                .lacks(),
+                            roots::contains)
+                        .values()));
+  }
+
+  private <T> List<T> read(Function<Catalog, List<T>> query) {
+    return store.read(link -> query.apply(new Catalog(link))).orElse(List.of());
+  }
+
+  private List<Series> seriesBelow(SignalRef node, ToolCall call) {
+    String name;
     try {
-      server = Plan.key(servers.select(node.server(), call.caller()));
+      name = servers.select(node.server(), call.caller());
     } catch (ToolException e) {
       if (e.is(ErrorKind.CAPABILITY_NOT_SUPPORTED)) {
         return List.of();
       }
       throw e;
     }
-    return store
-        .read(
-            link -> {
-              var catalog = new Catalog(link);
-              List<NodeAddress> meant = meanings(node.node(), catalog.origin(server));
-              Set<NodeAddress> ordered =
-                  catalog.recordings(server, Ticks.NONE).stream()
-                      .map(Recording::order)
-                      .filter(order -> order.below().filter(meant::contains).isPresent())
-                      .flatMap(order -> order.nodes().stream())
-                      .collect(toSet());
-              return catalog.series(server).stream()
-                  .filter(
-                      series ->
-                          !series.key().events()
-                              && (ordered.contains(series.key().node())
-                                  || !Collections.disjoint(series.facts().above(), meant)))
-                  .map(series -> new SignalRef(node.server(), series.key().node()))
-                  .toList();
-            })
-        .orElse(List.of());
+    List<Series> found = seriesBelow(Plan.key(name), node.node());
+    return found.isEmpty() && node.node().isPath()
+        ? idOf(name, node.node(), call).map(id -> seriesBelow(Plan.key(name), id)).orElse(found)
+        : found;
+  }
+
+  private List<Series> seriesBelow(String server, NodeAddress node) {
+    return read(
+        catalog -> {
+          List<NodeAddress> meant = meanings(node, catalog.origin(server));
+          Set<NodeAddress> ordered =
+              catalog.recordings(server, Ticks.NONE).stream()
+                  .map(Recording::order)
+                  .filter(order -> order.below().filter(meant::contains).isPresent())
+                  .flatMap(order -> order.nodes().stream())
+                  .collect(toSet());
+          return catalog.series(server).stream()
+              .filter(
+                  series ->
+                      !series.key().events()
+                          && (series.latest().path().startsWith(node + "/")
+                              || ordered.contains(series.key().node())
+                              || !Collections.disjoint(series.facts().above(), meant)))
+              .toList();
+        });
+  }
+
+  private Optional<NodeAddress> idOf(String server, NodeAddress path, ToolCall call) {
+    return live.ask(server, call, session -> session.find(path).map(session.namespaces()::portable))
+        .flatMap(id -> id);
   }
 
   /** An index means what it does on the server now, and else what it did in the settings. */
@@ -102,38 +144,29 @@ public final class RecordedHistory implements HistorySource {
         .toList();
   }
 
-  private Snapshot find(SignalRef reference, boolean events, ToolCall call) {
+  private SeriesView find(SignalRef reference, boolean events, ToolCall call) {
     String name = servers.select(reference.server(), call.caller());
-    String server = Plan.key(name);
-    Snapshot snapshot =
-        store
-            .read(
-                link -> {
-                  var catalog = new Catalog(link);
-                  Origin origin = catalog.origin(server);
-                  long now = Ticks.of(clock.instant());
-                  return meanings(reference.node(), origin).stream()
-                      .flatMap(
-                          node -> catalog.series(server, new Series.Key(node, events)).stream())
-                      .findFirst()
-                      .map(
-                          series ->
-                              new Snapshot(
-                                  store,
-                                  call,
-                                  origin,
-                                  series,
-                                  new Rows(link).unmarked(server, series, now),
-                                  now));
-                })
-            .flatMap(found -> found)
+    NodeAddress node = reference.node();
+    Origin origin =
+        store.read(link -> new Catalog(link).origin(Plan.key(name))).orElse(Origin.UNKNOWN);
+    long now = Ticks.of(clock.instant());
+    Series series =
+        (origin.equals(Origin.UNKNOWN)
+                ? Optional.<Series>empty()
+                : node.isPath()
+                    ? atPath(name, node.toString(), events)
+                        .or(
+                            () ->
+                                idOf(name, node, call)
+                                    .flatMap(id -> withId(name, id, origin, events, now, call)))
+                    : withId(name, node, origin, events, now, call))
             .orElseThrow(
                 () ->
                     new ToolException(
                             ErrorKind.CAPABILITY_NOT_SUPPORTED,
                             "The recorder has "
                                 + (events ? "no events of " : "no values of ")
-                                + Json.excerpt(reference.node().toString())
+                                + Json.excerpt(node.toString())
                                 + " on "
                                 + name
                                 + ".")
@@ -143,8 +176,69 @@ public final class RecordedHistory implements HistorySource {
                                     ? "An events entry in the server's record list"
                                     : "start_recording")
                                 + " records from now on."));
-    requireSameServer(name, snapshot.origin(), call);
-    return snapshot;
+    requireSameServer(name, origin, call);
+    return new SeriesView(
+        store, call, origin, series, now, () -> live.tail(name, series.latest(), now, call));
+  }
+
+  /** Of two variables with one path, none is guessed. */
+  private Optional<Series> atPath(String name, String path, boolean events) {
+    List<Series> found = read(catalog -> catalog.seriesAt(Plan.key(name), path, events));
+    return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
+  }
+
+  /** The recorder watches the ids of what it records. Any other id may have changed hands since. */
+  private Optional<Series> withId(
+      String name, NodeAddress node, Origin origin, boolean events, long now, ToolCall call) {
+    List<NodeAddress> ids = meanings(node, origin);
+    Optional<Series> stored =
+        read(
+                catalog ->
+                    ids.stream()
+                        .flatMap(
+                            id ->
+                                catalog.series(Plan.key(name), new Series.Key(id, events)).stream())
+                        .toList())
+            .stream()
+            .findFirst();
+    if (stored
+        .filter(series -> series.isLive(now) || series.latest().path().isEmpty())
+        .isPresent()) {
+      return stored;
+    }
+    NodeAddress id = stored.map(series -> series.key().node()).orElse(node);
+    Optional<String> other =
+        live.ask(
+                name,
+                call,
+                session ->
+                    session
+                        .find(id)
+                        .flatMap(
+                            found ->
+                                Optional.ofNullable(NodeName.of(session, List.of(found)).get(found))
+                                    .filter(
+                                        present ->
+                                            stored
+                                                .filter(
+                                                    series ->
+                                                        present.isStill(
+                                                            series.latest().path(), found, session))
+                                                .isEmpty()))
+                        .map(NodeName::text))
+            .flatMap(path -> path);
+    // Without a series of its own, it takes that of its path only if that one has lost its id.
+    return other.isEmpty()
+        ? stored
+        : atPath(name, other.get(), events)
+            .filter(
+                series ->
+                    !series.isLive(now)
+                        && live.ask(
+                                name,
+                                call,
+                                session -> NodeName.find(session, other.get()).isPresent())
+                            .orElse(false));
   }
 
   /**
@@ -157,14 +251,7 @@ public final class RecordedHistory implements HistorySource {
             server ->
                 server.name().equalsIgnoreCase(name)
                     && !server.url().toString().equals(origin.url()))) {
-      UaSession session;
-      try {
-        session = servers.borrow(name, call.detached(ASKING));
-      } catch (ToolException e) {
-        // A recording must be readable while its server is off.
-        return;
-      }
-      origin.require(session);
+      live.ask(name, call, session -> session).ifPresent(origin::require);
     }
   }
 }

@@ -17,7 +17,6 @@ import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.recorder.internal.store.Exact;
 import io.github.opcuamcp.recorder.internal.store.Facts;
 import io.github.opcuamcp.recorder.internal.store.Row;
-import io.github.opcuamcp.recorder.internal.store.Series;
 import io.github.opcuamcp.recorder.internal.store.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,19 +36,19 @@ final class RecordedSignal implements Signal, Samples {
   private static final int NEIGHBOUR_PAGE = 16;
 
   private final NodeAddress address;
-  private final Snapshot snapshot;
+  private final SeriesView view;
   private final Facts facts;
   private final Map<String, String> labels;
   private final NamespaceMap namespaces;
 
   private final StoredTypes types = new StoredTypes();
 
-  RecordedSignal(NodeAddress address, Snapshot snapshot) {
+  RecordedSignal(NodeAddress address, SeriesView view) {
     this.address = address;
-    this.snapshot = snapshot;
-    facts = snapshot.series().facts();
-    labels = facts.labelsSince(snapshot.series().first());
-    namespaces = snapshot.origin().table();
+    this.view = view;
+    facts = view.series().facts();
+    labels = facts.labelsSince(view.first());
+    namespaces = view.origin().table();
   }
 
   @Override
@@ -64,7 +63,7 @@ final class RecordedSignal implements Signal, Samples {
 
   @Override
   public Optional<String> unit() {
-    return facts.unitSince(snapshot.series().first());
+    return facts.unitSince(view.first());
   }
 
   @Override
@@ -88,6 +87,11 @@ final class RecordedSignal implements Signal, Samples {
   @Override
   public Configuration configuration() {
     return new Configuration(true, true, 100, 100, false);
+  }
+
+  @Override
+  public double deadband(TimeRange range) {
+    return facts.deadbandSince(range.start());
   }
 
   @Override
@@ -125,8 +129,11 @@ final class RecordedSignal implements Signal, Samples {
     } else {
       value =
           parts.has(Row.PLAIN) && !row.isGap()
-              ? new Variant(parts.path(Row.PLAIN).asText())
+              ? Values.ofPlain(row, parts.path(Row.PLAIN))
               : Values.number(row);
+      if (parts.path(Row.PLAIN).isContainerNode()) {
+        types.remember(value, parts);
+      }
     }
     // A time that is the recorder's own is not passed off as the source's.
     boolean sourced =
@@ -139,30 +146,15 @@ final class RecordedSignal implements Signal, Samples {
         sourced ? null : time);
   }
 
-  /** No two rows share a time, so there is at most one to skip. */
-  private List<Row> page(long from, long to, boolean backward, long skip, int limit) {
-    long low = skip > 0 && !backward ? from + 1 : from;
-    long high = skip > 0 && backward ? to - 1 : to;
-    Series series = snapshot.series();
-    List<Row> page =
-        snapshot.read(
-            rows -> rows.samples(series.id(), low, Math.min(high, series.last()), backward, limit));
-    snapshot
-        .tail()
-        .filter(gap -> gap.start() >= low && gap.start() <= high)
-        .ifPresent(gap -> page.add(backward ? 0 : page.size(), Row.gap(gap.start(), gap.cause())));
-    return page;
-  }
-
   @Override
   public Outcome scan(TimeRange range, long skip, int pageSize, Sink<DataValue> sink, Watch watch) {
-    return snapshot.<Row, DataValue>scan(
-        range, skip, pageSize, this::page, Row::time, this::sample, sink, watch);
+    return view.<Row, DataValue>scan(
+        range, skip, pageSize, view::page, Row::time, this::sample, sink, watch);
   }
 
   @Override
   public List<Gap> gaps(TimeRange range) {
-    return snapshot.gaps(range);
+    return view.gaps(range);
   }
 
   @Override
@@ -181,7 +173,7 @@ final class RecordedSignal implements Signal, Samples {
     for (int limit : new int[] {NEIGHBOUR_PAGE, MAX_NEIGHBOURS}) {
       found.clear();
       int missing = count;
-      List<Row> rows = page(from, to, backward, 0, limit);
+      List<Row> rows = view.rows(from, to, backward, limit);
       for (int i = 0; i < Math.min(limit, rows.size()) && missing > 0; i++) {
         found.add(sample(rows.get(i)));
         missing -= wanted.test(found.get(i)) ? 1 : 0;
@@ -195,7 +187,7 @@ final class RecordedSignal implements Signal, Samples {
 
   @Override
   public String emptyNote(TimeRange range) {
-    long first = snapshot.series().first();
+    long first = view.first();
     return lastBefore(Math.min(range.start(), range.end()))
         .map(
             sample ->

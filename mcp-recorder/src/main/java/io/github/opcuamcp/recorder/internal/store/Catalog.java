@@ -1,5 +1,7 @@
 package io.github.opcuamcp.recorder.internal.store;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.json.Json;
@@ -9,8 +11,11 @@ import io.github.opcuamcp.recorder.internal.plan.Limits;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * The small tables: servers, series, recordings, processes and limits. Servers go by {@link
@@ -18,26 +23,44 @@ import java.util.Optional;
  */
 public record Catalog(Link link) {
   private static final long PRESENT = 5 * Ticks.PER_SECOND;
+  private static final long AHEAD = 60 * Ticks.PER_SECOND;
   private static final RecordCodec<Facts> FACTS = RecordCodec.of(Facts.class);
   private static final RecordCodec<Origin> ORIGIN = RecordCodec.of(Origin.class);
   private static final RecordCodec<Presence> PRESENCE = RecordCodec.of(Presence.class);
   private static final RecordCodec<Recording.Order> ORDER = RecordCodec.of(Recording.Order.class);
 
   // One statement, so that the heartbeat and the last row are of the same commit.
-  private static final String SERIES =
+  private static final String SEGMENTS =
       """
-      SELECT s.id, s.node, s.events, s.temporary, s.facts,
+      SELECT s.id, s.variable, s.node, s.events, s.path, s.registered, s.temporary, s.facts, s.era, s.shift, s.ends,
         (SELECT min(ticks) FROM recorder_sample WHERE series = s.id),
         (SELECT max(ticks) FROM recorder_sample WHERE series = s.id),
-        (SELECT max(ticks) FROM recorder_gap WHERE series = s.id), f.heard, f.stamped
+        (SELECT max(ticks) FROM recorder_gap WHERE series = s.id),
+        f.heard, f.stamped, f.proven, s.bytes, s.counted, s.counted_arrival
       FROM recorder_series s LEFT JOIN recorder_feed f ON f.id = s.feed
       """;
 
-  private static <T> String json(RecordCodec<T> codec, T value) {
+  /**
+   * A segment as a subscription takes it.
+   *
+   * @param id 0 for a new one
+   * @param variable 0 for the first of a new series
+   */
+  public record Registration(
+      long id,
+      long variable,
+      Series.Key key,
+      String path,
+      long era,
+      boolean temporary,
+      String feed,
+      Facts facts) {}
+
+  static <T> String json(RecordCodec<T> codec, T value) {
     return Json.write(codec.write(value));
   }
 
-  private static <T> T parse(RecordCodec<T> codec, String json) throws SQLException {
+  static <T> T parse(RecordCodec<T> codec, String json) throws SQLException {
     try {
       return codec.read(Json.parse(json), "");
     } catch (ToolException | IllegalArgumentException e) {
@@ -45,66 +68,139 @@ public record Catalog(Link link) {
     }
   }
 
-  private static Series seriesOf(ResultSet row) throws SQLException {
-    long last = row.getLong(7);
-    return new Series(
+  private static Segment segmentOf(ResultSet row) throws SQLException {
+    long last = row.getLong(13);
+    return new Segment(
         row.getLong(1),
-        new Series.Key(NodeAddress.parse(row.getString(2)), row.getInt(3) == 1),
-        row.getInt(4) == 1,
-        parse(FACTS, row.getString(5)),
+        row.getLong(2),
+        new Series.Key(NodeAddress.parse(row.getString(3)), row.getInt(4) == 1),
+        row.getString(5),
         row.getLong(6),
-        last,
-        last != Ticks.NONE && last == row.getLong(8),
+        row.getInt(7) == 1,
+        parse(FACTS, row.getString(8)),
         row.getLong(9),
-        row.getLong(10));
+        row.getLong(10),
+        row.getLong(11),
+        row.getLong(12),
+        last,
+        last != Ticks.NONE && last == row.getLong(14),
+        new Segment.Heartbeat(row.getLong(15), row.getLong(16), row.getLong(17)),
+        new Segment.Size(row.getLong(18), row.getLong(19), row.getLong(20)));
   }
 
-  List<Series> allSeries() {
-    return link.query(SERIES, Catalog::seriesOf);
+  List<Segment> segments() {
+    return link.query(SEGMENTS, Catalog::segmentOf);
+  }
+
+  private List<Series> seriesWhere(String condition, Object... arguments) {
+    return link
+        .query(
+            SEGMENTS + "WHERE " + condition + " ORDER BY s.variable, s.id",
+            Catalog::segmentOf,
+            arguments)
+        .stream()
+        .collect(groupingBy(Segment::variable, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .map(Series::new)
+        .toList();
   }
 
   public List<Series> series(String server) {
-    return link.query(SERIES + "WHERE s.server = ? ORDER BY s.id", Catalog::seriesOf, server);
+    return seriesWhere("s.server = ?", server);
   }
 
+  /** The one that had this id last. */
   public Optional<Series> series(String server, Series.Key key) {
-    return link
-        .query(
-            SERIES + "WHERE s.server = ? AND s.node = ? AND s.events = ?",
-            Catalog::seriesOf,
-            server,
-            key.node().toString(),
-            key.events() ? 1 : 0)
-        .stream()
-        .findFirst();
+    return seriesWith(server, "node", key.node().toString(), key.events()).stream()
+        .max(Comparator.comparingLong(series -> series.latest().registered()));
   }
 
-  /** Gives the series' id. */
-  public long register(String server, Series.Key key, boolean temporary, String feed, Facts facts) {
-    return link.number(
-        """
-        INSERT INTO recorder_series (server, node, events, temporary, feed, name, unit, facts) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-        ON CONFLICT (server, node, events) DO UPDATE SET temporary = recorder_series.temporary * excluded.temporary,
-          feed = excluded.feed, name = excluded.name, unit = excluded.unit, facts = excluded.facts
-        RETURNING id
-        """,
+  public List<Series> seriesAt(String server, String path, boolean events) {
+    return seriesWith(server, "path", path, events);
+  }
+
+  private List<Series> seriesWith(String server, String column, String text, boolean events) {
+    return seriesWhere(
+        "s.variable IN (SELECT variable FROM recorder_series WHERE server = ? AND events = ? AND "
+            + column
+            + " = ?)",
         server,
-        key.node().toString(),
-        key.events() ? 1 : 0,
-        temporary ? 1 : 0,
-        feed,
-        facts.name(),
-        facts.unitSince(Ticks.NONE).orElse(""),
-        json(FACTS, facts));
+        events ? 1 : 0,
+        text);
   }
 
-  public void beat(String server, String feed, long heard, long stamped) {
+  /** Gives the segment's id. All of a series' segments take its present node, path and name. */
+  public long register(String server, Registration segment) {
+    Facts facts = segment.facts();
+    String node = segment.key().node().toString();
+    String unit = facts.unitSince(Ticks.NONE).orElse("");
+    int temporary = segment.temporary() ? 1 : 0;
+    long id = segment.id();
+    // Retention may have forgotten a segment that had only a gap left.
+    if (link.update(
+            "UPDATE recorder_series SET feed = ?, unit = ?, facts = ? WHERE id = ?",
+            segment.feed(),
+            unit,
+            json(FACTS, facts),
+            id)
+        == 0) {
+      id =
+          link.number(
+              "INSERT INTO recorder_series (server, node, events, temporary, feed, name, unit, facts, era) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+              server,
+              node,
+              segment.key().events() ? 1 : 0,
+              temporary,
+              segment.feed(),
+              facts.name(),
+              unit,
+              json(FACTS, facts),
+              segment.era());
+    }
+    long variable = segment.variable() == 0 ? id : segment.variable();
     link.update(
-        "INSERT INTO recorder_feed VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET heard = excluded.heard, stamped = excluded.stamped",
+        "UPDATE recorder_series SET variable = ?, node = ?, path = ?, name = ?, temporary = temporary * ?, registered = ? WHERE id = ? OR variable = ?",
+        variable,
+        node,
+        segment.path(),
+        facts.name(),
+        temporary,
+        1
+            + link.number(
+                "SELECT max(registered) FROM recorder_series WHERE server = ? AND node = ?",
+                server,
+                node),
+        id,
+        variable);
+    return id;
+  }
+
+  /** Sets a segment's rows after a time aside. */
+  public void disown(long segment, long after) {
+    link.update("UPDATE recorder_series SET ends = ? WHERE id = ?", after, segment);
+  }
+
+  public void shift(String server, Era era) {
+    link.update(
+        "UPDATE recorder_series SET shift = ? WHERE server = ? AND era = ?",
+        era.shift(),
+        server,
+        era.id());
+  }
+
+  public void beat(String server, String feed, Segment.Heartbeat beat) {
+    link.update(
+        "INSERT INTO recorder_feed VALUES (?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET heard = excluded.heard, stamped = excluded.stamped, proven = excluded.proven",
         feed,
         server,
-        heard,
-        stamped);
+        beat.heard(),
+        beat.stamped(),
+        beat.proven());
+  }
+
+  public List<String> servers() {
+    return link.query("SELECT name FROM recorder_server ORDER BY 1", row -> row.getString(1));
   }
 
   public void endFeed(String feed) {
@@ -165,13 +261,20 @@ public record Catalog(Link link) {
         "UPDATE recorder_recording SET ends = ? WHERE id = ? AND ends > ?", time, recording, time);
   }
 
-  public void announce(String server, Presence presence, long now) {
+  /** {@code beat} counts a process's announcements. */
+  public void announce(String server, Presence presence, long now, long beat) {
     link.update(
-        "INSERT INTO recorder_process VALUES (?, ?, ?, ?) ON CONFLICT (server, id) DO UPDATE SET seen = excluded.seen, state = excluded.state",
+        "INSERT INTO recorder_process VALUES (?, ?, ?, ?, ?) ON CONFLICT (server, id) DO UPDATE SET seen = excluded.seen, state = excluded.state, beat = excluded.beat",
         server,
         presence.process(),
         now,
-        json(PRESENCE, presence));
+        json(PRESENCE, presence),
+        beat);
+  }
+
+  /** The number of a process's latest announcement; 0 without one. */
+  public long lastBeat(String process) {
+    return link.number("SELECT max(beat) FROM recorder_process WHERE id = ?", process);
   }
 
   public void leave(String process) {
@@ -180,10 +283,11 @@ public record Catalog(Link link) {
 
   public List<Presence> present(String server, long now) {
     return link.query(
-        "SELECT state FROM recorder_process WHERE server = ? AND seen > ?",
+        "SELECT state FROM recorder_process WHERE server = ? AND seen BETWEEN ? AND ?",
         row -> parse(PRESENCE, row.getString(1)),
         server,
-        now - PRESENT);
+        now - PRESENT,
+        now + AHEAD);
   }
 
   /** Empty until something has been recorded. */

@@ -9,6 +9,17 @@ public enum Cause {
   QUEUE_OVERFLOW,
   /** A message was as long as the server's queue, and some servers do not flag what they drop. */
   POSSIBLE_OVERFLOW,
+  /** The server said that it samples more slowly than it granted. */
+  OVERLOAD,
+  /** A read showed a change that the subscription never sent. */
+  SILENT_ITEM,
+  /** The id no longer names the variable. */
+  NODE_CHANGED,
+  /** The host's clock was set, or went over this time twice. */
+  CLOCK_STEP,
+  VALUE_TOO_LARGE,
+  /** No value has come, and no read has confirmed that yet. */
+  UNCONFIRMED,
   CRASH,
   DISK_FULL,
   STORE_FAILED,

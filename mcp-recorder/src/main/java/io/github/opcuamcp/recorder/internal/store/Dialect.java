@@ -6,8 +6,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.LongConsumer;
-import java.util.stream.LongStream;
+import java.util.function.Supplier;
 
 /** What differs between the two databases. */
 interface Dialect {
@@ -22,33 +21,53 @@ interface Dialect {
 
   Connection connect() throws SQLException, IOException;
 
+  /**
+   * Changes when another store takes this one's place, where the database itself would not notice.
+   */
+  default String identity() {
+    return "";
+  }
+
+  /** Leaves a replaced store so that nothing of it passes into the new one. */
+  default void abandon(Link link) {}
+
+  /** Fails if locks would not work between connections like these. */
+  default void requireOwnSession(Link link, Supplier<Link> another) {}
+
+  /** See {@link Link#expireWhenIdle}. */
+  default void expireWhenIdle(Link link) {}
+
   /** True if the schema is there; fails if something else is in its place. */
   boolean hasSchema(Link link);
 
-  /** Makes the schema unless another process just did. */
-  void create(Link link, Runnable schema);
+  /** Changes the schema in one transaction, one process at a time. */
+  void alone(Link link, Runnable change);
 
-  /** The name of the resource with its own tables and views. */
-  String script();
+  /** Does what is left of an upgrade, in steps that each leave the store whole. */
+  void finishUpgrade(Link link);
+
+  /** What its scripts' names start with. */
+  String name();
 
   Optional<Lock> tryLock(Link link, String name);
 
-  /** Makes room for samples of these times. Called outside a transaction. */
-  void prepare(Link link, LongStream times);
-
+  /** What the store takes on its disk. */
   long bytes(Link link);
+
+  /** What counts against {@code maxBytes}, given what all rows take by {@link #sampleBytes}. */
+  long used(Link link, long rowBytes);
+
+  /** SQL for about what a row of samples takes, with its index. */
+  String sampleBytes();
 
   /** The time by the database's own clock, if it has one. */
   OptionalLong now(Link link);
 
   /**
-   * Deletes what it can of all samples before a time at a stroke, after running {@code rescue} with
-   * the time that it chose.
+   * Makes the space of deleted rows usable again. With {@code shrink} it goes back to the system,
+   * which may hold up the writer.
    */
-  void dropBefore(Link link, long time, LongConsumer rescue);
-
-  /** Gives the space of the rows that were deleted between two times back to the system. */
-  void reclaim(Link link, long from, long to);
+  void reclaim(Link link, boolean shrink);
 
   /** Faults that only a look at every page shows. */
   List<String> check(Link link);

@@ -14,4 +14,9 @@ public record EventRow(
     String source,
     String message,
     int severity,
-    String fields) {}
+    String fields) {
+  public EventRow shifted(long ticks) {
+    return new EventRow(
+        time + ticks, id, sourceTime, received + ticks, source, message, severity, fields);
+  }
+}

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.wire.ServerText;
+import io.github.opcuamcp.core.internal.platform.wire.WireContext;
 import io.github.opcuamcp.core.internal.platform.wire.WireDecoder;
 import io.github.opcuamcp.core.internal.platform.wire.WireEncoder;
 import io.github.opcuamcp.core.json.Json;
@@ -13,7 +14,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.Base64;
-import org.eclipse.milo.opcua.stack.core.encoding.DefaultEncodingContext;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
@@ -31,7 +31,7 @@ public final class Exact {
       return Json.object().put(NODE, codec.namespaces().portable(node).toString());
     }
     ByteBuf bytes = Unpooled.buffer();
-    new WireEncoder(DefaultEncodingContext.INSTANCE, ServerText.UTF8, bytes).encodeVariant(value);
+    new WireEncoder(WireContext.UNLIMITED, ServerText.UTF8, bytes).encodeVariant(value);
     return TextNode.valueOf(Base64.getEncoder().encodeToString(ByteBufUtil.getBytes(bytes)));
   }
 
@@ -45,7 +45,7 @@ public final class Exact {
               .orElseGet(() -> namespaces.parseExpanded(text, false)));
     }
     return new WireDecoder(
-            DefaultEncodingContext.INSTANCE,
+            WireContext.UNLIMITED,
             ServerText.UTF8,
             Unpooled.wrappedBuffer(Base64.getDecoder().decode(json.asText())),
             true)

@@ -18,8 +18,8 @@ import java.util.function.Function;
 /**
  * What is needed to read a series while its server is off.
  *
- * @param above the nodes through which a {@code below} entry found it
- * @param earlier the units and labels that a download has replaced, oldest first
+ * @param above the nodes that it lies below
+ * @param earlier the units, labels and deadbands that have been replaced, oldest first
  */
 public record Facts(
     String name,
@@ -35,7 +35,11 @@ public record Facts(
   private static final int MAX_EARLIER = 10;
 
   /** What a series meant up to a time, as far as that differs from what came next. */
-  public record Earlier(Instant until, Optional<String> unit, Map<String, String> labels) {}
+  public record Earlier(
+      Instant until,
+      Optional<String> unit,
+      Map<String, String> labels,
+      Optional<Double> deadband) {}
 
   public Facts(
       String name,
@@ -64,9 +68,12 @@ public record Facts(
                 label ->
                     !labels
                         .getOrDefault(label.getKey(), label.getValue())
-                        .equals(label.getValue())));
+                        .equals(label.getValue())),
+            Optional.of(old.deadband).filter(band -> band > deadband));
     List<Earlier> all = new ArrayList<>(old.earlier.orElse(List.of()));
-    if (replaced.unit().isPresent() || !replaced.labels().isEmpty()) {
+    if (replaced.unit().isPresent()
+        || replaced.deadband().isPresent()
+        || !replaced.labels().isEmpty()) {
       all.add(replaced);
     }
     Map<String, String> names = new LinkedHashMap<>(old.labels);
@@ -111,6 +118,18 @@ public record Facts(
     return before.isEmpty() ? now : now + " (" + String.join(", ", before) + ")";
   }
 
+  /** The widest that samples from a time on were kept with. */
+  public double deadbandSince(long time) {
+    return earlier.orElse(List.of()).stream()
+        .filter(each -> Ticks.of(each.until()) + Ticks.PER_SECOND > time)
+        .flatMap(each -> each.deadband().stream())
+        .reduce(deadband, Math::max);
+  }
+
+  public boolean isPolled() {
+    return granted.filter(Granted::polled).isPresent();
+  }
+
   public Facts with(Grant grant, double appliedDeadband) {
     return new Facts(
         name,
@@ -139,7 +158,7 @@ public record Facts(
    * The age at which a heartbeat is overdue: three idle publishing cycles, and the way to the
    * store.
    */
-  long patience() {
+  public long patience() {
     return 2 * Ticks.PER_SECOND
         + granted
             .map(given -> (long) (3 * given.publishingIntervalMs() * Ticks.PER_MILLI))

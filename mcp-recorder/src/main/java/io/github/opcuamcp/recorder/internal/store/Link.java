@@ -12,6 +12,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -35,13 +37,16 @@ public final class Link implements AutoCloseable {
   private final Location location;
   private final Dialect dialect;
   private final Connection connection;
+  private final String identity;
   private boolean open = true;
+  private int fetchSize;
 
   Link(Location location, Dialect dialect) {
     this.location = location;
     this.dialect = dialect;
     try {
       connection = dialect.connect();
+      identity = dialect.identity();
     } catch (SQLException | IOException e) {
       throw failure(location, e);
     }
@@ -68,13 +73,46 @@ public final class Link implements AutoCloseable {
     return dialect.tryLock(this, "server " + server).map(lock -> lock::close);
   }
 
+  /** True if another connection has the right to record a server. */
+  public boolean isHeld(String server) {
+    Optional<Runnable> free = tryHold(server);
+    free.ifPresent(Runnable::run);
+    return free.isEmpty();
+  }
+
+  /** Fails if another store has been put in the place of the one that this connection has open. */
+  public void requireCurrent() {
+    if (!dialect.identity().equals(identity)) {
+      dialect.abandon(this);
+      throw replaced();
+    }
+  }
+
+  public ToolException replaced() {
+    return refusal("was restored or replaced while it was open", "It is opened again.");
+  }
+
+  /** Has the database end this connection, and so free what it holds, if its process freezes. */
+  public void expireWhenIdle() {
+    dialect.expireWhenIdle(this);
+  }
+
   <T> List<T> query(String sql, Reader<T> reader, @Nullable Object... arguments) {
+    return queryWhile(sql, reader, row -> true, arguments);
+  }
+
+  /** The rows up to and including the first that {@code goesOn} refuses. */
+  <T> List<T> queryWhile(
+      String sql, Reader<T> reader, Predicate<T> goesOn, @Nullable Object... arguments) {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, arguments);
+      statement.setFetchSize(fetchSize);
       List<T> found = new ArrayList<>();
       try (ResultSet rows = statement.executeQuery()) {
-        while (rows.next()) {
-          found.add(reader.read(rows));
+        for (boolean more = true; more && rows.next(); ) {
+          T row = reader.read(rows);
+          found.add(row);
+          more = goesOn.test(row);
         }
       }
       return found;
@@ -122,6 +160,24 @@ public final class Link implements AutoCloseable {
     }
   }
 
+  /**
+   * For queries whose rows may be large. PostgreSQL's driver holds a whole result in memory, unless
+   * it is in a transaction.
+   */
+  public <T> T fewAtATime(Supplier<T> queries) {
+    if (location instanceof Location.Folder) {
+      return queries.get();
+    }
+    List<T> result = new ArrayList<>();
+    fetchSize = 16;
+    try {
+      transaction(() -> result.add(queries.get()));
+    } finally {
+      fetchSize = 0;
+    }
+    return result.get(0);
+  }
+
   public void transaction(Runnable work) {
     try {
       connection.setAutoCommit(false);
@@ -165,6 +221,9 @@ public final class Link implements AutoCloseable {
     } else if (damaged) {
       hint =
           "It is left as it is. Restore it from a backup, or move the folder away to begin a new one.";
+    } else if (root instanceof SQLException sql && isBusy(sql)) {
+      hint =
+          "The database is short of room, or another client holds it up. Its log says more; this is tried again.";
     } else if (location instanceof Location.Folder) {
       hint = "It must be a folder on a local disk with free space, which this user may write to.";
     } else {
@@ -180,6 +239,14 @@ public final class Link implements AutoCloseable {
         .withHint(hint)
         .withDetail(CAUSE, full ? Cause.DISK_FULL.key() : Cause.STORE_FAILED.key())
         .withCause(cause);
+  }
+
+  /**
+   * PostgreSQL's classes of insufficient resources, locks not granted and an operator's
+   * intervention.
+   */
+  private static boolean isBusy(SQLException failure) {
+    return String.valueOf(failure.getSQLState()).matches("(53|55|57|40|25).*");
   }
 
   static void closeQuietly(Connection connection) {

@@ -12,15 +12,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
-import java.util.function.LongConsumer;
-import java.util.stream.LongStream;
+import java.util.function.Supplier;
 
-/**
- * A database that several recorders and hosts share. Samples are in one partition for each hour.
- */
+/** A database that several recorders and hosts share. */
 record Postgres(Location.Url location) implements Dialect {
-  private static final String PARTITION = "recorder_sample_";
+  private static final String PARTITIONED = "recorder_sample_1";
+
+  /** What the small tables and the empty indexes take. */
+  private static final long FIXED_BYTES = 300_000;
+
   private static final String LOCK_KEY =
       "hashtextextended(current_schema() || ' recorder ' || ?, 0)";
 
@@ -55,6 +57,9 @@ record Postgres(Location.Url location) implements Dialect {
       // The locks of a host that lost its power must not last for the system's two hours.
       statement.execute(
           "SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3; SET tcp_user_timeout = 15000; SET jit = off");
+    } catch (SQLException e) {
+      Link.closeQuietly(connection);
+      throw e;
     }
     return connection;
   }
@@ -66,18 +71,36 @@ record Postgres(Location.Url location) implements Dialect {
         > 0;
   }
 
+  /**
+   * A pooler that lends a server process for one transaction lends its locks to the next client
+   * too.
+   */
   @Override
-  public void create(Link link, Runnable schema) {
-    alone(
-        link,
-        () -> {
-          if (!hasSchema(link)) {
-            schema.run();
-          }
-        });
+  public void requireOwnSession(Link link, Supplier<Link> another) {
+    String process = "SELECT pg_backend_pid()";
+    long own = link.number(process);
+    var shared = new AtomicBoolean();
+    try (Link other = another.get()) {
+      other.transaction(
+          () -> shared.set(other.number(process) == own || link.number(process) != own));
+    }
+    if (shared.get()) {
+      throw link.refusal(
+          "is behind a pooler in transaction mode, where two recorders would both hold a server",
+          "Connect to PostgreSQL directly, or set the pooler to session mode.");
+    }
   }
 
-  private static void alone(Link link, Runnable work) {
+  /** The first of the two is there from PostgreSQL 14 on. */
+  @Override
+  public void expireWhenIdle(Link link) {
+    link.query(
+        "SELECT set_config(name, '15s', false) FROM pg_settings WHERE name IN ('idle_session_timeout', 'idle_in_transaction_session_timeout')",
+        row -> true);
+  }
+
+  @Override
+  public void alone(Link link, Runnable work) {
     link.transaction(
         () -> {
           link.query("SELECT pg_advisory_xact_lock(" + LOCK_KEY + ")", row -> true, "schema");
@@ -86,8 +109,8 @@ record Postgres(Location.Url location) implements Dialect {
   }
 
   @Override
-  public String script() {
-    return "postgresql.sql";
+  public String name() {
+    return "postgresql";
   }
 
   /** The lock is the writing connection's own, so whoever has lost it cannot write either. */
@@ -104,41 +127,54 @@ record Postgres(Location.Url location) implements Dialect {
         });
   }
 
-  private static List<Long> hours(Link link) {
-    return link.query(
-        "SELECT substr(relname, 17)::bigint FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent = 'recorder_sample'::regclass ORDER BY 1",
-        row -> row.getLong(1));
+  /**
+   * Version 1 had a partition for each hour, and a statement over thousands runs out of locks. Each
+   * is moved alone.
+   */
+  @Override
+  public void finishUpgrade(Link link) {
+    if (link.number("SELECT count(to_regclass(?))", PARTITIONED) == 0) {
+      return;
+    }
+    for (String partition :
+        link.query(
+            "SELECT inhrelid::regclass::text FROM pg_inherits WHERE inhparent = to_regclass(?) ORDER BY 1",
+            row -> row.getString(1),
+            PARTITIONED)) {
+      alone(
+          link,
+          () -> {
+            if (link.number("SELECT count(to_regclass(?))", partition) > 0) {
+              link.execute(
+                  "INSERT INTO recorder_sample SELECT series, ticks, value, extra FROM "
+                      + partition
+                      + "; DROP TABLE "
+                      + partition);
+            }
+          });
+    }
+    // A view of someone's own may still name it, and is no reason to stop.
+    alone(
+        link,
+        () ->
+            link.execute(
+                "DO $$ BEGIN DROP TABLE IF EXISTS "
+                    + PARTITIONED
+                    + "; EXCEPTION WHEN dependent_objects_still_exist THEN NULL; END $$"));
+  }
+
+  /**
+   * Files keep the space of deleted rows for as long as any client's transaction is open, so they
+   * are no measure.
+   */
+  @Override
+  public long used(Link link, long rowBytes) {
+    return FIXED_BYTES + rowBytes;
   }
 
   @Override
-  public void prepare(Link link, LongStream times) {
-    times
-        .map(time -> time / Retention.HOUR)
-        .distinct()
-        .forEach(
-            hour -> {
-              if (link.number("SELECT count(to_regclass(?))", PARTITION + hour) == 0) {
-                alone(
-                    link,
-                    () -> {
-                      if (!hours(link).contains(hour)) {
-                        // Unlike CREATE ... PARTITION OF, attaching does not wait for a dashboard's
-                        // long query.
-                        link.execute(
-                            "CREATE TABLE " + PARTITION + hour + " (LIKE recorder_sample)");
-                        link.execute(
-                            "ALTER TABLE recorder_sample ATTACH PARTITION "
-                                + PARTITION
-                                + hour
-                                + " FOR VALUES FROM ("
-                                + hour * Retention.HOUR
-                                + ") TO ("
-                                + (hour + 1) * Retention.HOUR
-                                + ")");
-                      }
-                    });
-              }
-            });
+  public String sampleBytes() {
+    return "100 + pg_column_size(extra)";
   }
 
   @Override
@@ -154,31 +190,14 @@ record Postgres(Location.Url location) implements Dialect {
             Instant.ofEpochSecond(link.number("SELECT ceil(extract(epoch FROM now()))::bigint"))));
   }
 
-  @Override
-  public void dropBefore(Link link, long time, LongConsumer rescue) {
-    long kept = time / Retention.HOUR;
-    List<Long> old = hours(link).stream().filter(hour -> hour < kept).toList();
-    if (!old.isEmpty()) {
-      rescue.accept(kept * Retention.HOUR);
-      old.forEach(hour -> briefly(link, "DROP TABLE IF EXISTS " + PARTITION + hour));
-    }
-  }
-
-  @Override
-  public void reclaim(Link link, long from, long to) {
-    hours(link).stream()
-        .filter(hour -> hour >= from / Retention.HOUR && hour * Retention.HOUR < to)
-        .forEach(hour -> briefly(link, "VACUUM FULL " + PARTITION + hour));
-    briefly(link, "VACUUM FULL recorder_event");
-  }
-
   /**
-   * Writers queue behind a statement that waits for an exclusive lock, so it must not wait long.
+   * Writers queue behind a statement that waits for an exclusive lock, so it passes over a table
+   * that is in use.
    */
-  private static void briefly(Link link, String sql) {
-    link.execute("SET lock_timeout = 1000");
-    link.execute(sql);
-    link.execute("RESET lock_timeout");
+  @Override
+  public void reclaim(Link link, boolean shrink) {
+    link.execute(
+        "VACUUM (SKIP_LOCKED" + (shrink ? ", FULL" : "") + ") recorder_sample, recorder_event");
   }
 
   @Override

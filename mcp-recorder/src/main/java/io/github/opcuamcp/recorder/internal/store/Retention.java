@@ -1,192 +1,183 @@
 package io.github.opcuamcp.recorder.internal.store;
 
+import com.google.common.base.Ticker;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.tool.ErrorKind;
-import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.recorder.internal.plan.Limits;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
-/**
- * The only code that deletes recorded data. It works in short transactions, between which the
- * writer gets its turn.
- */
+/** Decides what goes, by the store's own limits. One thread uses it. */
 public final class Retention {
   static final long HOUR = 3600 * Ticks.PER_SECOND;
-  private static final int CHUNK = 50_000;
-  private static final int SHARES = 10;
 
-  private final Link link;
-  private final Rows rows;
-  private final Catalog catalog;
-  private long restedAt = System.nanoTime();
+  /** What tools' recordings may take of a full store, in percent. The settings' have the rest. */
+  public static final int TOOLS_SHARE = 25;
 
-  public Retention(Link link) {
-    this.link = link;
-    rows = new Rows(link);
-    catalog = new Catalog(link);
+  private static final int MAX_ROUNDS = 100;
+  private static final int FEW_SEGMENTS = 500;
+  private static final Duration COUNTING = Duration.ofSeconds(30);
+
+  /** Up to here, rewriting a table holds the writer up for less than its queue lasts. */
+  private static final long QUICKLY_REWRITTEN = 200_000_000;
+
+  private final Ticker ticker;
+  private final AgeWitness witness;
+  private long countedAt;
+  private long unreclaimed;
+  private long shrunkFor;
+
+  public Retention(Ticker ticker) {
+    this.ticker = ticker;
+    witness = new AgeWitness(ticker);
+    countedAt = ticker.read() - COUNTING.toNanos();
   }
 
   /**
-   * Applies the store's own limits, unless another process is at it. False if it stays too large.
+   * Applies the limits, unless another process is at it. Gives what is wrong, if anything.
+   *
+   * @param now by the host's clock, which alone deletes nothing
+   * @param others the time by each server's clock; empty if no other clock is to be believed either
    */
-  public boolean apply(long hostTime) {
-    // One laptop whose clock is a year ahead must not erase a site's history.
-    long now = Math.min(hostTime, link.dialect().now(link).orElse(hostTime));
+  public Optional<String> apply(Link link, long now, Optional<List<Long>> others) {
     Optional<Dialect.Lock> lock = link.dialect().tryLock(link, "retention");
     try {
-      return lock.flatMap(held -> catalog.limits()).map(limits -> apply(limits, now)).orElse(true);
+      return lock.flatMap(held -> new Catalog(link).limits())
+          .flatMap(limits -> apply(link, limits, now, others));
     } finally {
       lock.ifPresent(Dialect.Lock::close);
     }
   }
 
-  private boolean apply(Limits limits, long now) {
-    long keep = limits.keep().toMillis() * Ticks.PER_MILLI;
-    long due = keep >= Ticks.PER_DAY ? (now - keep) / HOUR * HOUR : now - keep;
-    if (link.number("SELECT deleted_before FROM recorder_store") < due) {
-      List<Series> all = catalog.allSeries();
-      long oldest =
-          all.stream()
-              .filter(each -> each.isLive(now))
-              .mapToLong(Series::knownUntil)
-              .reduce(due, Math::min);
-      cut(all, oldest, true);
-      link.update("DELETE FROM recorder_recording WHERE ends < ?", due);
-      link.update("DELETE FROM recorder_process WHERE seen < ?", now - HOUR);
-      link.update("UPDATE recorder_store SET deleted_before = ?", oldest);
+  private Optional<String> apply(Link link, Limits limits, long now, Optional<List<Long>> others) {
+    unreclaimed += expire(link, limits, now, others);
+    boolean fits = shrink(link, limits.maxBytes(), now);
+    reclaim(link, limits.maxBytes());
+    if (!fits) {
+      return Optional.of(
+          "The store exceeds maxBytes even without its older data. Raise maxBytes, or record less.");
     }
-    if (link.bytes() > limits.maxBytes()) {
-      // PostgreSQL still counts the rows that were deleted for their age.
-      link.dialect().reclaim(link, Ticks.NONE, due);
-    }
-    return shrink(true, limits, now) || shrink(false, limits, now);
+    return Optional.of(
+            "The store's files are much larger than maxBytes, though its data is not. Another client's open transaction keeps the database from reusing the space; end it.")
+        .filter(unused -> link.bytes() > limits.maxBytes() * 1.5);
   }
 
-  /** Deletes a share of the time span at a time, until the store fits. */
-  private boolean shrink(boolean onlyTemporary, Limits limits, long now) {
-    if (link.bytes() <= limits.maxBytes()) {
+  private long expire(Link link, Limits limits, long now, Optional<List<Long>> others) {
+    long keep = limits.keep().toMillis() * Ticks.PER_MILLI;
+    // A clock that is far ahead would vouch for anything.
+    long second =
+        others.stream()
+            .flatMapToLong(
+                times ->
+                    LongStream.concat(
+                        times.stream().mapToLong(time -> time), link.dialect().now(link).stream()))
+            .filter(time -> time < now + Ticks.PER_DAY)
+            .max()
+            .orElse(Ticks.NONE);
+    long old = Math.min(now - keep, Math.max(second - keep, witness.olderThan(link, keep, now)));
+    long due = keep >= Ticks.PER_DAY ? old / HOUR * HOUR : old;
+    if (due <= 0 || link.number("SELECT deleted_before FROM recorder_store") == due) {
+      return 0;
+    }
+    long freed = new Cutter(link, now).cut(new Catalog(link).segments(), due);
+    link.update("DELETE FROM recorder_recording WHERE ends < ?", due);
+    link.update("DELETE FROM recorder_process WHERE seen < ?", due - HOUR);
+    link.update("UPDATE recorder_store SET deleted_before = ?", due);
+    return freed;
+  }
+
+  private static long bytes(List<Segment> segments) {
+    return segments.stream().mapToLong(each -> each.size().bytes()).sum();
+  }
+
+  /** False if it stays too large. */
+  private boolean shrink(Link link, long max, long now) {
+    var catalog = new Catalog(link);
+    if (link.dialect().used(link, 0) <= max
+        && ticker.read() - countedAt < COUNTING.toNanos()
+        && link.number("SELECT count(*) FROM recorder_series") > FEW_SEGMENTS) {
       return true;
     }
-    Supplier<List<Series>> chosen =
-        () ->
-            catalog.allSeries().stream()
-                .filter(each -> each.last() != Ticks.NONE && (each.temporary() || !onlyTemporary))
-                .toList();
-    List<Series> all = chosen.get();
-    long first = all.stream().mapToLong(Series::first).min().orElse(now);
-    // The latest moments stay, since a running series is not yet confirmed for them.
-    long last =
-        Math.min(
-            now,
-            all.stream()
-                .mapToLong(each -> each.isOpen() ? each.knownUntil() : each.last() + 1)
-                .max()
-                .orElse(first));
-    for (Series each : all) {
-      last = each.isLive(now) ? Math.min(last, each.knownUntil()) : last;
-    }
-    long step = Math.max(1, Math.min(Ticks.PER_DAY, (last - first) / SHARES));
-    for (long from = first; from < last; ) {
-      // Whole hours cost PostgreSQL nothing to drop.
-      long to =
-          Math.min(last, step > HOUR / 2 ? (from + step + HOUR / 2) / HOUR * HOUR : from + step);
-      cut(chosen.get(), to, !onlyTemporary);
-      link.dialect().reclaim(link, from, to);
-      if (link.bytes() <= limits.maxBytes()) {
+    countedAt = ticker.read();
+    new Usage(link).count(catalog.segments());
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+      List<Segment> all =
+          catalog.segments().stream().filter(each -> each.last() != Ticks.NONE).toList();
+      long used = link.dialect().used(link, bytes(all));
+      if (used <= max) {
         return true;
       }
-      from = to;
-    }
-    return false;
-  }
-
-  private void cut(List<Series> series, long time, boolean everything) {
-    List<Series> affected =
-        series.stream().filter(each -> each.last() != Ticks.NONE && each.first() < time).toList();
-    if (everything) {
-      link.dialect()
-          .dropBefore(link, time, edge -> affected.forEach(each -> cutAt(each, edge, false)));
-    }
-    for (Series each : affected) {
-      for (long edge = Ticks.NONE; edge < time; ) {
-        long chunk =
-            link.number(
-                "SELECT ticks FROM recorder_sample WHERE series = ? AND ticks < ? ORDER BY ticks LIMIT 1 OFFSET ?",
-                each.id(),
-                time,
-                CHUNK);
-        edge = chunk == Ticks.NONE ? time : chunk;
-        cutAt(each, edge, true);
-      }
-      link.update("DELETE FROM recorder_event WHERE series = ? AND ticks < ?", each.id(), time);
-      if (each.inGap() && each.last() < time) {
-        forget(each, time);
+      List<Segment> tools = all.stream().filter(Segment::temporary).toList();
+      double scale = (double) bytes(all) / used;
+      // A hundredth more, so that this need not run every few seconds.
+      double needed = (used - 0.99 * max) * scale;
+      double overShare = bytes(tools) - max * scale * TOOLS_SHARE / 100;
+      if (!(overShare > max / 1000.0 && free(link, tools, Math.min(needed, overShare), now))
+          && !free(link, all.stream().filter(each -> !each.temporary()).toList(), needed, now)
+          && !free(link, tools, needed, now)) {
+        return false;
       }
     }
+    return true;
   }
 
   /**
-   * Restates at the edge what held there, since a setpoint's only sample may be older than anything
-   * that is kept.
+   * Deletes the oldest rows of some segments, for at most about so many bytes. False if there is
+   * nothing to gain.
    */
-  private void cutAt(Series series, long edge, boolean deletes) {
-    // A value that nobody has confirmed up to the edge is not restated there: it ends in a gap.
-    boolean unconfirmed = series.isOpen() && series.knownUntil() < edge;
-    link.dialect().prepare(link, LongStream.of(edge));
-    link.transaction(
-        () -> {
-          for (Row held : rows.samples(series.id(), Ticks.NONE, edge, true, 1)) {
-            if (held.time() < edge) {
-              rows.add(
-                  Map.of(
-                      series.id(),
-                      List.of(
-                          unconfirmed
-                              ? Row.gap(edge, Cause.NO_HEARTBEAT.key())
-                              : held.heldAt(edge))));
-            }
-          }
-          if (deletes) {
-            link.update(
-                "DELETE FROM recorder_sample WHERE series = ? AND ticks < ?", series.id(), edge);
-          }
-          link.update("DELETE FROM recorder_gap WHERE series = ? AND ticks < ?", series.id(), edge);
-        });
-    if (System.nanoTime() - restedAt > TimeUnit.MILLISECONDS.toNanos(200)) {
-      giveWay();
-      restedAt = System.nanoTime();
+  private boolean free(Link link, List<Segment> segments, double wanted, long now) {
+    if (segments.isEmpty()) {
+      return false;
     }
+    var cutter = new Cutter(link, now);
+    var usage = new Usage(link);
+    long first =
+        segments.stream().mapToLong(each -> each.first() + each.shift()).min().orElseThrow();
+    long last =
+        segments.stream().mapToLong(each -> each.last() + each.shift() + 1).max().orElseThrow();
+    // Measuring reads the rows, so the search goes out from the oldest: at an even rate its first
+    // guess is right.
+    long low = first;
+    long high = last;
+    long edge =
+        first
+            + (long)
+                Math.max(1, (last - first) * Math.min(1, wanted / Math.max(1, bytes(segments))));
+    while (high - low > 1 && edge < last) {
+      long before = edge;
+      long found =
+          segments.stream()
+              .mapToLong(each -> usage.upTo(each, cutter.edge(each, before) - 1))
+              .sum();
+      if (found > wanted * 1.05) {
+        high = edge;
+      } else if (found < wanted * 0.7) {
+        low = edge;
+      } else {
+        break;
+      }
+      edge = Math.min(low + (high - low + 1) / 2, first + 2 * (edge - first));
+    }
+    long freed = cutter.cut(segments, edge);
+    unreclaimed += Math.max(0, freed);
+    return freed > 0
+        || (edge < last
+            && segments.stream()
+                .map(each -> Map.entry(each, cutter.edge(each, last)))
+                .anyMatch(each -> each.getValue() > each.getKey().first() + Ticks.PER_SECOND));
   }
 
-  /** Removes a series of which only a gap is left, unless a subscription has it. */
-  private void forget(Series series, long time) {
-    link.transaction(
-        () -> {
-          if (link.update(
-                  "DELETE FROM recorder_series WHERE id = ? AND feed NOT IN (SELECT id FROM recorder_feed) AND NOT EXISTS (SELECT 1 FROM recorder_sample WHERE series = ? AND ticks > ?)",
-                  series.id(),
-                  series.id(),
-                  time)
-              > 0) {
-            for (String table : List.of("recorder_sample", "recorder_gap", "recorder_event")) {
-              link.update("DELETE FROM " + table + " WHERE series = ?", series.id());
-            }
-          }
-        });
-  }
-
-  /** A connection that waits for SQLite's lock looks every 100 ms. */
-  static void giveWay() {
-    try {
-      Thread.sleep(110);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new ToolException(ErrorKind.CANCELLED, "The recorder is stopping.").withCause(e);
+  private void reclaim(Link link, long max) {
+    long onDisk = link.bytes();
+    // A large store is rewritten only once its limit has been lowered.
+    boolean shrink =
+        onDisk > max && (max <= QUICKLY_REWRITTEN || (onDisk > max * 1.5 && shrunkFor != max));
+    if (shrink || unreclaimed > onDisk / 20) {
+      link.dialect().reclaim(link, shrink);
+      unreclaimed = 0;
+      shrunkFor = shrink && link.bytes() < onDisk ? max : shrunkFor;
     }
   }
 }

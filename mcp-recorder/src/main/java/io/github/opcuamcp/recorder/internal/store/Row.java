@@ -50,6 +50,15 @@ public record Row(long time, double value, long code, @Nullable String details) 
     return new Row(time, Double.NaN, 0, null);
   }
 
+  /** Ends a gap among a notifier's events, with the exact fields of the conditions that stand. */
+  public static Row standing(long time, ArrayNode conditions, boolean complete) {
+    return new Row(
+        time,
+        Double.NaN,
+        0,
+        Json.write(Json.array().add(0).addNull().add(0).add(conditions).add(complete)));
+  }
+
   static Row of(long time, double value, String extra) {
     return extra.startsWith("[")
         ? new Row(time, value, Long.parseLong(extra, 1, extra.indexOf(','), 10), extra)
@@ -68,12 +77,27 @@ public record Row(long time, double value, long code, @Nullable String details) 
     return time + (code >> TYPE_BITS) * Ticks.PER_MILLI;
   }
 
+  /** True for the same value and quality, or a number within the deadband. */
+  public boolean restates(Row other, double deadband) {
+    ArrayNode own = parts();
+    ArrayNode others = other.parts();
+    return type() == other.type()
+        && own.path(STATUS).asLong() >>> 30 == others.path(STATUS).asLong() >>> 30
+        && (Double.isNaN(value) || deadband == 0
+            ? Double.compare(value, other.value) == 0 && own.path(PLAIN).equals(others.path(PLAIN))
+            : Math.abs(value - other.value) <= deadband);
+  }
+
+  public Row shifted(long ticks) {
+    return ticks == 0 ? this : new Row(time + ticks, value, code, details);
+  }
+
   public ArrayNode parts() {
     return details == null ? Json.array().add(code).add(0).add(0) : (ArrayNode) Json.parse(details);
   }
 
   /** The same sample, with its source and receive time, as it still held at a later time. */
-  Row heldAt(long later) {
+  public Row heldAt(long later) {
     ArrayNode parts = parts();
     long moved = isGap() ? code : code(type(), received() - later);
     parts.set(0, moved);

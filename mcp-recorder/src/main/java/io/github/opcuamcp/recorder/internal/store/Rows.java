@@ -1,11 +1,11 @@
 package io.github.opcuamcp.recorder.internal.store;
 
 import io.github.opcuamcp.core.internal.platform.history.Gap;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,11 +14,8 @@ import java.util.Optional;
 public record Rows(Link link) {
   private static final int BATCH = 8192;
 
-  /** Must come before the transaction that adds these. */
-  public void prepare(Collection<List<Row>> rows) {
-    link.dialect()
-        .prepare(link, rows.stream().flatMapToLong(each -> each.stream().mapToLong(Row::time)));
-  }
+  /** A page of samples ends once it takes this much. */
+  public static final long PAGE_BYTES = 8_000_000;
 
   public void add(Map<Long, List<Row>> bySeries) {
     // The last column is an integer or a text in SQLite, which saves four bytes a row.
@@ -66,9 +63,19 @@ public record Rows(Link link) {
         });
   }
 
-  public void addEvents(long series, List<EventRow> events) {
+  /** Has a gap start later, since what held before it has been confirmed. */
+  public void postpone(long series, Row gap, long later) {
+    if (link.update("DELETE FROM recorder_gap WHERE series = ? AND ticks = ?", series, gap.time())
+        > 0) {
+      link.update("DELETE FROM recorder_sample WHERE series = ? AND ticks = ?", series, gap.time());
+      add(Map.of(series, List.of(gap.heldAt(later))));
+    }
+  }
+
+  /** An event that any segment of the series has already is passed over. */
+  public void addEvents(long series, long variable, List<EventRow> events) {
     link.batch(
-        "INSERT INTO recorder_event (series, ticks, id, source_ticks, received, source, message, severity, fields) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        "INSERT INTO recorder_event (series, ticks, id, source_ticks, received, source, message, severity, fields) SELECT ?, ?, ?, ?, ?, ?, ?, ?, ? WHERE NOT EXISTS (SELECT 1 FROM recorder_event WHERE id = ? AND series IN (SELECT id FROM recorder_series WHERE variable = ?)) ON CONFLICT DO NOTHING",
         statement -> {
           for (EventRow event : events) {
             Link.bind(
@@ -81,7 +88,9 @@ public record Rows(Link link) {
                 event.source(),
                 event.message(),
                 event.severity(),
-                event.fields());
+                event.fields(),
+                event.id(),
+                variable);
             statement.addBatch();
           }
         });
@@ -90,15 +99,21 @@ public record Rows(Link link) {
   /** The first rows between two times, both included, from the one end or the other. */
   public List<Row> samples(long series, long from, long to, boolean backward, int limit) {
     boolean typeless = link.dialect() instanceof Sqlite;
-    return link.query(
+    long[] bytes = {0};
+    return link.queryWhile(
         "SELECT ticks, value, extra FROM recorder_sample WHERE series = ? AND ticks BETWEEN ? AND ? ORDER BY ticks"
             + (backward ? " DESC" : "")
             + " LIMIT ?",
         row -> rowOf(row, typeless),
+        row -> (bytes[0] += row.bytes()) < PAGE_BYTES,
         series,
         from,
         to,
         limit);
+  }
+
+  public static long bytes(List<Row> rows) {
+    return rows.stream().mapToLong(Row::bytes).sum();
   }
 
   private static Row rowOf(ResultSet row, boolean typeless) throws SQLException {
@@ -108,6 +123,11 @@ public record Rows(Link link) {
     // SQLite reads the text of an array as 0.
     long code = typeless ? row.getLong(3) : 0;
     return code != 0 ? new Row(time, value, code, null) : Row.of(time, value, row.getString(3));
+  }
+
+  /** The row that holds at a time. */
+  public Optional<Row> at(long series, long time) {
+    return samples(series, Ticks.NONE, time, true, 1).stream().findFirst();
   }
 
   /** As {@link #samples}. Events can share a time, so a page can begin within one. */
@@ -170,17 +190,15 @@ public record Rows(Link link) {
         nthLatest - 1);
   }
 
-  /** The gap after a series' last heartbeat, which no process has marked yet. */
-  public Optional<Gap> unmarked(String server, Series series, long now) {
-    if (!series.isOpen() || series.isLive(now)) {
+  /** The gap after a segment's last heartbeat, which no process has marked yet. */
+  public Optional<Gap> unmarked(String server, Segment segment, long now) {
+    if (!segment.isOpen() || segment.isLive(now)) {
       return Optional.empty();
     }
-    Optional<Runnable> free = link.tryHold(server);
-    free.ifPresent(Runnable::run);
     return Optional.of(
         new Gap(
-            series.knownUntil(),
+            segment.knownUntil(),
             Long.MAX_VALUE,
-            free.isPresent() ? Cause.CRASH.key() : Cause.NO_HEARTBEAT.key()));
+            link.isHeld(server) ? Cause.NO_HEARTBEAT.key() : Cause.CRASH.key()));
   }
 }

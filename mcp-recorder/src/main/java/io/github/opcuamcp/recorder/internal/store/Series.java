@@ -1,40 +1,40 @@
 package io.github.opcuamcp.recorder.internal.store;
 
+import com.google.common.collect.Iterables;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import java.util.List;
 
 /**
- * A recorded variable or notifier at one moment. A time is 0 where there is none.
- *
- * @param temporary true if only tools have asked for it
- * @param inGap true if its last row starts a gap
- * @param heard its subscription's last heartbeat, on the rows' scale
- * @param stamped the host's clock at that heartbeat
+ * A recorded variable or notifier at one moment, with its segments in the order of their recording.
  */
-public record Series(
-    long id,
-    Key key,
-    boolean temporary,
-    Facts facts,
-    long first,
-    long last,
-    boolean inGap,
-    long heard,
-    long stamped) {
-  /** Names a series of a server. The node has its namespace URI. */
+public record Series(List<Segment> segments) {
+  /** A node of a server, with its namespace URI. */
   public record Key(NodeAddress node, boolean events) {}
 
-  /** True if its last value has no end yet. */
-  public boolean isOpen() {
-    return last != Ticks.NONE && !inGap;
+  /** The one that says what the series is called now. */
+  public Segment latest() {
+    return Iterables.getLast(segments);
+  }
+
+  public Key key() {
+    return latest().key();
+  }
+
+  public Facts facts() {
+    return latest().facts();
   }
 
   public boolean isLive(long now) {
-    return isOpen() && now - stamped < facts.patience();
+    return latest().isLive(now);
   }
 
-  /** Where knowledge ends, if nothing more is heard. */
-  public long knownUntil() {
-    return Math.max(last + 1, heard - facts.margin());
+  /** The time of its first row; 0 without one. */
+  public long first() {
+    return segments.stream()
+        .filter(each -> each.first() != Ticks.NONE)
+        .mapToLong(each -> each.first() + each.shift())
+        .min()
+        .orElse(Ticks.NONE);
   }
 }

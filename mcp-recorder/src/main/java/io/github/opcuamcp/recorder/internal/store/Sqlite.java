@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -13,8 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.Lock;
-import java.util.function.LongConsumer;
-import java.util.stream.LongStream;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 
@@ -46,6 +45,9 @@ record Sqlite(Path folder) implements Dialect {
     try (Statement statement = connection.createStatement()) {
       // Those pages are rewritten often, and a checkpoint copies each only once.
       statement.execute("PRAGMA wal_autocheckpoint = 10000");
+    } catch (SQLException e) {
+      Link.closeQuietly(connection);
+      throw e;
     }
     return connection;
   }
@@ -60,20 +62,38 @@ record Sqlite(Path folder) implements Dialect {
   }
 
   @Override
-  public void create(Link link, Runnable schema) {
-    link.execute("PRAGMA auto_vacuum = INCREMENTAL");
-    link.query("PRAGMA journal_mode = WAL", row -> row.getString(1));
-    link.transaction(
-        () -> {
-          if (!hasSchema(link)) {
-            schema.run();
-          }
-        });
+  public String identity() {
+    try {
+      return String.valueOf(Files.readAttributes(file(), BasicFileAttributes.class).fileKey());
+    } catch (IOException e) {
+      return e.toString();
+    }
+  }
+
+  /** The log goes by the file's name, and would be played into the new file. */
+  @Override
+  public void abandon(Link link) {
+    link.query("PRAGMA wal_checkpoint(TRUNCATE)", row -> true);
   }
 
   @Override
-  public String script() {
-    return "sqlite.sql";
+  public void alone(Link link, Runnable change) {
+    if (!hasSchema(link)) {
+      link.execute("PRAGMA auto_vacuum = INCREMENTAL");
+    }
+    finishUpgrade(link);
+    link.transaction(change);
+  }
+
+  /** A backup that is put back is not in write-ahead mode yet. */
+  @Override
+  public void finishUpgrade(Link link) {
+    link.query("PRAGMA journal_mode = WAL", row -> true);
+  }
+
+  @Override
+  public String name() {
+    return "sqlite";
   }
 
   /**
@@ -106,7 +126,14 @@ record Sqlite(Path folder) implements Dialect {
   }
 
   @Override
-  public void prepare(Link link, LongStream times) {}
+  public long used(Link link, long rowBytes) {
+    return bytes(link);
+  }
+
+  @Override
+  public String sampleBytes() {
+    return "28 + length(extra)";
+  }
 
   @Override
   public long bytes(Link link) {
@@ -120,13 +147,10 @@ record Sqlite(Path folder) implements Dialect {
   }
 
   @Override
-  public void dropBefore(Link link, long time, LongConsumer rescue) {}
-
-  @Override
-  public void reclaim(Link link, long from, long to) {
+  public void reclaim(Link link, boolean shrink) {
     for (long left = link.number("PRAGMA freelist_count"); left > 0; left -= 2000) {
       link.execute("PRAGMA incremental_vacuum(2000)");
-      Retention.giveWay();
+      Cutter.giveWay();
     }
   }
 

@@ -1,8 +1,5 @@
 package io.github.opcuamcp.recorder.internal.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.io.Resources;
 import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -10,21 +7,26 @@ import io.github.opcuamcp.recorder.internal.plan.Location;
 import io.github.opcuamcp.recorder.internal.plan.Plan;
 import jakarta.inject.Inject;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Function;
 
 /** Opens the database, checks its version, and keeps a few connections for readers. */
 public final class Store implements AutoCloseable {
-  public static final int VERSION = 1;
+  public static final int VERSION = Schema.VERSION;
   private static final int IDLE_LINKS = 2;
 
   private final Location location;
   private final BlockingQueue<Link> idle = new LinkedBlockingQueue<>(IDLE_LINKS);
   private volatile boolean closed;
+  private volatile boolean sessionsChecked;
 
   public Store(Location location) {
     this.location = location;
@@ -45,36 +47,47 @@ public final class Store implements AutoCloseable {
 
   /** A connection of the caller's own. The store is made if there is none. */
   public Link open() {
-    var link = new Link(location, dialect());
+    Link link = connect();
     if (!link.dialect().hasSchema(link)) {
-      link.dialect()
-          .create(
-              link,
-              () -> {
-                link.execute(script(link.dialect().script()));
-                link.update("INSERT INTO recorder_store (version) VALUES (?)", VERSION);
-              });
+      Schema.create(link);
     }
-    return checked(link);
+    Schema.upgrade(link);
+    return link;
   }
 
-  private static String script(String own) {
-    try {
-      return Resources.toString(Resources.getResource(Store.class, "common.sql"), UTF_8)
-          + Resources.toString(Resources.getResource(Store.class, own), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static Link checked(Link link) {
-    long version = link.number("SELECT version FROM recorder_store");
-    if (version != VERSION) {
-      throw link.refusal(
-          "has version " + version + ", and this program knows version " + VERSION,
-          "Use the release that wrote it or a later one, or choose another store.");
+  private Link connect() {
+    var link = new Link(location, dialect());
+    if (!sessionsChecked) {
+      try {
+        link.dialect().requireOwnSession(link, () -> new Link(location, dialect()));
+      } catch (ToolException e) {
+        link.close();
+        throw e;
+      }
+      sessionsChecked = true;
     }
     return link;
+  }
+
+  /**
+   * Writes a consistent copy of a SQLite store, of whatever version, to a new file. False if there
+   * is no store.
+   */
+  public boolean backUp(Path file) throws IOException {
+    if (!dialect().mayExist()) {
+      return false;
+    }
+    Path partial = file.resolveSibling(file.getFileName() + "." + UUID.randomUUID() + ".partial");
+    try (Link link = connect()) {
+      link.update("VACUUM INTO ?", partial.toString());
+      try (FileChannel written = FileChannel.open(partial, StandardOpenOption.WRITE)) {
+        written.force(true);
+      }
+      Files.move(partial, file);
+      return true;
+    } finally {
+      Files.deleteIfExists(partial);
+    }
   }
 
   private Optional<Link> existing() {
@@ -82,9 +95,10 @@ public final class Store implements AutoCloseable {
     if (!dialect.mayExist()) {
       return Optional.empty();
     }
-    var link = new Link(location, dialect);
+    Link link = connect();
     if (dialect.hasSchema(link)) {
-      return Optional.of(checked(link));
+      Schema.upgrade(link);
+      return Optional.of(link);
     }
     link.close();
     return Optional.empty();
@@ -97,6 +111,7 @@ public final class Store implements AutoCloseable {
     Link kept = idle.poll();
     if (kept != null) {
       try {
+        kept.requireCurrent();
         return Optional.of(use(kept, work));
       } catch (ToolException e) {
         if (!e.is(ErrorKind.IO)) {

@@ -1,13 +1,22 @@
 package io.github.opcuamcp.recorder.internal.store;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.google.common.collect.ObjectArrays;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.wire.WireDecoder;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.value.ValueCodec;
+import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
+import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Matrix;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UByte;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
@@ -64,17 +73,51 @@ public final class Values {
       rest = Json.array().add(text);
     } else if (value != null && (!exact || label.isPresent())) {
       ValueCodec values = codec.get();
-      rest = Json.array().add(values.plain(variant)).add(Exact.write(variant, values));
+      rest = Json.array().add(values.plain(variant));
+      // What is bulky is stored once, as the JSON that the view shows.
+      if (label.isPresent()
+          || !(value instanceof Object[]
+              || value instanceof Matrix
+              || value instanceof ByteString)) {
+        rest.add(Exact.write(variant, values));
+      }
       label.ifPresent(rest::add);
     }
     return new Packed(
         type, number, sample.statusCode().value(), Ticks.of(sample.sourceTime()), rest);
   }
 
-  /** The value of a row that has no {@link Row#EXACT} place and is no text. */
+  /**
+   * The value of a row that has only its JSON. What that cannot give back exactly stands as the
+   * JSON's text.
+   */
+  public static Variant ofPlain(Row row, JsonNode plain) {
+    if (plain.isTextual()) {
+      return new Variant(
+          row.type() == OpcUaDataType.ByteString.getTypeId()
+              ? ByteString.of(Base64.getDecoder().decode(plain.asText()))
+              : plain.asText());
+    }
+    if (WireDecoder.width(row.type()) <= 0
+        || plain.isEmpty()
+        || !plain.valueStream().allMatch(item -> item.isNumber() || item.isBoolean())) {
+      return new Variant(Json.write(plain));
+    }
+    List<Object> items =
+        plain
+            .valueStream()
+            .map(item -> requireNonNull(number(row.type(), item.asDouble()).value()))
+            .toList();
+    return new Variant(items.toArray(ObjectArrays.newArray(items.get(0).getClass(), 0)));
+  }
+
+  /** The value of a row that has no {@link Row#PLAIN} place. */
   public static Variant number(Row row) {
-    double number = row.value();
-    OpcUaDataType type = Double.isNaN(number) ? null : OpcUaDataType.fromTypeId(row.type());
+    return number(row.type(), row.value());
+  }
+
+  private static Variant number(int typeId, double number) {
+    OpcUaDataType type = Double.isNaN(number) ? null : OpcUaDataType.fromTypeId(typeId);
     if (type == null) {
       return Variant.NULL_VALUE;
     }

@@ -20,16 +20,19 @@ import io.github.opcuamcp.recorder.internal.source.Servers;
 import io.github.opcuamcp.recorder.internal.store.Catalog;
 import io.github.opcuamcp.recorder.internal.store.Facts;
 import io.github.opcuamcp.recorder.internal.store.Link;
-import io.github.opcuamcp.recorder.internal.store.Origin;
 import io.github.opcuamcp.recorder.internal.store.Presence;
 import io.github.opcuamcp.recorder.internal.store.Recording;
 import io.github.opcuamcp.recorder.internal.store.Rows;
+import io.github.opcuamcp.recorder.internal.store.Segment;
 import io.github.opcuamcp.recorder.internal.store.Series;
 import io.github.opcuamcp.recorder.internal.store.Store;
+import io.github.opcuamcp.recorder.internal.store.Trouble;
+import io.github.opcuamcp.recorder.internal.store.Usage;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -52,6 +55,8 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
       long diskBytes,
       long maxBytes,
       String keep,
+      @Doc("What max_bytes holds at the present rate.") Optional<Double> daysOfSpace,
+      @Doc("The nodes that take most of it.") List<Share> largest,
       List<Server> servers,
       @Doc("From start_recording: those that run, and the latest that have ended.")
           List<Started> recordings,
@@ -86,6 +91,7 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
       String sessionName,
       NodeAddress nodeId,
       String name,
+      @Doc("It follows the variable, also when a download changes its id.") Optional<String> path,
       Optional<String> unit,
       @Doc("True for a notifier.") Optional<Boolean> events,
       boolean recording,
@@ -95,6 +101,9 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
       Optional<Double> deadband,
       long gapCount,
       @Doc("The latest three.") List<Span> gaps) {}
+
+  @SnakeCase
+  record Share(String sessionName, String name, double percent) {}
 
   record Span(
       Instant start, @Doc("Left out while it lasts.") Optional<Instant> end, String cause) {}
@@ -136,8 +145,20 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
                     0,
                     plan.limits().maxBytes(),
                     Amounts.text(plan.limits().keep()),
+                    Optional.empty(),
+                    List.of(),
                     names.stream()
-                        .map(name -> server(name, List.of(), List.of(), Origin.UNKNOWN, 0))
+                        .map(
+                            name ->
+                                new Server(
+                                    name,
+                                    "nobody",
+                                    0,
+                                    plan.maxItems(name),
+                                    Optional.empty(),
+                                    plan.targetsOf(name).isEmpty()
+                                        ? List.of()
+                                        : List.of(Trouble.NOBODY)))
                         .toList(),
                     List.of(),
                     0,
@@ -153,10 +174,18 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
     List<Server> states = new ArrayList<>();
     List<Started> recordings = new ArrayList<>();
     List<Supplier<Node>> nodes = new ArrayList<>();
+    Limits limits = catalog.limits().orElse(plan.limits());
+    Usage.Outlook outlook = new Usage(link).outlook(limits, now);
+    List<Share> shares = new ArrayList<>();
     for (String name : names) {
       String key = Plan.key(name);
       List<Series> all = catalog.series(key);
-      states.add(server(name, all, catalog.present(key, now), catalog.origin(key), now));
+      states.add(server(name, all, catalog, now));
+      outlook
+          .largest(all)
+          .forEach(
+              series ->
+                  shares.add(new Share(name, series.facts().name(), outlook.percent(series))));
       List<Recording> started = catalog.recordings(key, Ticks.NONE);
       Stream.concat(
               started.stream().filter(each -> each.ends() > now),
@@ -176,12 +205,20 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
       all.stream()
           .filter(
               series ->
-                  (series.facts().name() + "\n" + series.key().node())
+                  (series.facts().name()
+                          + "\n"
+                          + series.key().node()
+                          + "\n"
+                          + series.latest().path())
                       .toLowerCase(Locale.ROOT)
                       .contains(query))
           .forEach(series -> nodes.add(() -> node(new Rows(link), name, series, now)));
     }
-    Limits limits = catalog.limits().orElse(plan.limits());
+    List<Share> largest =
+        shares.stream()
+            .sorted(Comparator.comparingDouble(Share::percent).reversed())
+            .limit(Usage.LARGEST)
+            .toList();
     List<String> problems = new ArrayList<>(recorder.storeProblems());
     if (!plan.limits().atLeast(limits).equals(plan.limits())) {
       problems.add(
@@ -191,7 +228,12 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
     }
     var room =
         new ReplyRoom(
-            call, 300L + call.sizeOf(states) + call.sizeOf(recordings) + call.sizeOf(problems));
+            call,
+            300L
+                + call.sizeOf(largest)
+                + call.sizeOf(states)
+                + call.sizeOf(recordings)
+                + call.sizeOf(problems));
     List<Node> page = new ArrayList<>();
     for (int i = arguments.offset(); i < nodes.size(); i++) {
       call.checkpoint();
@@ -205,6 +247,8 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
         link.bytes(),
         limits.maxBytes(),
         Amounts.text(limits.keep()),
+        outlook.days(),
+        largest,
         states,
         recordings,
         nodes.size(),
@@ -213,36 +257,57 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
         problems);
   }
 
-  private Server server(
-      String name, List<Series> series, List<Presence> present, Origin origin, long now) {
+  private Server server(String name, List<Series> series, Catalog catalog, long now) {
+    String key = Plan.key(name);
     return new Server(
         name,
-        present.stream()
+        catalog.present(key, now).stream()
             .filter(Presence::holds)
             .map(holder -> holder.unattended() ? "record" : "serve")
             .findFirst()
             .orElse("nobody"),
         (int) series.stream().filter(each -> each.isLive(now)).count(),
         plan.maxItems(name),
-        Optional.of(origin.clockShiftSeconds()).filter(seconds -> seconds != 0),
-        present.stream().flatMap(each -> each.problems().stream()).distinct().toList());
+        Optional.of(catalog.origin(key).clockShiftSeconds()).filter(seconds -> seconds != 0),
+        Trouble.of(catalog, key, !plan.targetsOf(name).isEmpty(), now));
   }
 
   private static Node node(Rows rows, String server, Series series, long now) {
     Facts facts = series.facts();
-    Optional<Gap> tail = rows.unmarked(Plan.key(server), series, now);
-    List<Gap> gaps =
-        Stream.concat(
-                rows
-                    .gaps(series.id(), rows.gapStart(series.id(), LATEST_GAPS), series.last() + 1)
-                    .stream(),
-                tail.stream())
-            .toList();
+    Optional<Gap> tail = rows.unmarked(Plan.key(server), series.latest(), now);
+    List<Gap> gaps = new ArrayList<>();
+    for (Segment each :
+        series
+            .segments()
+            .subList(
+                Math.max(0, series.segments().size() - LATEST_GAPS - 1),
+                series.segments().size())) {
+      long shift = each.shift();
+      if (!gaps.isEmpty() && each.first() != Ticks.NONE) {
+        Gap open = gaps.remove(gaps.size() - 1);
+        gaps.add(new Gap(open.start(), Math.max(open.start(), each.first() + shift), open.cause()));
+      }
+      rows.gaps(
+              each.id(),
+              Math.min(each.lastRow(), rows.gapStart(each.id(), LATEST_GAPS)),
+              each.lastRow() + 1)
+          .forEach(
+              gap ->
+                  gaps.add(
+                      new Gap(
+                          gap.start() + shift,
+                          gap.end() > each.lastRow() ? Long.MAX_VALUE : gap.end() + shift,
+                          gap.cause())));
+    }
+    tail.ifPresent(gaps::add);
     Optional<Granted> granted = facts.granted().filter(unused -> !series.key().events());
     return new Node(
         server,
         series.key().node(),
         facts.name(),
+        Optional.of(series.latest().path())
+            .filter(path -> path.startsWith("/"))
+            .map(path -> path.substring(1)),
         facts.unitSince(series.first()),
         Optional.of(true).filter(unused -> series.key().events()),
         series.isLive(now),
@@ -250,7 +315,8 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
         granted.map(Granted::resolution),
         granted.map(Granted::polled).filter(polled -> polled),
         Optional.of(facts.deadband()).filter(band -> band > 0),
-        rows.gapCount(series.id()) + tail.stream().count(),
+        series.segments().stream().mapToLong(each -> rows.gapCount(each.id())).sum()
+            + tail.stream().count(),
         gaps.stream()
             .skip(Math.max(0, gaps.size() - LATEST_GAPS))
             .map(

@@ -122,20 +122,17 @@ final class StartRecording implements Tool<StartRecording.Arguments, StartRecord
   public Result call(Arguments arguments, ToolCall call) {
     String name = servers.select(arguments.sessionName(), call.caller());
     UaSession session = servers.borrow(name, call);
-    var lookup = new Lookup(session);
+    var lookup = new Lookup(session, plan.maxItems(name), Set.of());
     Duration sampling = Duration.ofMillis(arguments.samplingMs());
-    List<NodeAddress> nodes =
-        lookup
-            .find(
-                Stream.concat(
-                        arguments.nodeIds().orElse(List.of()).stream()
-                            .map(node -> Target.of(Target.Kind.VARIABLE, node, sampling)),
-                        arguments.below().stream()
-                            .map(node -> Target.of(Target.Kind.BELOW, node, sampling)))
-                    .toList())
-            .stream()
-            .map(found -> found.key().node())
-            .toList();
+    List<Lookup.Found> found =
+        lookup.find(
+            Stream.concat(
+                    arguments.nodeIds().orElse(List.of()).stream()
+                        .map(node -> Target.of(Target.Kind.VARIABLE, node, sampling)),
+                    arguments.below().stream()
+                        .map(node -> Target.of(Target.Kind.BELOW, node, sampling)))
+                .toList());
+    List<NodeAddress> nodes = found.stream().map(each -> each.key().node()).toList();
     if (nodes.isEmpty()) {
       throw ToolException.invalidArgument(
               arguments.below().isPresent() ? "below" : "node_ids", "must lead to a variable")
@@ -151,8 +148,9 @@ final class StartRecording implements Tool<StartRecording.Arguments, StartRecord
             now + arguments.durationSeconds() * Ticks.PER_SECOND,
             new Recording.Order(
                 nodes,
-                arguments.below().map(session.namespaces()::portable),
-                arguments.samplingMs()));
+                arguments.below().flatMap(session::find).map(session.namespaces()::portable),
+                arguments.samplingMs(),
+                Optional.of(found.stream().map(Lookup.Found::path).toList())));
     try (Link link = store.open()) {
       var catalog = new Catalog(link);
       catalog.origin(recording.server()).require(session);
@@ -183,7 +181,7 @@ final class StartRecording implements Tool<StartRecording.Arguments, StartRecord
     }
     Set<Series.Key> taken = new HashSet<>();
     catalog.series(recording.server()).stream()
-        .filter(series -> !series.temporary() && series.isOpen())
+        .filter(series -> !series.latest().temporary() && series.latest().isOpen())
         .forEach(series -> taken.add(series.key()));
     running.forEach(other -> taken.addAll(keys(other)));
     int more = Sets.difference(keys(recording), taken).size();

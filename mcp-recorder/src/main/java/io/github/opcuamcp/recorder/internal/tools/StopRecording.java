@@ -2,6 +2,7 @@ package io.github.opcuamcp.recorder.internal.tools;
 
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.Change;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Effect;
@@ -79,10 +80,10 @@ final class StopRecording implements Tool<StopRecording.Arguments, StopRecording
                             "must name a recording; " + Json.excerpt(id) + " does not")
                         .withHint(
                             "list_recordings gives the ids. Only the operator can end what the settings record."));
-    if (!recording.owner().equals(call.caller().id())) {
+    if (!recording.owner().equals(call.caller().id()) && !call.caller().equals(Caller.LOCAL)) {
       throw ToolException.denied(
           "The recording " + id + " belongs to someone else.",
-          "Only who started it can stop it. It ends by itself at "
+          "Only who started it can stop it, or the operator with `opcua-mcp call stop_recording`. It ends by itself at "
               + Ticks.text(recording.ends())
               + ".");
     }

@@ -3,6 +3,7 @@ package io.github.opcuamcp.recorder.internal.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Ticker;
 import com.google.inject.Guice;
 import com.google.inject.Injector;
 import io.github.opcuamcp.core.ToolSet;
@@ -28,7 +29,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
@@ -59,9 +62,10 @@ class ChannelTest {
 
   private Channel channel(Origin origin) {
     return new Channel(
-        new Claims("plc", 1, backlog, origin, List.of()),
+        new Claims("plc", 1, backlog, origin, Map.of(), OptionalLong.empty()),
         backlog,
-        Clock.systemUTC(),
+        new HostClock(Clock.systemUTC(), Ticker.systemTicker()),
+        0,
         List.of(Target.of(Target.Kind.VARIABLE, NodeAddress.of(level), Duration.ofMillis(100))),
         false);
   }

@@ -8,6 +8,7 @@ import io.github.opcuamcp.core.internal.platform.history.Meaning;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.recorder.internal.plan.Limits;
 import io.github.opcuamcp.recorder.internal.plan.Location;
+import io.github.opcuamcp.testkit.TestClock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RetentionTest {
-  private static final long NOW = Ticks.of(Instant.parse("2026-03-01T12:30:00Z"));
+  static final long NOW = Ticks.of(Instant.parse("2026-03-01T12:30:00Z"));
   private static final Facts FACTS =
       new Facts(
           "x",
@@ -36,8 +37,11 @@ class RetentionTest {
 
   @TempDir Path folder;
 
-  private Link link;
-  private Catalog catalog;
+  final TestClock clock = TestClock.standingAt(Ticks.instant(NOW));
+  final Retention retention = new Retention(clock.ticker());
+  Location location;
+  Link link;
+  Catalog catalog;
   private Rows rows;
 
   Location location() {
@@ -46,10 +50,11 @@ class RetentionTest {
 
   @BeforeEach
   void open() {
-    link = new Store(location()).open();
+    location = location();
+    link = new Store(location).open();
     catalog = new Catalog(link);
     rows = new Rows(link);
-    catalog.beat("plc", "feed", NOW, NOW);
+    catalog.beat("plc", "feed", new Segment.Heartbeat(NOW, NOW, NOW));
   }
 
   @AfterEach
@@ -57,11 +62,19 @@ class RetentionTest {
     link.close();
   }
 
-  private long series(int node, boolean temporary, String feed, List<Row> samples) {
+  long series(int node, boolean temporary, String feed, List<Row> samples) {
     long id =
         catalog.register(
-            "plc", new Series.Key(NodeAddress.standard(node), false), temporary, feed, FACTS);
-    rows.prepare(List.of(samples));
+            "plc",
+            new Catalog.Registration(
+                0,
+                0,
+                new Series.Key(NodeAddress.standard(node), false),
+                "",
+                0,
+                temporary,
+                feed,
+                FACTS));
     link.transaction(() -> rows.add(Map.of(id, samples)));
     return id;
   }
@@ -70,14 +83,26 @@ class RetentionTest {
     return new Row(NOW - hours * Retention.HOUR, value, 11, null);
   }
 
-  private static List<Row> noise(int count) {
+  /** One a millisecond, up to now. */
+  static List<Row> noise(int count) {
     return IntStream.range(0, count)
         .mapToObj(i -> new Row(NOW - (count - i) * Ticks.PER_MILLI, Math.sin(i), 11, null))
         .toList();
   }
 
-  private List<Row> all(long series) {
+  List<Row> all(long series) {
     return rows.samples(series, 0, Long.MAX_VALUE, false, 1_000_000);
+  }
+
+  Optional<String> apply() {
+    return retention.apply(link, NOW, Optional.of(List.of(NOW)));
+  }
+
+  /** What counts against maxBytes. */
+  long used() {
+    new Usage(link).count(catalog.segments());
+    return link.dialect()
+        .used(link, catalog.segments().stream().mapToLong(each -> each.size().bytes()).sum());
   }
 
   @Test
@@ -99,7 +124,7 @@ class RetentionTest {
     long abandoned = series(5, false, "gone", List.of(hoursAgo(30, 1)));
     catalog.raise(new Limits(Duration.ofDays(1), 1_000_000_000));
 
-    assertThat(new Retention(link).apply(NOW)).isTrue();
+    assertThat(apply()).isEmpty();
     long edge = Ticks.of(Instant.parse("2026-02-28T12:00:00Z"));
     assertThat(all(busy)).map(Row::value).containsExactly(2.0, 3.0);
     assertThat(all(constant))
@@ -115,10 +140,8 @@ class RetentionTest {
     assertThat(all(abandoned)).allMatch(Row::isGap);
   }
 
-  /**
-   * How many of two fresh samples are left once a host whose clock is a year ahead has been there.
-   */
-  int leftByAWrongClock() {
+  @Test
+  void aHostsWrongClockDeletesNothing() {
     long now = Ticks.of(Instant.now());
     long id =
         series(
@@ -127,8 +150,25 @@ class RetentionTest {
             "feed",
             List.of(new Row(now - 2, 1, 11, null), new Row(now - 1, 2, 11, null)));
     catalog.raise(Limits.DEFAULT);
-    assertThat(new Retention(link).apply(now + 365 * Ticks.PER_DAY)).isTrue();
-    return all(id).size();
+    long wrong = now + 365 * Ticks.PER_DAY;
+    for (List<Long> servers :
+        List.of(List.<Long>of(), List.of(now), List.of(wrong + 3650 * Ticks.PER_DAY))) {
+      assertThat(retention.apply(link, wrong, Optional.of(servers))).isEmpty();
+      clock.pass(Duration.ofDays(1));
+    }
+    assertThat(all(id)).map(Row::value).containsExactly(1.0, 2.0);
+  }
+
+  @Test
+  void withoutAnotherClockTheTimeThatHasRunIsTheWitness() {
+    long id =
+        series(1, false, "gone", List.of(hoursAgo(2, 1), Row.gap(NOW - Retention.HOUR, "crash")));
+    catalog.raise(new Limits(Duration.ofDays(1), 1_000_000_000));
+    for (int hours = 0; hours <= 26; hours++) {
+      assertThat(all(id)).as("after %d h", hours).hasSize(hours <= 24 ? 2 : 0);
+      retention.apply(link, Ticks.of(clock.instant()), Optional.empty());
+      clock.pass(Duration.ofHours(1));
+    }
   }
 
   @Test
@@ -139,18 +179,34 @@ class RetentionTest {
   }
 
   @Test
-  void aToolsRecordingGoesFirstForSpaceAndThenTheOldest() {
+  void eachKindOfRecordingKeepsItsShareAndLosesOnlyItsOldest() {
     long lasting = series(1, false, "feed", noise(60_000));
-    long alone = link.bytes();
-    long temporary = series(2, true, "feed", noise(30_000));
-    catalog.set(new Limits(Duration.ofDays(30), alone * 14 / 10));
-    assertThat(new Retention(link).apply(NOW)).isTrue();
-    assertThat(all(lasting)).hasSize(60_000);
-    assertThat(all(temporary)).hasSizeBetween(1, 29_000);
+    long temporary = series(2, true, "feed", noise(10_000));
+    long max = used() * 8 / 10;
+    catalog.set(new Limits(Duration.ofDays(30), max));
+    assertThat(apply()).isEmpty();
+    assertThat(all(temporary)).as("a running tool's recording within its share").hasSize(10_000);
+    assertThat(all(lasting)).hasSizeBetween(42_000, 47_000).endsWith(noise(60_000).get(59_999));
+    assertThat(link.bytes()).isLessThanOrEqualTo(max);
 
-    catalog.set(new Limits(Duration.ofDays(30), alone * 7 / 10));
-    assertThat(new Retention(link).apply(NOW)).isTrue();
-    assertThat(link.bytes()).isLessThanOrEqualTo(alone * 7 / 10);
-    assertThat(all(lasting)).hasSizeBetween(20_000, 50_000).endsWith(noise(60_000).get(59_999));
+    long greedy = series(3, true, "feed", noise(50_000));
+    assertThat(apply()).isEmpty();
+    assertThat(all(greedy).size() + all(temporary).size()).isBetween(12_000, 15_500);
+    assertThat(all(lasting)).hasSizeBetween(37_000, 43_000);
+    assertThat(used()).isBetween(max * 95 / 100, max);
+  }
+
+  @Test
+  void theOutlookSaysHowLongTheSpaceLastsAndWhatTakesIt() {
+    series(1, false, "feed", noise(30_000));
+    series(2, false, "feed", noise(10_000));
+    long used = used();
+    // Both rise by 1,000 rows a second, so the 40,000 are 20 s of the two.
+    Usage.Outlook outlook =
+        new Usage(link).outlook(new Limits(Duration.ofDays(30), used * 4320), NOW);
+    assertThat(outlook.days().orElseThrow()).isBetween(0.8, 1.3);
+    assertThat(outlook.largest(catalog.series("plc")))
+        .map(outlook::percent)
+        .containsExactly(75.0, 25.0);
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import io.github.opcuamcp.core.internal.platform.event.StandardField;
 import io.github.opcuamcp.core.value.ValueCodec;
 import java.util.List;
+import java.util.function.Supplier;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,19 @@ public interface Events extends Records<List<Variant>> {
           StandardField.COMMENT,
           StandardField.BRANCH_ID,
           StandardField.SUPPRESSED_OR_SHELVED);
+
+  /**
+   * The conditions that a server named when it was asked for those that stand.
+   *
+   * @param conditions read when they are asked for, since a link that flaps leaves many lists
+   * @param complete false if there may have been more
+   */
+  record Standing(long time, Supplier<List<List<Variant>>> conditions, boolean complete) {}
+
+  /** What stood within a range, each time that the source made sure; oldest first. */
+  default List<Standing> standing(TimeRange range) {
+    return List.of();
+  }
 
   /** Knows the namespaces of its events. */
   ValueCodec values();

@@ -29,4 +29,9 @@ public interface HistorySource {
   default List<SignalRef> below(SignalRef node, ToolCall call) {
     return List.of();
   }
+
+  /** In sentences, which variables below a node this source was meant to keep and does not. */
+  default List<String> lacksBelow(SignalRef node, ToolCall call) {
+    return List.of();
+  }
 }

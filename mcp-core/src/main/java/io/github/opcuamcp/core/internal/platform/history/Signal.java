@@ -26,6 +26,13 @@ public interface Signal {
 
   Configuration configuration();
 
+  /**
+   * How far a value in this range may have been from its last sample without a new one being kept.
+   */
+  default double deadband(TimeRange range) {
+    return 0;
+  }
+
   Optional<String> label(Variant value);
 
   /** Knows the namespaces and structures of its samples. */

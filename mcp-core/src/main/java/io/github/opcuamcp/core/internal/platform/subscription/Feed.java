@@ -47,10 +47,12 @@ final class Feed {
   private final SessionExtras session;
   private final Listener listener;
   private final Clock clock;
+  private final Optional<ReadBack> readBack;
   private @Nullable ServerSubscription subscription;
   private @Nullable Poller poller;
 
-  Feed(SessionExtras session, Listener listener, Clock clock) {
+  Feed(SessionExtras session, Listener listener, Clock clock, Optional<ReadBack> readBack) {
+    this.readBack = readBack;
     this.session = session;
     this.listener = listener;
     this.clock = clock;
@@ -88,7 +90,7 @@ final class Feed {
     if (client.isEmpty() || nodes.isEmpty()) {
       return Maps.toMap(nodes.keySet(), item -> new StatusCode(StatusCodes.Bad_NotSupported));
     }
-    subscription = new ServerSubscription(session, client.get(), listener, clock);
+    subscription = new ServerSubscription(session, client.get(), listener, clock, readBack);
     try {
       return subscription.create(nodes);
     } catch (UaException e) {
@@ -123,6 +125,7 @@ final class Feed {
       LockSupport.parkNanos(STEP.toNanos());
     } else {
       subscription.deliver(STEP);
+      subscription.check();
     }
     Optional<String> failure =
         session.isOpen()
@@ -135,6 +138,10 @@ final class Feed {
 
   /** Deletes the subscription. That this succeeds also proves that it lived until now. */
   void finish() {
+    if (subscription != null) {
+      subscription.deliver(Duration.ZERO);
+      subscription.checkAll();
+    }
     ServerSubscription ending = subscription;
     subscription = null;
     try {

@@ -14,7 +14,9 @@ public interface Listener {
   /** Why something may be missing. */
   enum Gap {
     LOST_MESSAGE,
-    QUEUE_OVERFLOW
+    QUEUE_OVERFLOW,
+    /** A read showed a change that the item never reported. Its present value follows. */
+    SILENT
   }
 
   /** An item is monitored or polled. It is told again if polling turns out slower. */
@@ -36,6 +38,20 @@ public interface Listener {
 
   /** The item is empty if any may be affected. */
   default void gap(Gap cause, Optional<Item> item) {}
+
+  /** These variables are known to have been as they last reported themselves, up to this time. */
+  default void confirmed(List<Item.Value> items, Instant time) {}
+
+  /**
+   * The item's id no longer names its variable.
+   *
+   * @param replaced true if it names another, whose values may have passed for this one's since it
+   *     was last confirmed
+   */
+  default void gone(Item.Value item, boolean replaced) {}
+
+  /** The server's clock beside the host's, as a keep-alive shows them. */
+  default void clocks(Instant server, Instant host) {}
 
   /**
    * Follows each message and each poll.

@@ -32,6 +32,7 @@ final class Receipts implements AutoCloseable {
   private final OpcUaClient client;
   private final Clock clock;
   private final Runnable stop;
+  private volatile Optional<Receipt> latest = Optional.empty();
 
   Receipts(OpcUaClient client, Clock clock) {
     this.client = client;
@@ -47,6 +48,8 @@ final class Receipts implements AutoCloseable {
       var stamp =
           new Stamp(
               UaTimes.instant(message.getPublishTime()), message.getSequenceNumber().longValue());
+      latest =
+          Optional.of(new Receipt(clock.instant(), stamp.publishTime(), stamp.sequenceNumber()));
       Requests.listOf(message.getNotificationData()).stream()
           .flatMap(this::contents)
           .forEach(content -> stamps.put(content, stamp));
@@ -75,6 +78,11 @@ final class Receipts implements AutoCloseable {
         clock.instant().truncatedTo(ChronoUnit.MILLIS),
         stamp.publishTime(),
         stamp.sequenceNumber());
+  }
+
+  /** Of the session's latest message or keep-alive. */
+  Optional<Receipt> latest() {
+    return latest;
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.BiConsumer;
@@ -44,18 +45,26 @@ import org.jspecify.annotations.Nullable;
 final class ServerSubscription {
   private static final double PUBLISHING_MILLIS = 100;
   private static final int KEEP_ALIVE_COUNT = 3;
+  private static final Duration LAST_CHECK = Duration.ofSeconds(2);
   private static final long LEAST_PATIENCE_MILLIS = 5500;
 
   private final SessionExtras session;
   private final Listener listener;
   private final Receipts receipts;
+  private final Optional<ReadBack> readBack;
   private final OpcUaSubscription subscription;
   private final BlockingQueue<Runnable> deliveries = new LinkedBlockingQueue<>();
   private volatile long heardAt;
   private volatile @Nullable String failure;
 
-  ServerSubscription(SessionExtras session, OpcUaClient client, Listener listener, Clock clock) {
+  ServerSubscription(
+      SessionExtras session,
+      OpcUaClient client,
+      Listener listener,
+      Clock clock,
+      Optional<ReadBack> readBack) {
     this.session = session;
+    this.readBack = readBack;
     this.listener = listener;
     receipts = new Receipts(client, clock);
     subscription = new OpcUaSubscription(client, PUBLISHING_MILLIS);
@@ -68,6 +77,13 @@ final class ServerSubscription {
   /** Creates the subscription and its items, and gives the status of those that were refused. */
   Map<Item, StatusCode> create(Map<Item, NodeId> nodes) throws UaException {
     subscription.create();
+    Map<Item, StatusCode> refused = add(nodes);
+    readBack.ifPresent(check -> check.rememberNames(session.detached(Feed.REQUEST_TIMEOUT)));
+    heardAt = System.nanoTime();
+    return refused;
+  }
+
+  private Map<Item, StatusCode> add(Map<Item, NodeId> nodes) throws UaException {
     List<OpcUaMonitoredItem> items = new ArrayList<>();
     nodes.forEach((item, node) -> items.add(monitored(item, node)));
     subscription.addMonitoredItems(items);
@@ -78,21 +94,64 @@ final class ServerSubscription {
           result.operationResult().orElseThrow(() -> new UaException(result.serviceResult()));
       if (status.isGood()) {
         EventFilters.repaired(item).ifPresent(item::setFilter);
-        listener.granted(
-            itemOf(item),
+        var grant =
             new Grant(
                 item.getRevisedSamplingInterval().filter(Double::isFinite).orElse(0.0),
                 item.getRevisedQueueSize().map(UInteger::longValue).orElse(1L),
                 publishingMillis(),
-                false));
+                false);
+        if (readBack.isPresent() && itemOf(item) instanceof Item.Value value) {
+          readBack.get().watch(value, item.getReadValueId().getNodeId(), grant);
+        }
+        listener.granted(itemOf(item), grant);
       } else {
         refused.put(itemOf(item), status);
       }
     }
     // A server that refuses the repair keeps the filter that it accepted.
     subscription.modifyMonitoredItems();
-    heardAt = System.nanoTime();
     return refused;
+  }
+
+  /** Reads quiet items back when that is due, and makes those anew that have fallen silent. */
+  void check() {
+    if (readBack.isEmpty()) {
+      return;
+    }
+    ReadBack check = readBack.get();
+    if (check.isDue()) {
+      check.check(session.detached(Feed.REQUEST_TIMEOUT), ReadBack.QUIET, listener);
+    }
+    boolean mute = check.hearsNothing();
+    Set<Item.Value> silent = check.takeSilent().keySet();
+    if (silent.isEmpty()) {
+      return;
+    }
+    silent.forEach(item -> listener.gap(Listener.Gap.SILENT, Optional.of(item)));
+    if (mute) {
+      failure = "it sends only keep-alives, even for new items";
+      return;
+    }
+    List<OpcUaMonitoredItem> old =
+        subscription.getMonitoredItems().stream()
+            .filter(item -> itemOf(item) instanceof Item.Value value && silent.contains(value))
+            .toList();
+    Map<Item, NodeId> nodes = new LinkedHashMap<>();
+    old.forEach(item -> nodes.put(itemOf(item), item.getReadValueId().getNodeId()));
+    subscription.removeMonitoredItems(old);
+    subscription.deleteMonitoredItems();
+    try {
+      if (!add(nodes).isEmpty()) {
+        failure = "the server refused an item in place of one that fell silent";
+      }
+    } catch (UaException e) {
+      failure = "an item that fell silent could not be replaced";
+    }
+  }
+
+  /** Confirms what it can up to the present, before an orderly end. */
+  void checkAll() {
+    readBack.ifPresent(check -> check.check(session.detached(LAST_CHECK), Duration.ZERO, listener));
   }
 
   private OpcUaMonitoredItem monitored(Item item, NodeId node) {
@@ -192,6 +251,7 @@ final class ServerSubscription {
             for (int i = 0; i < contents.size(); i++) {
               each.accept(i, receipt);
             }
+            readBack.ifPresent(ReadBack::heard);
             listener.heard(receipt.time(), false);
           });
     }
@@ -206,6 +266,7 @@ final class ServerSubscription {
               if (values.get(i).statusCode().isOverflowSet()) {
                 listener.gap(Listener.Gap.QUEUE_OVERFLOW, Optional.of(item));
               }
+              readBack.ifPresent(check -> check.saw(item, values.get(i)));
               listener.value(item, values.get(i), receipt);
             }
           });
@@ -232,7 +293,15 @@ final class ServerSubscription {
     public void onKeepAliveReceived(OpcUaSubscription source) {
       Instant now = clock.instant();
       heardAt = System.nanoTime();
-      deliveries.add(() -> listener.heard(now, true));
+      Optional<Receipt> latest = receipts.latest();
+      deliveries.add(
+          () -> {
+            latest.ifPresent(
+                receipt ->
+                    receipt.publishTime().ifPresent(sent -> listener.clocks(sent, receipt.time())));
+            readBack.ifPresent(ReadBack::heard);
+            listener.heard(now, true);
+          });
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.internal.platform.subscription;
 
+import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
@@ -8,6 +9,7 @@ import io.github.opcuamcp.core.tool.ToolException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -27,8 +29,8 @@ public final class Subscription implements AutoCloseable {
   /**
    * Starts at once.
    *
-   * @param sessions asked for a session at the start and, if {@code lasting}, after each
-   *     interruption
+   * @param sessions asked for a session at the start and, if it is lasting, after each interruption
+   * @param lasting present for one that outlasts interruptions. It times the checks of quiet items
    * @param items asked again for each session
    */
   Subscription(
@@ -36,7 +38,7 @@ public final class Subscription implements AutoCloseable {
       Function<UaSession, List<? extends Item>> items,
       Listener listener,
       Clock clock,
-      boolean lasting) {
+      Optional<Ticker> lasting) {
     var thread =
         new Thread(
             () -> {
@@ -57,11 +59,11 @@ public final class Subscription implements AutoCloseable {
       Function<UaSession, List<? extends Item>> items,
       Listener listener,
       Clock clock,
-      boolean lasting) {
+      Optional<Ticker> lasting) {
     Feed feed = null;
     try {
       SessionExtras session = SessionExtras.of(sessions.get());
-      feed = new Feed(session, listener, clock);
+      feed = new Feed(session, listener, clock, lasting.map(ticker -> new ReadBack(clock, ticker)));
       feed.start(items.apply(session));
       while (stop.getCount() > 0) {
         feed.step();
@@ -74,10 +76,10 @@ public final class Subscription implements AutoCloseable {
       }
       ToolException cause = e instanceof ToolException known ? known : unexpected(e);
       listener.interrupted(cause);
-      if (!lasting) {
+      if (lasting.isEmpty()) {
         ended.completeExceptionally(cause);
       }
-      return !lasting;
+      return lasting.isEmpty();
     }
   }
 

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.internal.platform.subscription;
 
+import com.google.common.base.Ticker;
 import io.github.opcuamcp.core.call.RunningCall;
 import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.session.Sessions;
@@ -21,12 +22,14 @@ public final class Subscriptions {
 
   private final Sessions sessions;
   private final Clock clock;
+  private final Ticker ticker;
   private final Set<Subscription> open =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
   private volatile boolean closed;
 
   @Inject
-  Subscriptions(Sessions sessions, Clock clock, Owned lifetime) {
+  Subscriptions(Sessions sessions, Clock clock, Ticker ticker, Owned lifetime) {
+    this.ticker = ticker;
     this.sessions = sessions;
     this.clock = clock;
     lifetime.<AutoCloseable>own(this::close);
@@ -35,7 +38,7 @@ public final class Subscriptions {
   /** A subscription that ends with a borrowed session. */
   static Subscription once(
       UaSession session, List<? extends Item> items, Listener listener, Clock clock) {
-    return new Subscription(() -> session, unused -> items, listener, clock, false);
+    return new Subscription(() -> session, unused -> items, listener, clock, Optional.empty());
   }
 
   /**
@@ -56,7 +59,7 @@ public final class Subscriptions {
             items,
             listener,
             clock,
-            true);
+            Optional.of(ticker));
     open.add(subscription);
     if (closed) {
       subscription.close();

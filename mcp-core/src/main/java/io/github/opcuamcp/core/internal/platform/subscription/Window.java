@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.internal.platform.subscription;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ticker;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.turn.Turns;
 import io.github.opcuamcp.core.session.SessionExtras;
@@ -13,6 +14,7 @@ import io.github.opcuamcp.core.value.Statuses;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -51,6 +53,8 @@ public final class Window implements AutoCloseable {
   private final SessionExtras session;
   private final ToolCall call;
   private final Duration length;
+  private final Clock clock;
+  private final ReadBack readBack;
   private final BooleanSupplier over;
   private final BlockingQueue<Consumer<Listener>> backlog = new LinkedBlockingQueue<>();
   private final Map<Item, Grant> grants = new ConcurrentHashMap<>();
@@ -65,6 +69,8 @@ public final class Window implements AutoCloseable {
     this.session = SessionExtras.of(session);
     this.call = call;
     this.length = length;
+    this.clock = clock;
+    readBack = new ReadBack(clock, Ticker.systemTicker());
     Instant end = clock.instant().plus(length);
     long start = System.nanoTime();
     over = () -> !clock.instant().isBefore(end) || System.nanoTime() - start >= length.toNanos();
@@ -149,6 +155,12 @@ public final class Window implements AutoCloseable {
 
   /** Hands values, events, gaps and signs of life to a listener, on this thread, until the end. */
   public void collect(BooleanSupplier done, Listener listener) {
+    grants.forEach(
+        (item, grant) -> {
+          if (item instanceof Item.Value value && !grant.polled()) {
+            session.find(item.node()).ifPresent(node -> readBack.watch(value, node, grant));
+          }
+        });
     long start = System.nanoTime();
     // Silence counts as a quiet window only from a server that has been heard, and a poll only once
     // it has been answered.
@@ -168,6 +180,30 @@ public final class Window implements AutoCloseable {
     }
     for (int left = backlog.size(); left > 0 && !done.getAsBoolean(); left--) {
       deliver(listener);
+    }
+    if (!done.getAsBoolean()) {
+      confirmSilence(done, listener);
+    }
+  }
+
+  /** A variable that changed without a word gives a gap, and then the value that it has. */
+  private void confirmSilence(BooleanSupplier done, Listener listener) {
+    readBack.check(session, ReadBack.QUIET, listener);
+    while (readBack.hasSuspects()
+        && !done.getAsBoolean()
+        && call.remaining().compareTo(CLEANUP) > 0) {
+      deliver(listener);
+      readBack
+          .takeSilent()
+          .forEach(
+              (item, value) -> {
+                listener.gap(Listener.Gap.SILENT, Optional.of(item));
+                listener.value(
+                    item,
+                    value,
+                    new Receipt(
+                        clock.instant().truncatedTo(ChronoUnit.MILLIS), Optional.empty(), 0));
+              });
     }
   }
 
@@ -236,7 +272,11 @@ public final class Window implements AutoCloseable {
 
     @Override
     public void value(Item.Value item, DataValue value, Receipt receipt) {
-      message.add(listener -> listener.value(item, value, receipt));
+      message.add(
+          listener -> {
+            readBack.saw(item, value);
+            listener.value(item, value, receipt);
+          });
     }
 
     @Override
@@ -253,7 +293,11 @@ public final class Window implements AutoCloseable {
     public void heard(Instant time, boolean idle) {
       List<Consumer<Listener>> whole = message;
       message = new ArrayList<>();
-      whole.add(listener -> listener.heard(time, idle));
+      whole.add(
+          listener -> {
+            readBack.heard();
+            listener.heard(time, idle);
+          });
       backlog.add(listener -> whole.forEach(part -> part.accept(listener)));
       heardCount = ++messages;
     }

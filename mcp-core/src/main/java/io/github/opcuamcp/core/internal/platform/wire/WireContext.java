@@ -51,6 +51,18 @@ public record WireContext(EncodingContext plain, ServerText text, int maxRespons
 
   private static final int LARGE_BYTES = 512 << 10;
 
+  /** What has arrived is within the connection's limits, and Milo's 2 MB must not refuse it. */
+  public static final EncodingContext UNLIMITED =
+      new DefaultEncodingContext() {
+        private final EncodingLimits limits =
+            new EncodingLimits(EncodingLimits.DEFAULT_MAX_CHUNK_SIZE, 0, Integer.MAX_VALUE, 64);
+
+        @Override
+        public EncodingLimits getEncodingLimits() {
+          return limits;
+        }
+      };
+
   // Milo has no getter for these. If a host's Milo lacks the fields, its own coders are used.
   private static final Optional<Field> DECODER_BUFFER = buffer(OpcUaBinaryDecoder.class);
   private static final Optional<Field> ENCODER_BUFFER = buffer(OpcUaBinaryEncoder.class);
@@ -61,7 +73,7 @@ public record WireContext(EncodingContext plain, ServerText text, int maxRespons
 
   /** For the structures of namespace 0. */
   public static WireContext standard(ServerText text) {
-    return new WireContext(DefaultEncodingContext.INSTANCE, text, Integer.MAX_VALUE);
+    return new WireContext(UNLIMITED, text, Integer.MAX_VALUE);
   }
 
   private static Optional<Field> buffer(Class<?> coder) {

@@ -1,0 +1,108 @@
+package io.github.opcuamcp.recorder.internal.capture;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Streams;
+import io.github.opcuamcp.core.internal.platform.model.NodeName;
+import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.recorder.internal.store.Facts;
+import io.github.opcuamcp.recorder.internal.store.Series;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+
+/**
+ * Tells which series a node belongs to. A series follows its variable by path and name, and not an
+ * id that is used again.
+ */
+final class KnownVariables {
+  private final List<Variable> all;
+
+  /** Those that had their id last come last. */
+  KnownVariables(List<Variable> stored) {
+    all = new ArrayList<>(stored);
+  }
+
+  /** In the nodes' order. It may ask the server, so only a subscription's thread calls it. */
+  synchronized List<Variable> of(UaSession session, List<Lookup.Found> nodes) {
+    List<Variable> newestFirst = Lists.reverse(List.copyOf(all));
+    ListMultimap<Series.Key, Variable> byNode = Multimaps.index(newestFirst, Variable::key);
+    ListMultimap<String, Variable> byPath = Multimaps.index(newestFirst, Variable::path);
+    Function<Lookup.Found, Stream<Variable>> moved =
+        node ->
+            byPath.get(node.path()).stream()
+                .filter(
+                    other ->
+                        node.path().startsWith("/")
+                            && other.key().events() == node.key().events()
+                            && !other.key().equals(node.key()));
+    // Two variables can have one path, so the other's id must have ceased to lead there.
+    Map<NodeId, NodeName> former =
+        NodeName.of(
+            session,
+            nodes.stream()
+                .flatMap(moved)
+                .flatMap(other -> session.namespaces().resolve(other.key().node()).stream())
+                .toList());
+    Set<Variable> taken = new LinkedHashSet<>();
+    for (Lookup.Found node : nodes) {
+      List<Variable> sameId = byNode.get(node.key());
+      Variable variable =
+          sameId.stream()
+              .filter(
+                  other ->
+                      !taken.contains(other)
+                          && other.path().equals(node.path())
+                          && !other.path().isEmpty())
+              .findFirst()
+              .or(
+                  () ->
+                      moved
+                          .apply(node)
+                          .filter(
+                              other ->
+                                  !taken.contains(other)
+                                      && session
+                                          .namespaces()
+                                          .resolve(other.key().node())
+                                          .map(former::get)
+                                          .filter(name -> name.text().equals(node.path()))
+                                          .isEmpty())
+                          .findFirst())
+              .or(
+                  () ->
+                      sameId.stream()
+                          .filter(other -> !taken.contains(other) && isStill(other, node, session))
+                          .findFirst())
+              .orElseGet(() -> new Variable(node.key(), node.path()));
+      taken.add(variable);
+    }
+    List<Variable> found = List.copyOf(taken);
+    Streams.forEachPair(
+        found.stream(),
+        nodes.stream(),
+        (variable, node) -> variable.found(node.key(), node.path()));
+    all.removeAll(taken);
+    all.addAll(taken);
+    return found;
+  }
+
+  /** A store of version 1 kept only the DisplayName. */
+  private static boolean isStill(Variable variable, Lookup.Found node, UaSession session) {
+    return node.name().isEmpty()
+        || (variable.path().isEmpty()
+            ? variable
+                .track()
+                .facts()
+                .map(Facts::name)
+                .orElse(node.displayName())
+                .equals(node.displayName())
+            : node.name().get().isStill(variable.path(), node.node(), session));
+  }
+}

@@ -1,0 +1,60 @@
+package io.github.opcuamcp.recorder.internal.capture;
+
+import io.github.opcuamcp.recorder.internal.store.Segment;
+import io.github.opcuamcp.recorder.internal.store.Series;
+import java.util.Optional;
+
+/**
+ * A series' variable or notifier, under whichever id the server gives it. {@link KnownVariables} guards
+ * it.
+ */
+final class Variable {
+  private volatile long id;
+  private volatile Series.Key key;
+  private volatile String path;
+  private volatile Track track;
+
+  Variable(Series.Key key, String path) {
+    this.key = key;
+    this.path = path;
+    track = new Track(this, Optional.empty());
+  }
+
+  Variable(Segment latest) {
+    id = latest.variable();
+    key = latest.key();
+    path = latest.path();
+    track = new Track(this, Optional.of(latest.facts()));
+  }
+
+  /** 0 until it is stored. */
+  long id() {
+    return id;
+  }
+
+  void identify(long firstSegment) {
+    id = id == 0 ? firstSegment : id;
+  }
+
+  Series.Key key() {
+    return key;
+  }
+
+  String path() {
+    return path;
+  }
+
+  void found(Series.Key node, String at) {
+    key = node;
+    path = at.isEmpty() ? path : at;
+  }
+
+  Track track() {
+    return track;
+  }
+
+  /** What follows goes into a new segment. */
+  void startSegment() {
+    track = new Track(this, track.facts());
+  }
+}

@@ -1,0 +1,335 @@
+package io.github.opcuamcp.recorder.internal.source;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
+import com.google.common.primitives.Ints;
+import io.github.opcuamcp.core.internal.platform.history.Gap;
+import io.github.opcuamcp.core.internal.platform.history.Meaning;
+import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.internal.platform.history.Position;
+import io.github.opcuamcp.core.internal.platform.history.Records;
+import io.github.opcuamcp.core.internal.platform.history.Sink;
+import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.internal.platform.history.Watch;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.recorder.internal.store.Cause;
+import io.github.opcuamcp.recorder.internal.store.EventRow;
+import io.github.opcuamcp.recorder.internal.store.Origin;
+import io.github.opcuamcp.recorder.internal.store.Row;
+import io.github.opcuamcp.recorder.internal.store.Rows;
+import io.github.opcuamcp.recorder.internal.store.Segment;
+import io.github.opcuamcp.recorder.internal.store.Series;
+import io.github.opcuamcp.recorder.internal.store.Store;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+
+/**
+ * A series as one call sees it, on the host's present clock. Rows that come later are not read, so
+ * that all its answers agree. Time that two segments claim is unknown.
+ */
+final class SeriesView {
+  /** Gives the next entries between two times, both included. */
+  interface Pages<R> {
+    List<R> read(long from, long to, boolean backward, long skip, int limit);
+  }
+
+  /** A time with the one segment that has it, or with none if several claim it. */
+  private record Piece(long from, long to, Optional<Segment> segment) {}
+
+  private final Store store;
+  private final ToolCall call;
+  private final Origin origin;
+  private final Series series;
+  private final List<Segment> segments;
+  private final List<Piece> pieces = new ArrayList<>();
+  private final Supplier<Optional<Gap>> tail;
+
+  /**
+   * {@code tail} gives the gap after the latest segment's last proof. It may ask the server, so it
+   * is called only if that time matters.
+   */
+  SeriesView(
+      Store store,
+      ToolCall call,
+      Origin origin,
+      Series series,
+      long now,
+      Supplier<Optional<Gap>> tail) {
+    this.store = store;
+    this.call = call;
+    this.origin = origin;
+    this.series = series;
+    this.tail = Suppliers.memoize(tail::get);
+    // What a clock that was ahead has left in the future stands in nobody's way.
+    segments =
+        series.segments().stream()
+            .filter(
+                each ->
+                    each.first() != Ticks.NONE
+                        && (each.equals(series.latest()) || start(each) <= now))
+            .toList();
+    List<Long> edges =
+        segments.stream()
+            .flatMap(each -> Stream.of(start(each), end(each)))
+            .distinct()
+            .sorted()
+            .toList();
+    for (int i = 0; i < edges.size() && edges.get(i) != Long.MAX_VALUE; i++) {
+      long from = edges.get(i);
+      long to = i + 1 < edges.size() ? edges.get(i + 1) : Long.MAX_VALUE;
+      List<Segment> claiming =
+          segments.stream().filter(each -> start(each) <= from && from < end(each)).toList();
+      // A segment ends in a gap, which lasts until the next begins.
+      if (claiming.isEmpty()) {
+        Piece before = pieces.remove(pieces.size() - 1);
+        pieces.add(new Piece(before.from(), to, before.segment()));
+      } else {
+        pieces.add(
+            new Piece(
+                from, to, claiming.size() == 1 ? Optional.of(claiming.get(0)) : Optional.empty()));
+      }
+    }
+  }
+
+  private static long start(Segment segment) {
+    return segment.first() + segment.shift();
+  }
+
+  private static long end(Segment segment) {
+    return segment.isOpen()
+        ? Long.MAX_VALUE
+        : Math.max(segment.first(), segment.lastRow()) + segment.shift() + 1;
+  }
+
+  Origin origin() {
+    return origin;
+  }
+
+  Series series() {
+    return series;
+  }
+
+  /** The time of its first row; 0 without one. */
+  long first() {
+    return pieces.isEmpty() ? Ticks.NONE : pieces.get(0).from();
+  }
+
+  private <T> List<T> read(Function<Rows, List<T>> query) {
+    return store
+        .read(
+            link ->
+                series.facts().kind() == Meaning.Kind.OTHER
+                    ? link.fewAtATime(() -> query.apply(new Rows(link)))
+                    : query.apply(new Rows(link)))
+        .orElseThrow(
+            () ->
+                new ToolException(ErrorKind.IO, "The recorder's store has gone.")
+                    .withHint("Check it with opcua-mcp doctor."));
+  }
+
+  private Optional<Gap> tail(Segment segment, long until) {
+    return segment.isOpen() && until >= segment.knownUntil() ? tail.get() : Optional.empty();
+  }
+
+  /** The first rows between two times, both included, from the one end or the other. */
+  List<Row> rows(long from, long to, boolean backward, int limit) {
+    List<Row> found = new ArrayList<>();
+    for (Piece piece : backward ? Lists.reverse(pieces) : pieces) {
+      long low = Math.max(from, piece.from());
+      long high = Math.min(to, piece.to() - 1);
+      if (low <= high && found.size() < limit && Rows.bytes(found) < Rows.PAGE_BYTES) {
+        found.addAll(rows(piece, low, high, backward, limit - found.size()));
+      }
+    }
+    return found;
+  }
+
+  private List<Row> rows(Piece piece, long low, long high, boolean backward, int limit) {
+    if (piece.segment().isEmpty()) {
+      return low == piece.from() ? List.of(Row.gap(low, Cause.CLOCK_STEP.key())) : List.of();
+    }
+    Segment segment = piece.segment().get();
+    long shift = segment.shift();
+    List<Row> page =
+        read(
+            rows ->
+                rows.samples(
+                    segment.id(),
+                    low - shift,
+                    Math.min(high, segment.lastRow() + shift) - shift,
+                    backward,
+                    limit));
+    if (shift != 0) {
+      page.replaceAll(row -> row.shifted(shift));
+    }
+    if (low == piece.from()
+        && low > start(segment)
+        && !(backward && (page.size() == limit || Rows.bytes(page) >= Rows.PAGE_BYTES))) {
+      read(
+              rows ->
+                  rows.at(segment.id(), Math.min(low - shift, segment.lastRow())).stream().toList())
+          .stream()
+          .map(row -> row.shifted(shift))
+          .filter(row -> row.time() < low)
+          .forEach(
+              row ->
+                  page.add(
+                      backward ? page.size() : 0,
+                      tail(segment, low)
+                          .filter(gap -> gap.start() < low)
+                          .map(gap -> Row.gap(low, gap.cause()))
+                          .orElseGet(() -> row.heldAt(low))));
+    }
+    if (backward || (page.size() < limit && Rows.bytes(page) < Rows.PAGE_BYTES)) {
+      tail(segment, high)
+          .filter(gap -> gap.start() >= low && gap.start() <= high)
+          .ifPresent(
+              gap -> page.add(backward ? 0 : page.size(), Row.gap(gap.start(), gap.cause())));
+    }
+    return page;
+  }
+
+  /** As {@link #rows}. No two rows share a time, so there is at most one to skip. */
+  List<Row> page(long from, long to, boolean backward, long skip, int limit) {
+    return rows(
+        skip > 0 && !backward ? from + 1 : from,
+        skip > 0 && backward ? to - 1 : to,
+        backward,
+        limit);
+  }
+
+  /** As {@link #rows}. Events can share a time, so a page can begin within one. */
+  List<EventRow> events(long from, long to, boolean backward, long skip, int limit) {
+    if (segments.size() == 1 && segments.get(0).shift() == 0) {
+      return read(rows -> rows.events(segments.get(0).id(), from, to, backward, skip, limit));
+    }
+    // A refresh brings events from before their segment's start, so these are merged and not
+    // pieced.
+    Comparator<EventRow> byTime = Comparator.comparingLong(EventRow::time);
+    return (backward ? Lists.reverse(segments) : segments)
+        .stream()
+            .flatMap(
+                each ->
+                    read(
+                            rows ->
+                                rows.events(
+                                    each.id(),
+                                    from - each.shift(),
+                                    LongMath.saturatedSubtract(to, each.shift()),
+                                    backward,
+                                    0,
+                                    Ints.saturatedCast(skip + limit)))
+                        .stream()
+                        .map(event -> event.shifted(each.shift())))
+            .sorted(backward ? byTime.reversed() : byTime)
+            .skip(skip)
+            .limit(limit)
+            .toList();
+  }
+
+  List<Gap> gaps(TimeRange range) {
+    List<Gap> gaps = new ArrayList<>();
+    gaps.add(
+        new Gap(Ticks.NONE, pieces.isEmpty() ? Long.MAX_VALUE : first(), Cause.NOT_RECORDED.key()));
+    for (Piece piece : pieces) {
+      long low = Math.max(range.start(), piece.from());
+      long high = Math.min(range.end(), piece.to());
+      if (low < high) {
+        piece
+            .segment()
+            .map(segment -> gaps(segment, low, high))
+            .orElseGet(() -> Stream.of(new Gap(low, high, Cause.CLOCK_STEP.key())))
+            .forEach(
+                gap ->
+                    gaps.add(
+                        new Gap(
+                            Math.max(gap.start(), low), Math.min(gap.end(), high), gap.cause())));
+      }
+    }
+    return gaps.stream()
+        .map(
+            gap ->
+                new Gap(
+                    Math.max(gap.start(), range.start()),
+                    Math.min(gap.end(), range.end()),
+                    gap.cause()))
+        .filter(gap -> gap.start() < gap.end())
+        .toList();
+  }
+
+  private Stream<Gap> gaps(Segment segment, long low, long high) {
+    long shift = segment.shift();
+    long last = segment.lastRow();
+    return Stream.concat(
+        read(
+                rows ->
+                    rows.gaps(
+                        segment.id(),
+                        Math.min(low - shift, last),
+                        Math.min(high, last + shift + 1) - shift))
+            .stream()
+            .map(
+                gap ->
+                    new Gap(
+                        gap.start() + shift,
+                        gap.end() > last ? Long.MAX_VALUE : gap.end() + shift,
+                        gap.cause())),
+        tail(segment, high).stream());
+  }
+
+  /** A scan in short queries, since a long one would keep SQLite from reusing its log. */
+  <R, T> Outcome scan(
+      TimeRange range,
+      long skip,
+      int pageSize,
+      Pages<R> pages,
+      ToLongFunction<R> timeOf,
+      Function<R, T> entryOf,
+      Sink<T> sink,
+      Watch watch) {
+    boolean backward = range.direction() < 0;
+    long far = range.length() == 0 ? range.end() : range.end() - range.direction();
+    int limit = Math.max(1, Math.min(pageSize, Records.STREAMING));
+    long time = range.start();
+    long atTime = skip;
+    long count = 0;
+    Outcome.End end = null;
+    while (end == null) {
+      if (call.isCancelled()) {
+        call.checkpoint();
+      }
+      List<R> page =
+          pages.read(backward ? far : time, backward ? time : far, backward, atTime, limit + 1);
+      // A page of large values ends early.
+      boolean cut =
+          page.stream().mapToLong(entry -> entry instanceof Row row ? row.bytes() : 0).sum()
+              >= Rows.PAGE_BYTES;
+      for (R row : page.subList(0, Math.min(limit, page.size()))) {
+        long next = timeOf.applyAsLong(row);
+        atTime = next == time ? atTime + 1 : 1;
+        time = next;
+        count++;
+        sink.accept(entryOf.apply(row), time);
+      }
+      if (page.size() <= limit && !cut) {
+        end = Outcome.End.EXHAUSTED;
+      } else if (sink.isSatisfied(true)) {
+        end = Outcome.End.SATISFIED;
+      } else if (!watch.goesOn(time, count) || call.remaining().isZero()) {
+        end = Outcome.End.DEADLINE;
+      }
+    }
+    return new Outcome(
+        end, new Position(time, atTime), count > 0, true, 0, end != Outcome.End.EXHAUSTED);
+  }
+}
