@@ -13,6 +13,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- .ci/compat names those of an earlier release. -->
+    <examples.dir>${project.basedir}</examples.dir>
     <skipTests>false</skipTests>
   </properties>
   <dependencies>
@@ -65,7 +67,7 @@
         <artifactId>maven-invoker-plugin</artifactId>
         <version>3.10.1</version>
         <configuration>
-          <projectsDirectory>${project.basedir}</projectsDirectory>
+          <projectsDirectory>${examples.dir}</projectsDirectory>
           <pomIncludes>
             <pomInclude>*/pom.xml</pomInclude>
           </pomIncludes>

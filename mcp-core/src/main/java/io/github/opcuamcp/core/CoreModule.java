@@ -27,6 +27,7 @@ import io.github.opcuamcp.core.policy.SettingsPolicy;
 import io.github.opcuamcp.core.session.ConnectRules;
 import io.github.opcuamcp.core.session.Connector;
 import io.github.opcuamcp.core.session.LentSession;
+import io.github.opcuamcp.core.session.RuleNames;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.transfer.TransferRoot;
@@ -83,6 +84,7 @@ record CoreModule() implements Module {
             Sessions.class,
             Connector.class,
             ConnectRules.class,
+            RuleNames.class,
             TrustStore.class,
             ClientCertificate.class,
             Subscriptions.class,

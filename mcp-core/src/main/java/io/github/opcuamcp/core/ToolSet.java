@@ -30,6 +30,7 @@ import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.Prompt;
 import io.github.opcuamcp.core.tool.Resource;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
 import jakarta.inject.Inject;
 import java.net.URLDecoder;
 import java.util.ArrayList;
@@ -82,7 +83,8 @@ public final class ToolSet implements AutoCloseable {
     }
     for (Object item : contributed) {
       if (item instanceof AnyTool<?, ?> tool
-          && settings.selectsTool(tool.spec().name())
+          && settings.selectsTool(
+              tool.spec().name(), tool.spec().sibling().map(ToolSpec.Sibling::name))
           && tools.put(tool.spec().name(), new BoundTool<>(tool, time, declarations)) != null) {
         throw new IllegalArgumentException(
             "Two different tools are named "

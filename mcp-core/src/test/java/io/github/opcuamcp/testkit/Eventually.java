@@ -1,5 +1,6 @@
 package io.github.opcuamcp.testkit;
 
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -9,7 +10,11 @@ public final class Eventually {
 
   /** Repeats an assertion until it holds, for at most 30 seconds. */
   public static void holds(Runnable assertion) {
-    long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);
+    within(Duration.ofSeconds(30), assertion);
+  }
+
+  public static void within(Duration patience, Runnable assertion) {
+    long end = System.nanoTime() + patience.toNanos();
     while (true) {
       try {
         assertion.run();

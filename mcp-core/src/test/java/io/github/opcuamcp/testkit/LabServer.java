@@ -33,7 +33,9 @@ public final class LabServer implements AutoCloseable {
 
   private static Process launch(Stream<String> command) {
     try {
-      return new ProcessBuilder(command.toList())
+      var builder = new ProcessBuilder(command.toList());
+      builder.environment().put("HABIT_DIR", FOLDER.toAbsolutePath().toString());
+      return builder
           .directory(FOLDER.toFile())
           .redirectError(ProcessBuilder.Redirect.DISCARD)
           .start();
@@ -62,12 +64,21 @@ public final class LabServer implements AutoCloseable {
   }
 
   public static LabServer habit(String name) {
-    return python("habits.py", "--habit", name);
+    return python("habits_logging.py", "--habit", name);
   }
 
-  /** The names that {@link #habit} takes. */
-  public static List<String> habits() {
-    return launch(asyncua("habits.py", "--list"))
+  /** Sets off the habit's incident, such as a download. */
+  public void incident() {
+    signal(process, "USR1");
+  }
+
+  public static void signal(Process process, String name) {
+    launch(Stream.of("sh", "-c", "kill -" + name + " " + process.pid())).onExit().join();
+  }
+
+  /** The names that a script of the lab has for {@link #habit}. */
+  public static List<String> habits(String script) {
+    return launch(asyncua(script, "--list"))
         .inputReader(UTF_8)
         .lines()
         .map(line -> line.substring(0, line.indexOf(':')))
@@ -81,6 +92,11 @@ public final class LabServer implements AutoCloseable {
   /** The NodeId that has a role. */
   public String node(String role) {
     return ready.get("nodes").get(role).asText();
+  }
+
+  /** A file that a habit has left, such as its CA's certificate. */
+  public static Path file(String name) {
+    return FOLDER.resolve(name).toAbsolutePath();
   }
 
   public byte[] certificate() {

@@ -172,6 +172,7 @@ public final class HttpHost implements Pack, AutoCloseable {
     private Optional<String> issuer = Optional.empty();
     private String audience = "";
     private String userClaim = "sub";
+    private List<String> scopes = List.of();
     private List<String> rolesClaims = List.of("roles", "realm_access.roles");
     private Limits limits = Limits.DEFAULT;
     private Identity identity =
@@ -240,6 +241,23 @@ public final class HttpHost implements Pack, AutoCloseable {
       }
       this.issuer = Optional.of(issuer);
       this.audience = audience;
+      return this;
+    }
+
+    /**
+     * The scopes that clients ask the sign-in service for. Entra needs one, and Keycloak ties the
+     * audience to one.
+     */
+    public Builder scopes(Collection<String> names) {
+      for (String name : names) { // RFC 6749, 3.3.
+        if (!name.matches("[\\x21\\x23-\\x5B\\x5D-\\x7E]+")) {
+          throw new IllegalArgumentException(
+              "must list each scope apart, in ASCII without spaces or quotes; "
+                  + Json.excerpt(name)
+                  + " is not one.");
+        }
+      }
+      scopes = List.copyOf(names);
       return this;
     }
 
@@ -354,7 +372,8 @@ public final class HttpHost implements Pack, AutoCloseable {
               Set.copyOf(origins),
               Map.copyOf(users),
               issuer.map(
-                  name -> new Oidc(name, audience, userClaim, rolesClaims, Map.copyOf(roles))),
+                  name ->
+                      new Oidc(name, audience, userClaim, rolesClaims, Map.copyOf(roles), scopes)),
               limits,
               identity),
           policy);

@@ -122,7 +122,7 @@ class HabitsIT {
             Stream.of(getClass().getDeclaredMethods())
                 .filter(method -> method.isAnnotationPresent(Test.class))
                 .map(java.lang.reflect.Method::getName))
-        .containsAll(LabServer.habits());
+        .containsAll(LabServer.habits("habits.py"));
   }
 
   private void assertHistory() {

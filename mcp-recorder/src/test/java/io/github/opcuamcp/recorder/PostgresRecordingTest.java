@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Resources;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.testkit.Databases;
 import io.github.opcuamcp.testkit.ToolHarness;
 import java.io.IOException;
 import java.sql.Connection;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 @Tag("interop")
 class PostgresRecordingTest extends RecordingCases {
-  private final String url = TestDatabase.create().url();
+  private final String url = Databases.create();
 
   @Override
   RecorderSettings.Builder store() {

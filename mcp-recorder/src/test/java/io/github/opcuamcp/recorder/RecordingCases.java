@@ -7,7 +7,6 @@ import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.audit.AuditRecord;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
-import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.value.UaTimes;
 import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.FakeAddressSpace;
@@ -511,7 +510,11 @@ abstract class RecordingCases extends RecorderRig {
     NodeId image =
         nodes.variable(line, "Image", NodeIds.ByteString, ByteString.of(new byte[] {1, 2, 3}));
     ToolHarness host = recording(level().below("plc", NodeAddress.parse("/Line"), "*", FAST, 0));
-    await(host, "Line/Wave", Json.write(Json.of(List.of(wave))));
+    Eventually.holds(
+        () ->
+            assertThat(history(host, "Line/Wave").at("/result/0/value"))
+                .map(JsonNode::asDouble)
+                .containsExactly(wave));
     await(host, "Line/Flags", "[true,false]");
     await(host, "Line/Words", "[\"a\",\"b\"]");
     await(host, "Line/Image", "\"AQID\"");

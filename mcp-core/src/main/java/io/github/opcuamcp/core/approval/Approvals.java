@@ -60,13 +60,11 @@ public final class Approvals {
   }
 
   /** Returns once the change is approved; throws {@code denied} or {@code approval_required}. */
-  public Basis obtain(Access access, Optional<Approver> client) {
-    return obtain(access, binding(access), Question::fitsAScreen, client);
-  }
-
-  /** As for one change, with one question that holds a table of them all. */
   public Basis obtain(List<Access> accesses, Optional<Approver> client) {
     Access first = accesses.get(0);
+    if (accesses.size() == 1) {
+      return obtain(first, binding(accesses), Question::fitsAScreen, client);
+    }
     var table =
         new ChangeTable(accesses.stream().map(access -> access.change().orElseThrow()).toList());
     return obtain(
@@ -211,7 +209,7 @@ public final class Approvals {
    * What an approval is bound to. The old value is left out: a live one moves while one reads. But
    * a person who saw only the differences has agreed to no others.
    */
-  public static String binding(Access access) {
+  private static String binding(Access access) {
     Change change = access.change().orElseThrow();
     ArrayNode facts =
         Json.array()
@@ -224,6 +222,7 @@ public final class Approvals {
             .add(change.target())
             .add(change.newValue().orElse(NullNode.instance))
             .add(sorted(((ObjectNode) Json.of(change.details())).without(Change.OLD_LABEL)));
+    change.server().warning().ifPresent(unused -> facts.add("not in service"));
     Question.differences(change)
         .ifPresent(shown -> shown.forEach(difference -> facts.add(difference.path())));
     return Hashing.sha256().hashString(Json.write(facts), UTF_8).toString();

@@ -46,6 +46,7 @@ final class Question {
     Change change = request.change();
     StringBuilder text = new StringBuilder(ApprovalRequest.visible(change.action())).append('?');
     line(text, "Server", change.server().name() + " (" + change.server().url() + ")");
+    change.server().warning().ifPresent(warning -> line(text, "Warning", warning));
     line(
         text,
         "Target",

@@ -1,26 +1,27 @@
 package io.github.opcuamcp.core.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.util.concurrent.Uninterruptibles;
+import io.github.opcuamcp.core.internal.platform.disk.SharedFiles;
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import jakarta.inject.Inject;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The default sink: hash-chained JSON Lines, forced to disk, which several processes can share. */
 public final class AuditFile implements AuditSink {
   private static final Logger LOG = LoggerFactory.getLogger(AuditFile.class);
-  private static final Duration LOCK_WAIT = Duration.ofSeconds(10);
+  private static final Pattern LAST = Pattern.compile("1 ([0-9a-f]{64})\\s*");
 
   private final Path file;
 
@@ -35,32 +36,39 @@ public final class AuditFile implements AuditSink {
 
   @Override
   public void record(AuditRecord record) throws IOException {
-    Files.createDirectories(requireNonNull(file.getParent()));
-    // Closing any handle of a file drops the whole process's POSIX lock on it, so all tool sets in
-    // a
-    // JVM take turns. An interned string is the one monitor that spans class loaders.
-    Object turn = ("opcua-mcp audit " + file).intern();
-    synchronized (turn) {
-      // Not a FileChannel's read and write: an interrupt would close it in the middle of a record.
-      try (var out = new RandomAccessFile(file.toFile(), "rw")) {
-        lock(out);
-        append(out, record.toJson());
-      }
+    SharedFiles.locked(
+        file,
+        out -> {
+          remember(append(out, record.toJson()));
+          return true;
+        });
+  }
+
+  /** Beside the log, its format version and last hash, which outlast a rotation. */
+  private Path lastHashFile() {
+    return file.resolveSibling("." + file.getFileName() + ".last");
+  }
+
+  private void remember(String hash) {
+    try (var out = new RandomAccessFile(lastHashFile().toFile(), "rw")) {
+      out.write(("1 " + hash + "\n").getBytes(UTF_8));
+    } catch (IOException e) {
+      LOG.warn("The next audit file cannot name this one's last hash: {}", e.toString());
     }
   }
 
-  private void lock(RandomAccessFile out) throws IOException {
-    long end = System.nanoTime() + LOCK_WAIT.toNanos();
-    // A byte far past the end, because on Windows a lock also keeps readers out.
-    while (out.getChannel().tryLock(Long.MAX_VALUE - 1, 1, false) == null) {
-      if (System.nanoTime() - end > 0) {
-        throw new IOException(file + " stays locked by another process");
-      }
-      Uninterruptibles.sleepUninterruptibly(2, TimeUnit.MILLISECONDS);
+  private Optional<String> earlierFilesHash() {
+    try (var in = new FileInputStream(lastHashFile().toFile())) {
+      return Optional.of(LAST.matcher(new String(in.readNBytes(100), UTF_8)))
+          .filter(Matcher::matches)
+          .map(found -> found.group(1));
+    } catch (IOException e) {
+      return Optional.empty();
     }
   }
 
-  private void append(RandomAccessFile out, ObjectNode record) throws IOException {
+  /** Gives the new record's hash. */
+  private String append(RandomAccessFile out, ObjectNode record) throws IOException {
     long length = out.length();
     for (long window = 8192; ; window *= 8) {
       byte[] tail = new byte[Math.toIntExact(Math.min(window, length))];
@@ -88,9 +96,14 @@ public final class AuditFile implements AuditSink {
               previous.sequence());
         }
         String start = length == 0 || tail[tail.length - 1] == '\n' ? "" : "\n";
-        out.write((start + previous.next(record, torn).text() + "\n").getBytes(UTF_8));
+        ObjectNode linked = Json.object();
+        if (last < 0) {
+          earlierFilesHash().ifPresent(hash -> linked.put("follows", hash));
+        }
+        ChainedLine line = previous.next(linked.setAll(record), torn);
+        out.write((start + line.text() + "\n").getBytes(UTF_8));
         out.getFD().sync();
-        return;
+        return line.hash();
       }
     }
   }

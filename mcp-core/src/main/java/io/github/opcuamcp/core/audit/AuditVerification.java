@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.async.ByteArrayFeeder;
+import io.github.opcuamcp.core.json.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -21,11 +22,16 @@ import java.util.stream.LongStream;
  * compare {@code lastHash} with one kept elsewhere.
  *
  * @param records how many records were found intact
+ * @param follows the last hash of the file that this one took the place of
  * @param tornLines the numbers of lines that a crash left unfinished
  * @param fault names the first record that was altered, or that follows a removed one
  */
 public record AuditVerification(
-    long records, String lastHash, List<Long> tornLines, Optional<String> fault) {
+    long records,
+    String lastHash,
+    Optional<String> follows,
+    List<Long> tornLines,
+    Optional<String> fault) {
   public static AuditVerification of(Path file) throws IOException {
     ChainedLine previous = ChainedLine.START;
     List<Long> tornLines = new ArrayList<>();
@@ -33,6 +39,7 @@ public record AuditVerification(
     long number = 0;
     long firstTorn = 0;
     String fault = null;
+    String follows = null;
     try (var reader =
         new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
       for (String text = reader.readLine();
@@ -67,6 +74,8 @@ public record AuditVerification(
         } else {
           LongStream.range(firstTorn, firstTorn + torn.size()).forEach(tornLines::add);
           torn.clear();
+          follows =
+              line.sequence() == 1 ? Json.parse(line.text()).path("follows").textValue() : follows;
           previous = line;
         }
       }
@@ -81,7 +90,11 @@ public record AuditVerification(
       }
     }
     return new AuditVerification(
-        previous.sequence(), previous.hash(), List.copyOf(tornLines), Optional.ofNullable(fault));
+        previous.sequence(),
+        previous.hash(),
+        Optional.ofNullable(follows),
+        List.copyOf(tornLines),
+        Optional.ofNullable(fault));
   }
 
   /**

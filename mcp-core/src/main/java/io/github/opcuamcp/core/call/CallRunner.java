@@ -87,12 +87,15 @@ public final class CallRunner {
               spec.effect(),
               invocation.arguments(),
               Optional.empty());
+      call.isFor(spec, invocation.arguments());
       reply =
           filtered(
               access,
               invocation,
               () -> {
-                policy.require(access);
+                call.siblingCalls()
+                    .forEach(sibling -> requireFiltersPass(access, sibling, spec, call));
+                policy.require(List.of(access), call);
                 call.checkpoint();
                 R result =
                     tool.tool() instanceof ChangeTool<A, R> changing
@@ -138,7 +141,7 @@ public final class CallRunner {
             access,
             new ToolFilter.Invocation(spec, Json.object().put("uri", uri), call),
             () -> {
-              policy.require(access);
+              policy.require(List.of(access), call);
               String text = LostConnection.retried(() -> resource.read(variables, call));
               return json
                   ? new Reply(() -> Json.parse(text), text.getBytes(UTF_8), false, true, List.of())
@@ -171,6 +174,31 @@ public final class CallRunner {
       var unused = recorded(access, asFailure(reply));
     }
     return reply;
+  }
+
+  /**
+   * Shows the filters a call that would do the same, and runs nothing. Only their refusal counts.
+   */
+  private void requireFiltersPass(Access access, Access sibling, ToolSpec own, RunningCall call) {
+    var passed = new AtomicBoolean();
+    ToolSpec spec = ToolSpec.of(own.effect(), sibling.tool(), own.title(), own.description());
+    try {
+      Reply reply =
+          filtered(
+              0,
+              new ToolFilter.Invocation(spec, sibling.arguments(), call),
+              () -> {
+                passed.set(true);
+                return new Reply(Json::object, Json.utf8(Json.object()), false, true, List.of());
+              });
+      if (!passed.get()) {
+        throw asFailure(reply);
+      }
+    } catch (RuntimeException e) {
+      if (!passed.get()) {
+        throw e instanceof ToolException refusal ? recorded(access, refusal) : e;
+      }
+    }
   }
 
   /** Telling a reader to wait is no refusal, and a rate limit must not fill the log. */

@@ -33,68 +33,36 @@ final class ChangeFilter {
   }
 
   <R> R govern(Access request, Supplier<Proposal<R>> describe, RunningCall call) {
-    Proposal<R> proposal = described(request, describe);
-    if (proposal instanceof Proposal.Several<R> several) {
-      return governSeveral(request, several, describe, call);
-    }
+    Proposal<R> proposal = described(List.of(request), describe);
     if (!(proposal instanceof Proposal.Planned<R> planned)) {
-      return withoutChange(request, proposal);
+      return withoutChange(request, proposal, call);
     }
-    Access access = with(request, planned.change());
-    Decision decision = policy.require(access);
-    Approvals.Basis basis;
-    try {
-      basis = call.offTheClock(() -> approvals.obtain(access, call.context().asker()));
-    } catch (ToolException refusal) {
-      return planned.unapproved().apply(audit.refusal(access, refusal));
-    }
-    if (basis != Approvals.Basis.APPROVER && basis != Approvals.Basis.ELICITATION) {
-      return apply(planned, access, decision, basis, call);
-    }
-    // Minutes may have passed. The tool's own checks run again, and the record gets today's old
-    // value.
-    Proposal<R> again = described(access, describe);
-    if (!(again instanceof Proposal.Planned<R> current)) {
-      return withoutChange(request, again);
-    }
-    Access now = with(request, current.change());
-    if (!Approvals.binding(now).equals(Approvals.binding(access))) {
-      throw audit.refusal(now, noLongerApproved());
-    }
-    return apply(current, now, policy.require(now), basis, call);
-  }
-
-  private static ToolException noLongerApproved() {
-    return ToolException.denied(
-        "The change is no longer the one that the person approved, so nothing was sent.",
-        "Read the target again, then repeat the call.");
-  }
-
-  private <R> R governSeveral(
-      Access request,
-      Proposal.Several<R> several,
-      Supplier<Proposal<R>> describe,
-      RunningCall call) {
-    List<Access> accesses = with(request, several.changes());
-    List<Decision> decisions = policy.requireAll(accesses);
+    List<Access> accesses = with(request, planned.changes());
+    List<Decision> decisions = policy.require(accesses, call);
     Approvals.Basis basis;
     try {
       basis = call.offTheClock(() -> approvals.obtain(accesses, call.context().asker()));
     } catch (ToolException refusal) {
-      throw refusal(accesses, refusal);
+      return planned.unapproved().apply(refusal(accesses, refusal));
     }
     if (basis != Approvals.Basis.APPROVER && basis != Approvals.Basis.ELICITATION) {
-      return applySeveral(several, accesses, decisions, basis, call);
+      return apply(planned, accesses, decisions, basis, call);
     }
-    Proposal<R> again = described(request, describe);
-    if (!(again instanceof Proposal.Several<R> current)) {
-      return withoutChange(request, again);
+    // Minutes may have passed. The tool's own checks run again, and the record gets today's old
+    // value.
+    Proposal<R> again = described(accesses, describe);
+    if (!(again instanceof Proposal.Planned<R> current)) {
+      return withoutChange(request, again, call);
     }
     List<Access> now = with(request, current.changes());
     if (!Approvals.binding(now).equals(Approvals.binding(accesses))) {
-      throw refusal(now, noLongerApproved());
+      throw refusal(
+          now,
+          ToolException.denied(
+              "The change is no longer the one that the person approved, so nothing was sent.",
+              "Read the target again, then repeat the call."));
     }
-    return applySeveral(current, now, policy.requireAll(now), basis, call);
+    return apply(current, now, policy.require(now, call), basis, call);
   }
 
   private ToolException refusal(List<Access> accesses, ToolException refusal) {
@@ -104,8 +72,26 @@ final class ChangeFilter {
     return refusal;
   }
 
-  private <R> R applySeveral(
-      Proposal.Several<R> several,
+  private <R> Proposal<R> described(List<Access> accesses, Supplier<Proposal<R>> describe) {
+    try {
+      return describe.get();
+    } catch (ToolException e) {
+      boolean governed = accesses.get(0).effect().compareTo(Effect.LOCAL) > 0;
+      throw governed || e.is(ErrorKind.DENIED) ? refusal(accesses, e) : e;
+    }
+  }
+
+  private <R> R withoutChange(Access request, Proposal<R> proposal, RunningCall call) {
+    if (proposal instanceof Proposal.Refusal<R> refusal) {
+      throw audit.refusal(with(request, refusal.attempted()), refusal.failure());
+    }
+    return proposal instanceof Proposal.Preview<R> preview
+        ? preview.reply().apply(policy.decide(with(request, preview.changes()), call))
+        : ((Proposal.Answer<R>) proposal).result();
+  }
+
+  private <R> R apply(
+      Proposal.Planned<R> planned,
       List<Access> accesses,
       List<Decision> decisions,
       Approvals.Basis basis,
@@ -114,15 +100,23 @@ final class ChangeFilter {
     List<IssuedPermit> permits = new ArrayList<>();
     try {
       for (int i = 0; i < accesses.size(); i++) {
+        Change change = planned.changes().get(i);
+        boolean audited =
+            change.effect().compareTo(Effect.LOCAL) > 0
+                || change.personRequired()
+                || change.permission().isPresent();
         permits.add(
             new IssuedPermit(
-                several.changes().get(i), audit.intent(accesses.get(i), decisions.get(i), basis)));
+                change,
+                audited
+                    ? audit.intent(accesses.get(i), decisions.get(i), basis)
+                    : new Unrecorded()));
       }
-      R result = several.apply().apply(List.copyOf(permits));
+      R result = planned.apply().apply(List.copyOf(permits));
       call.markChangeApplied();
       permits.stream()
           .filter(permit -> !permit.isDeferred())
-          .forEach(permit -> permit.outcome().succeeded());
+          .forEach(permit -> report(result, permit.outcome()));
       return result;
     } catch (RuntimeException | Error e) {
       ToolException failure =
@@ -132,61 +126,13 @@ final class ChangeFilter {
     }
   }
 
-  private <R> Proposal<R> described(Access access, Supplier<Proposal<R>> describe) {
-    try {
-      return describe.get();
-    } catch (ToolException e) {
-      boolean governed = access.effect().compareTo(Effect.LOCAL) > 0;
-      throw governed || e.is(ErrorKind.DENIED) ? audit.refusal(access, e) : e;
-    }
-  }
-
-  private <R> R withoutChange(Access request, Proposal<R> proposal) {
-    if (proposal instanceof Proposal.Refusal<R> refusal) {
-      throw audit.refusal(with(request, refusal.attempted()), refusal.failure());
-    } else if (proposal instanceof Proposal.SeveralPreviewed<R> preview) {
-      return preview
-          .reply()
-          .apply(with(request, preview.changes()).stream().map(policy::preview).toList());
-    }
-    return proposal instanceof Proposal.Preview<R> preview
-        ? preview.reply().apply(policy.preview(with(request, preview.change())))
-        : ((Proposal.Answer<R>) proposal).result();
-  }
-
-  private <R> R apply(
-      Proposal.Planned<R> planned,
-      Access access,
-      Decision decision,
-      Approvals.Basis basis,
-      RunningCall call) {
-    call.checkpoint();
-    boolean audited =
-        access.effect().compareTo(Effect.LOCAL) > 0 || planned.change().personRequired();
-    var permit =
-        new IssuedPermit(
-            planned.change(), audited ? audit.intent(access, decision, basis) : new Unrecorded());
-    Permit.Outcome outcome = permit.outcome();
-    try {
-      R result = planned.apply().apply(permit);
-      call.markChangeApplied();
-      if (permit.isDeferred()) {
-        return result;
-      } else if (result instanceof MayFail mayFail && mayFail.failed()) {
-        var failure = new ToolException(ErrorKind.RESULT_DOMAIN, "The result reports a failure.");
-        JsonNode status = Json.of(result).path("statusCode");
-        outcome.failed(status.isTextual() ? failure.withStatusCode(status.asText()) : failure);
-      } else {
-        outcome.succeeded();
-      }
-      return result;
-    } catch (ToolException e) {
-      outcome.failed(e);
-      throw e;
-    } catch (RuntimeException | Error e) {
-      ToolException unknown = crashed(access, e);
-      outcome.failed(unknown);
-      throw unknown;
+  private static void report(Object result, Permit.Outcome outcome) {
+    if (result instanceof MayFail mayFail && mayFail.failed()) {
+      var failure = new ToolException(ErrorKind.RESULT_DOMAIN, "The result reports a failure.");
+      JsonNode status = Json.of(result).path("statusCode");
+      outcome.failed(status.isTextual() ? failure.withStatusCode(status.asText()) : failure);
+    } else {
+      outcome.succeeded();
     }
   }
 

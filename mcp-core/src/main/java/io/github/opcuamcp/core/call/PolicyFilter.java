@@ -1,17 +1,20 @@
 package io.github.opcuamcp.core.call;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.google.common.collect.Streams;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.policy.Access;
 import io.github.opcuamcp.core.policy.Policy;
 import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.tool.Change;
 import io.github.opcuamcp.core.tool.Decision;
 import io.github.opcuamcp.core.tool.ToolException;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Puts an access before the policy, and records a refusal. */
+/** Puts accesses before the policy, and records a refusal. */
 final class PolicyFilter {
   private final Policy policy;
   private final AuditTrail audit;
@@ -24,49 +27,65 @@ final class PolicyFilter {
     this.auditReads = settings.auditReads();
   }
 
-  Decision preview(Access access) {
-    return policy.decide(access);
+  /** A decision for each. A refusal of a call that would do the same is its refusal too. */
+  List<Decision> decide(List<Access> accesses, RunningCall call) {
+    List<Access> siblings = call.siblingCalls();
+    return Streams.mapWithIndex(
+            accesses.stream(),
+            (access, index) -> {
+              Decision own = policy.decide(access);
+              return (siblings.size() == accesses.size()
+                      ? Stream.of(siblings.get((int) index))
+                      : siblings.stream())
+                  .takeWhile(unused -> own.permitted())
+                  .map(
+                      sibling ->
+                          policy.decide(
+                              new Access(
+                                  access.caller(),
+                                  sibling.tool(),
+                                  access.effect(),
+                                  sibling.arguments(),
+                                  access.change())))
+                  .filter(decision -> !decision.permitted())
+                  .findFirst()
+                  .orElse(own);
+            })
+        .toList();
   }
 
-  Decision require(Access access) {
-    Decision decision = policy.decide(access);
-    if (!decision.permitted()) {
-      throw audit.refusal(access, ToolException.denied(decision.reason(), decision.hint()));
-    }
-    if (auditReads && access.change().isEmpty()) {
-      audit.read(access, decision);
-    }
-    return decision;
-  }
-
-  /** Decides every change before it refuses, so that one reply names all that are not permitted. */
-  List<Decision> requireAll(List<Access> changes) {
-    List<Decision> decisions = changes.stream().map(policy::decide).toList();
+  /** Decides all before it refuses, so that one reply names every change that is not permitted. */
+  List<Decision> require(List<Access> accesses, RunningCall call) {
+    List<Decision> decisions = decide(accesses, call);
     List<ToolException> refusals = new ArrayList<>();
     ArrayNode refused = Json.array();
-    for (int i = 0; i < changes.size(); i++) {
+    for (int i = 0; i < accesses.size(); i++) {
+      Access access = accesses.get(i);
       Decision decision = decisions.get(i);
       if (!decision.permitted()) {
         refusals.add(
-            audit.refusal(
-                changes.get(i), ToolException.denied(decision.reason(), decision.hint())));
+            audit.refusal(access, ToolException.denied(decision.reason(), decision.hint())));
         refused
             .addObject()
             .put("index", i)
-            .put("target", changes.get(i).change().orElseThrow().target())
+            .put("target", access.change().map(Change::target).orElse(""))
             .put("reason", decision.reason());
+      } else if (auditReads && access.change().isEmpty()) {
+        audit.read(access, decision);
       }
     }
     if (refusals.isEmpty()) {
       return decisions;
     }
-    throw ToolException.denied(
-            refusals.size()
-                + " of "
-                + changes.size()
-                + " changes are not permitted, so none was sent. "
-                + refusals.get(0).getMessage(),
-            refusals.get(0).hint().orElse(""))
-        .withDetail("refused", refused);
+    throw accesses.size() == 1
+        ? refusals.get(0)
+        : ToolException.denied(
+                refusals.size()
+                    + " of "
+                    + accesses.size()
+                    + " changes are not permitted, so none was sent. "
+                    + refusals.get(0).getMessage(),
+                refusals.get(0).hint().orElse(""))
+            .withDetail("refused", refused);
   }
 }

@@ -1,15 +1,20 @@
 package io.github.opcuamcp.core.call;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.PlantTime;
+import io.github.opcuamcp.core.policy.Access;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
@@ -38,6 +43,8 @@ public final class RunningCall implements ToolCall {
   private volatile boolean changeApplied;
   private volatile boolean underWay;
   private volatile @Nullable PlantTime plantTime;
+  private volatile Set<String> readingMethods = Set.of();
+  private volatile List<Access> siblingCalls = List.of();
   private double lastProgress = Double.NEGATIVE_INFINITY;
   private long lastProgressAt = System.nanoTime() - POLL_NANOS;
 
@@ -52,6 +59,35 @@ public final class RunningCall implements ToolCall {
   /** A call outside any tool, for a host's own commands and for tests. */
   public static ToolCall of(Caller caller, Duration timeout) {
     return new RunningCall(CallContext.of(caller), timeout, Integer.MAX_VALUE, true);
+  }
+
+  /** The methods that its tool may call without a permit. */
+  @Internal
+  public Set<String> readingMethods() {
+    return readingMethods;
+  }
+
+  /** The calls of another tool that would do the same. */
+  List<Access> siblingCalls() {
+    return siblingCalls;
+  }
+
+  void isFor(ToolSpec spec, JsonNode arguments) {
+    readingMethods = spec.readingMethods();
+    siblingCalls =
+        spec.sibling().stream()
+            .flatMap(
+                sibling ->
+                    sibling.calls().apply(arguments).stream()
+                        .map(
+                            each ->
+                                new Access(
+                                    caller(),
+                                    sibling.name(),
+                                    spec.effect(),
+                                    each,
+                                    Optional.empty())))
+            .toList();
   }
 
   CallContext context() {
@@ -202,6 +238,8 @@ public final class RunningCall implements ToolCall {
 
   @Override
   public ToolCall detached(Duration timeout) {
-    return new RunningCall(CallContext.of(caller()), timeout, budget, false);
+    var detached = new RunningCall(CallContext.of(caller()), timeout, budget, false);
+    detached.readingMethods = readingMethods;
+    return detached;
   }
 }

@@ -191,7 +191,7 @@ public record ObservationWindow(UaSession session, ToolCall call, Clock clock, D
    * ends as soon as it has.
    */
   public Conditions conditions(NodeId notifier, List<EventField> fields, int limit) {
-    RetainedConditions found = RetainedConditions.list(this, notifier, fields, limit);
+    RetainedConditions found = RetainedConditions.standing(this, notifier, fields, limit);
     return new Conditions(
         found.conditions().retained(),
         found.conditions().refreshCompleted() && found.unasked().isEmpty());

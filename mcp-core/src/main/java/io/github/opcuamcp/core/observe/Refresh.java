@@ -121,6 +121,10 @@ final class Refresh {
     retained.values().removeAll(new HashSet<>(events));
   }
 
+  boolean isEmpty() {
+    return retained.isEmpty();
+  }
+
   boolean hasEnded() {
     return ended;
   }
@@ -130,6 +134,6 @@ final class Refresh {
     int dropped = gaps + lostMessages + excess;
     return new ObservationWindow.Conditions(
         new Observation<>(retained.values().stream().limit(limit).toList(), excess > 0, dropped),
-        started && dropped == 0);
+        started && ended && dropped == 0);
   }
 }

@@ -1,5 +1,9 @@
 package io.github.opcuamcp.core.observe;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Streams;
 import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.platform.subscription.Grant;
@@ -174,7 +178,15 @@ public record RetainedConditions(
           var follower = new Follower(selection, window.grants(), server);
           window.collect(follower::isDone, follower);
           if (!follower.refresh.hasEnded()) {
-            throw window.tooShort("the server had finished its ConditionRefresh");
+            if (!follower.isCutShort() && follower.refresh.isEmpty()) {
+              throw window.tooShort("the server had finished its ConditionRefresh");
+            }
+            unasked.add(
+                "The list is partial: "
+                    + (follower.isCutShort()
+                        ? "the server's event queue is shorter than it"
+                        : "the server had not finished it when the time ran out")
+                    + ". Ask for a smaller area with nodeId.");
           }
           List<ObservedEvent> others = follower.refresh.others();
           var sources = new AlarmSources(session, below.objects(), others);
@@ -203,23 +215,40 @@ public record RetainedConditions(
     private final Selection selection;
     private final Set<Item> unfinished;
     private final Optional<Item.Events> server;
+    private final Map<Item, Grant> granted;
+    private final Multiset<Item> received = HashMultiset.create();
+    private int idleMessages;
     private int gaps;
     private int messagesSinceEnd;
 
     Follower(Selection selection, Map<Item, Grant> granted, Optional<Item.Events> server) {
       this.selection = selection;
+      this.granted = granted;
       this.unfinished = new HashSet<>(granted.keySet());
       this.server = server;
     }
 
     /** Each item has a queue of its own, so one's end mark can overtake another's conditions. */
     boolean isDone() {
-      return unfinished.isEmpty() || messagesSinceEnd >= SETTLING_MESSAGES;
+      return unfinished.isEmpty()
+          || messagesSinceEnd >= SETTLING_MESSAGES
+          || (isCutShort() && idleMessages >= 2);
+    }
+
+    /** A queue that is full drops the newest events, and the end mark with them. */
+    boolean isCutShort() {
+      return gaps > 0
+          || received.entrySet().stream()
+              .anyMatch(
+                  each ->
+                      each.getCount()
+                          >= requireNonNull(granted.get(each.getElement())).queueSize());
     }
 
     @Override
     public void event(Item.Events item, List<Variant> fields, Receipt receipt) {
       ObservedEvent event = selection.event(fields, receipt);
+      received.add(item);
       if (event.type().equals(NodeIds.RefreshEndEventType)) {
         unfinished.remove(item);
       }
@@ -233,6 +262,7 @@ public record RetainedConditions(
 
     @Override
     public void heard(Instant time, boolean idle) {
+      idleMessages = idle ? idleMessages + 1 : 0;
       if (refresh.hasEnded()) {
         messagesSinceEnd += idle ? SETTLING_MESSAGES : 1;
       }

@@ -2,14 +2,17 @@ package io.github.opcuamcp.core.policy;
 
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.Glob;
 import io.github.opcuamcp.core.settings.Rule;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.tool.Change;
 import io.github.opcuamcp.core.tool.Decision;
 import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.ServerIdentity;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Permits all reads, and the changes that {@code allow} or a server's rules name. */
 public final class SettingsPolicy implements Policy {
@@ -79,18 +82,47 @@ public final class SettingsPolicy implements Policy {
     List<Rule> rules = change.kind() == Change.Kind.WRITE ? server.write() : server.call();
     String setting = "servers." + server.name() + "." + section(change);
     String hint = "Only the operator can change " + setting + " in the settings file.";
+    ServerIdentity identity = change.server();
     List<Rule> matching =
         rules.stream()
             .filter(
                 rule ->
-                    rule.target().matches(change.target())
+                    matches(rule.target(), change.target(), identity)
                         && rule.object()
                             .map(
                                 object ->
-                                    object.matches(
-                                        change.details().getOrDefault(Change.OBJECT, "")))
+                                    matches(
+                                        object,
+                                        change.details().getOrDefault(Change.OBJECT, ""),
+                                        identity))
                             .orElse(true))
             .toList();
+    // The node that a broken rule was meant to limit may now be any of those that a wildcard
+    // matches.
+    boolean named = matching.stream().anyMatch(Rule::isLiteral);
+    Optional<String> fault =
+        (named
+                ? matching.stream().filter(Rule::isLiteral)
+                : Stream.concat(server.write().stream(), server.call().stream()))
+            .flatMap(rule -> rule.fault(identity::faultOf).stream())
+            .findFirst();
+    if (fault.isPresent()) {
+      return Decision.deny(
+          named
+              ? fault.get()
+              : matching.isEmpty()
+                  ? "Server "
+                      + server.name()
+                      + " permits only the targets of its rules, and "
+                      + change.target()
+                      + " is not one. "
+                      + fault.get()
+                  : "No wildcard rule of "
+                      + server.name()
+                      + " permits anything while another rule is broken. "
+                      + fault.get(),
+          hint);
+    }
     if (matching.isEmpty()) {
       return Decision.deny(
           "Server "
@@ -111,14 +143,29 @@ public final class SettingsPolicy implements Policy {
           && deciding.stream()
               .noneMatch(
                   other ->
-                      other.target().equals(rule.target())
-                          && other.object().equals(rule.object())
+                      id(other.target(), identity).equals(id(rule.target(), identity))
+                          && other
+                              .object()
+                              .map(object -> id(object, identity))
+                              .equals(rule.object().map(object -> id(object, identity)))
                           && violation(other, change).isEmpty())) {
         return Decision.deny(
             "The rule for " + rule.target() + " refuses the value: " + violation.get() + ".", hint);
       }
     }
     return Decision.permit("rule " + setting + " " + deciding.get(0).target());
+  }
+
+  private static String id(Glob glob, ServerIdentity server) {
+    return Optional.ofNullable(server.ruleNodes().get(glob.pattern()))
+        .flatMap(ServerIdentity.RuleNode::id)
+        .orElse(glob.pattern());
+  }
+
+  private static boolean matches(Glob glob, String node, ServerIdentity server) {
+    return server.ruleNodes().containsKey(glob.pattern())
+        ? id(glob, server).equals(node)
+        : glob.matches(node);
   }
 
   private static Optional<String> violation(Rule rule, Change change) {

@@ -7,6 +7,7 @@ import com.google.common.collect.Streams;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.call.IssuedPermit;
+import io.github.opcuamcp.core.call.RunningCall;
 import io.github.opcuamcp.core.internal.platform.wire.ServerText;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -30,11 +32,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
-import org.eclipse.milo.opcua.stack.core.encoding.DefaultEncodingContext;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
-import org.eclipse.milo.opcua.stack.core.types.builtin.ExtensionObject;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
@@ -48,8 +49,6 @@ import org.eclipse.milo.opcua.stack.core.types.structured.CallMethodResult;
 import org.eclipse.milo.opcua.stack.core.types.structured.CallRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.CallResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadDetails;
-import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadRequest;
-import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadResult;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadValueId;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReadRequest;
@@ -62,7 +61,6 @@ import org.eclipse.milo.opcua.stack.core.types.structured.WriteRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.WriteResponse;
 import org.eclipse.milo.opcua.stack.core.types.structured.WriteValue;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** {@link UaSession} over a {@link ServiceChannel}. */
 final class BorrowedSession implements SessionExtras {
@@ -70,20 +68,22 @@ final class BorrowedSession implements SessionExtras {
   private final SessionState state;
   private final Supplier<ServerIdentity> identity;
   private final BrowsePaths paths = new BrowsePaths(this);
+  private final ServerTypes types = new ServerTypes(this);
   private boolean refreshed;
 
-  BorrowedSession(Services services, Supplier<ServerIdentity> identity) {
+  BorrowedSession(Services services, Function<UaSession, ServerIdentity> identity) {
     this.services = services;
     this.state = services.state();
-    this.identity = Suppliers.memoize(identity::get);
+    this.identity = Suppliers.memoize(() -> identity.apply(this));
   }
 
-  /** Reads the namespace table and the operation limits, in one request. */
+  /** Reads the namespace table, the service level and the operation limits, in one request. */
   void refresh() {
     SessionState.Batch[] batches = SessionState.Batch.values();
     List<DataValue> values =
         read(
-            Stream.concat(Stream.of(2255, 2254), Stream.of(batches).map(batch -> batch.limitNode))
+            Stream.concat(
+                    Stream.of(2255, 2254, 2267), Stream.of(batches).map(batch -> batch.limitNode))
                 .map(id -> Requests.value(new NodeId(0, id)))
                 .toList());
     if (!(values.get(0).value().value() instanceof String[])) {
@@ -91,10 +91,11 @@ final class BorrowedSession implements SessionExtras {
     }
     state.update(new NamespaceMap(strings(values.get(0)), strings(values.get(1))));
     for (int i = 0; i < batches.length; i++) {
-      if (values.get(i + 2).value().value() instanceof Number limit && limit.longValue() > 0) {
+      if (values.get(i + 3).value().value() instanceof Number limit && limit.longValue() > 0) {
         state.limit(batches[i]).announce(limit.longValue());
       }
     }
+    state.serviceLevel(values.get(2));
     refreshed = true;
   }
 
@@ -190,18 +191,45 @@ final class BorrowedSession implements SessionExtras {
   @Override
   public List<DataValue> readMany(List<ReadValueId> items) {
     try (var pipeline =
-        new Pipeline<>(
-            services, items, ReadResponse.class, BorrowedSession::readRequest, late -> {})) {
+        new Pipeline<>(services, items, ReadResponse.class, this::readRequest, late -> {})) {
       return reads(pipeline::next).send(items);
     }
   }
 
-  private static ReadRequest readRequest(RequestHeader header, List<ReadValueId> part) {
-    return new ReadRequest(header, 0.0, TimestampsToReturn.Both, part.toArray(ReadValueId[]::new));
+  private ReadRequest readRequest(RequestHeader header, List<ReadValueId> part) {
+    return new ReadRequest(header, 0.0, state.readTimes(), part.toArray(ReadValueId[]::new));
   }
 
   private Batches<ReadValueId, DataValue> reads() {
-    return reads(part -> services.request(ReadResponse.class, header -> readRequest(header, part)));
+    return reads(this::readPart);
+  }
+
+  /**
+   * A server that refuses both timestamps is asked for one, and then for none. What it lacks is
+   * null in replies.
+   */
+  private ReadResponse readPart(List<ReadValueId> part) {
+    List<TimestampsToReturn> forms =
+        List.of(
+            TimestampsToReturn.Both,
+            TimestampsToReturn.Source,
+            TimestampsToReturn.Server,
+            TimestampsToReturn.Neither);
+    while (true) {
+      int form = forms.indexOf(state.readTimes());
+      try {
+        return services.request(ReadResponse.class, header -> readRequest(header, part));
+      } catch (ToolException e) {
+        if (form + 1 == forms.size()
+            || e.statusCode()
+                .flatMap(Statuses::parse)
+                .filter(Statuses::refusesTimestamps)
+                .isEmpty()) {
+          throw e;
+        }
+        state.readTimes(forms.get(form + 1));
+      }
+    }
   }
 
   private Batches<ReadValueId, DataValue> reads(Function<List<ReadValueId>, ReadResponse> service) {
@@ -278,6 +306,7 @@ final class BorrowedSession implements SessionExtras {
   @Override
   public List<CallMethodResult> call(
       List<CallMethodRequest> methods, Consumer<List<CallMethodResult>> ifAbandoned) {
+    requireReading(methods);
     List<CallMethodResult> earlier = new ArrayList<>();
     try {
       return services.batched(
@@ -304,72 +333,77 @@ final class BorrowedSession implements SessionExtras {
     }
   }
 
+  /**
+   * A method that may change something needs a permit, so only those that the tool has declared go
+   * without.
+   */
+  private void requireReading(List<CallMethodRequest> methods) {
+    Set<String> declared =
+        call() instanceof RunningCall running ? running.readingMethods() : Set.of();
+    List<NodeId> ids =
+        methods.stream()
+            .map(CallMethodRequest::getMethodId)
+            .distinct()
+            .filter(
+                id ->
+                    !id.equals(NodeIds.ConditionType_ConditionRefresh)
+                        && !declared.contains(namespaces().portable(id).toString()))
+            .toList();
+    List<NodeId> unnamed =
+        ids.stream()
+            .filter(id -> !declared.isEmpty() && !state.methodNames().containsKey(id))
+            .toList();
+    Streams.forEachPair(
+        unnamed.stream(),
+        read(unnamed.stream().map(id -> Requests.attribute(id, AttributeId.BrowseName)).toList())
+            .stream(),
+        (id, read) -> {
+          if (read.value().value() instanceof QualifiedName name && name.name() != null) {
+            state.methodNames().put(id, name.name());
+          }
+        });
+    for (NodeId id : ids) {
+      if (!declared.contains(state.methodNames().getOrDefault(id, ""))) {
+        throw ToolException.denied(
+            "The tool has not declared that the method "
+                + NodeAddress.of(id)
+                + " only reads, so nothing was sent.",
+            "This is a fault of the tool. It must name the method in ToolSpec.readingWith, or be a ChangeTool and use invoke with its permit.");
+      }
+    }
+  }
+
   @Override
   public HistoryReadResult historyRead(
       HistoryReadDetails details, NodeId node, ByteString continuationPoint) {
-    return historyRead(details, List.of(historyItem(node, continuationPoint))).get(0);
+    return historyRead(details, List.of(HistoryReads.item(node, continuationPoint))).get(0);
   }
 
   @Override
   public List<HistoryReadResult> historyRead(
       HistoryReadDetails details, List<HistoryReadValueId> items) {
-    Consumer<HistoryReadResponse> release =
-        answer ->
-            releaseHistory(
-                details,
-                Streams.zip(
-                        items.stream(),
-                        Requests.listOf(answer.getResults()).stream(),
-                        (item, result) ->
-                            historyItem(item.getNodeId(), result.getContinuationPoint()))
-                    .toList());
-    HistoryReadResponse response =
-        services.request(
-            HistoryReadResponse.class, header -> history(header, details, items, false), release);
-    List<HistoryReadResult> results = Requests.listOf(response.getResults());
-    if (results.size() != items.size()) {
-      release.accept(response);
-    }
-    return services.matching(items, results);
+    return new HistoryReads(services, details).read(items);
   }
 
   @Override
   public void releaseHistory(
       HistoryReadDetails details, NodeId node, ByteString continuationPoint) {
-    releaseHistory(details, List.of(historyItem(node, continuationPoint)));
+    releaseHistory(details, List.of(HistoryReads.item(node, continuationPoint)));
   }
 
   @Override
   public void releaseHistory(HistoryReadDetails details, List<HistoryReadValueId> items) {
-    List<HistoryReadValueId> held =
-        items.stream().filter(item -> !item.getContinuationPoint().isNullOrEmpty()).toList();
-    try {
-      if (!held.isEmpty()) {
-        services
-            .forCleanup()
-            .request(HistoryReadResponse.class, header -> history(header, details, held, true));
-      }
-    } catch (ToolException e) {
-      LoggerFactory.getLogger(BorrowedSession.class)
-          .debug("A continuation point stays until the session ends", e);
-    }
+    new HistoryReads(services, details).release(items);
   }
 
-  private static HistoryReadValueId historyItem(NodeId node, ByteString point) {
-    return new HistoryReadValueId(node, null, QualifiedName.NULL_VALUE, point);
+  @Override
+  public boolean lacksSourceTimes(NodeId node) {
+    return state.historyTimes().get(node) == TimestampsToReturn.Server;
   }
 
-  private static HistoryReadRequest history(
-      RequestHeader header,
-      HistoryReadDetails details,
-      List<HistoryReadValueId> items,
-      boolean release) {
-    return new HistoryReadRequest(
-        header,
-        ExtensionObject.encode(DefaultEncodingContext.INSTANCE, details),
-        TimestampsToReturn.Source,
-        release,
-        items.toArray(HistoryReadValueId[]::new));
+  @Override
+  public void forget(Class<?> type) {
+    state.forget(type);
   }
 
   @Override
@@ -455,12 +489,12 @@ final class BorrowedSession implements SessionExtras {
 
   @Override
   public UaSession forCleanup() {
-    return new BorrowedSession(services.forCleanup(), identity);
+    return new BorrowedSession(services.forCleanup(), unused -> identity());
   }
 
   @Override
   public SessionExtras detached(Duration timeout) {
-    return new BorrowedSession(services.detached(timeout), identity);
+    return new BorrowedSession(services.detached(timeout), unused -> identity());
   }
 
   @Override
@@ -470,7 +504,7 @@ final class BorrowedSession implements SessionExtras {
 
   @Override
   public ServerTypes types() {
-    return new ServerTypes(this);
+    return types;
   }
 
   @Override

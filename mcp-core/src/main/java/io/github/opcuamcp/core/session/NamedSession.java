@@ -110,7 +110,7 @@ final class NamedSession {
       ServiceChannel channel = source.open(call);
       var state = new SessionState(channel, options);
       try {
-        new BorrowedSession(new Services(name, state, call), () -> ServerIdentity.of(name, url))
+        new BorrowedSession(new Services(name, state, call), unused -> ServerIdentity.of(name, url))
             .refresh();
       } catch (RuntimeException e) {
         source.close(channel, call);
@@ -148,11 +148,11 @@ final class NamedSession {
     var session =
         new BorrowedSession(
             new Services(name, state, call.detached(PROBE_TIMEOUT)),
-            () -> ServerIdentity.of(name, url));
+            unused -> ServerIdentity.of(name, url));
     return CompletableFuture.supplyAsync(
         () -> {
           try {
-            session.read(List.of(Requests.value(new NodeId(0, 2259))));
+            state.serviceLevel(session.read(List.of(Requests.value(new NodeId(0, 2267)))).get(0));
           } catch (ToolException e) {
             if (e.is(ErrorKind.ENDPOINT_OFFLINE)) {
               return state(call.detached(OPEN_TIMEOUT));
@@ -176,9 +176,15 @@ final class NamedSession {
   /** The outcome of an attempt, as far as it is known within the call's deadline. */
   SessionStatus status(CompletableFuture<SessionState> opening, ToolCall call) {
     try {
-      SessionInfo info = await(opening, call).channel().info();
+      SessionState state = await(opening, call);
       return new SessionStatus(
-          name, origin, url, Optional.of(info), generation.get(), Optional.empty());
+          name,
+          origin,
+          url,
+          Optional.of(state.channel().info()),
+          generation.get(),
+          Optional.empty(),
+          state.serviceLevel());
     } catch (ToolException e) {
       return new SessionStatus(
           name,
@@ -186,7 +192,8 @@ final class NamedSession {
           url,
           Optional.empty(),
           generation.get(),
-          Optional.of(e.is(ErrorKind.TIMEOUT) ? silent() : e));
+          Optional.of(e.is(ErrorKind.TIMEOUT) ? silent() : e),
+          Optional.empty());
     }
   }
 

@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,14 +23,18 @@ import java.util.concurrent.ConcurrentHashMap;
 final class ServerIdentities {
   private final List<ServerSettings> servers;
   private final Connector connector;
+  private final RuleNames ruleNames;
   private final Map<String, String> applicationUris = new ConcurrentHashMap<>();
 
-  ServerIdentities(List<ServerSettings> servers, Connector connector) {
+  ServerIdentities(List<ServerSettings> servers, Connector connector, RuleNames ruleNames) {
+    this.ruleNames = ruleNames;
     this.servers = servers;
     this.connector = connector;
   }
 
-  ServerIdentity of(NamedSession session, SessionInfo info, ToolCall call) {
+  ServerIdentity of(
+      NamedSession session, UaSession asking, Optional<Integer> serviceLevel, ToolCall call) {
+    SessionInfo info = asking.info();
     boolean chosenByCaller = session.origin().equals(Sessions.CONNECTED);
     Optional<EndpointUrl> url = parse(session.url());
     Set<String> same = new HashSet<>();
@@ -46,7 +51,19 @@ final class ServerIdentities {
         similar.add(server.name());
       }
     }
-    return new ServerIdentity(session.name(), session.url(), same, similar);
+    Map<String, ServerIdentity.RuleNode> nodes = new HashMap<>();
+    for (ServerSettings server : servers) {
+      if (same.contains(server.name()) || similar.contains(server.name())) {
+        ruleNames
+            .resolve(server, asking, same.contains(server.name()))
+            .forEach(
+                (text, node) ->
+                    nodes.merge(
+                        text, node, (first, again) -> first.fault().isPresent() ? first : again));
+      }
+    }
+    return new ServerIdentity(
+        session.name(), session.url(), same, similar, nodes, SessionStatus.warning(serviceLevel));
   }
 
   private static Optional<EndpointUrl> parse(String url) {

@@ -69,6 +69,12 @@ public interface SessionExtras extends UaSession {
   /** True if a request that is within its deadline may be holding up everything behind it. */
   boolean awaitsSlowAnswer();
 
+  /** True if a node's history is read with the server's times, since it refuses source times. */
+  boolean lacksSourceTimes(NodeId node);
+
+  /** Drops the session's object of a class; see {@link #cached}. */
+  void forget(Class<?> type);
+
   /** False once the session is lost. */
   boolean isOpen();
 

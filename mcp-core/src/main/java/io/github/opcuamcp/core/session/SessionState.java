@@ -13,6 +13,9 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.TimestampsToReturn;
 
 /** What is known about one OPC UA session. A reconnect starts a new one, with nothing cached. */
 final class SessionState {
@@ -44,6 +47,10 @@ final class SessionState {
   private final Map<Class<?>, Object> caches = new ConcurrentHashMap<>();
   private volatile NamespaceMap namespaces = NamespaceMap.of();
   private volatile boolean severalAtOnce = true;
+  private volatile Optional<Integer> serviceLevel = Optional.empty();
+  private volatile TimestampsToReturn readTimes = TimestampsToReturn.Both;
+  private final Map<NodeId, TimestampsToReturn> historyTimes = new ConcurrentHashMap<>();
+  private final Map<NodeId, String> methodNames = new ConcurrentHashMap<>();
 
   SessionState(ServiceChannel channel, ServerOptions options) {
     this.channel = channel;
@@ -93,6 +100,7 @@ final class SessionState {
   synchronized void update(NamespaceMap current) {
     if (Collections.indexOfSubList(current.uris(), namespaces.uris()) != 0) {
       caches.clear();
+      methodNames.clear();
     }
     namespaces = current;
   }
@@ -109,6 +117,40 @@ final class SessionState {
       known = requireNonNullElse(caches.putIfAbsent(type, made), made);
     }
     return type.cast(known);
+  }
+
+  void forget(Class<?> cached) {
+    caches.remove(cached);
+  }
+
+  /** As it was last read. */
+  Optional<Integer> serviceLevel() {
+    return serviceLevel;
+  }
+
+  void serviceLevel(DataValue read) {
+    serviceLevel =
+        read.statusCode().isGood() && read.value().value() instanceof Number level
+            ? Optional.of(level.intValue())
+            : Optional.empty();
+  }
+
+  /** The timestamps that the server takes in a Read. */
+  TimestampsToReturn readTimes() {
+    return readTimes;
+  }
+
+  void readTimes(TimestampsToReturn taken) {
+    readTimes = taken;
+  }
+
+  /** The nodes whose history cannot be asked for with source times, and what they take. */
+  Map<NodeId, TimestampsToReturn> historyTimes() {
+    return historyTimes;
+  }
+
+  Map<NodeId, String> methodNames() {
+    return methodNames;
   }
 
   /** False once the server has been overloaded by a {@link Pipeline}. */

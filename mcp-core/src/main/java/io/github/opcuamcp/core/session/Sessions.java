@@ -1,5 +1,7 @@
 package io.github.opcuamcp.core.session;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimap;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.github.opcuamcp.core.call.RunningCall;
 import io.github.opcuamcp.core.internal.Internal;
@@ -7,6 +9,7 @@ import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -27,8 +30,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The named sessions: configured servers, sessions that the host lends, and those that each caller
@@ -40,13 +45,22 @@ public final class Sessions {
   static final String CONNECTED = "connected";
   private static final String OWN = "@own";
   private static final int MAX_PER_CALLER = 32;
+
+  /**
+   * A small controller has about as many sessions as one caller may open, and shares them with its
+   * HMIs.
+   */
+  private static final int MAX_PER_USER_AND_SERVER = 2;
+
   private static final Duration STATUS_WAIT = Duration.ofSeconds(8);
 
   private record Shared(NamedSession session, Predicate<Caller> granted) {}
 
   private final Map<String, Shared> shared = new LinkedHashMap<>();
   private final Map<String, Map<String, NamedSession>> byCaller = new HashMap<>();
+  private final Multimap<String, NamedSession> opening = ArrayListMultimap.create();
   private final Connector connector;
+  private final RuleNames ruleNames;
   private final ServerIdentities identities;
   private final ExecutorService opener =
       new ThreadPoolExecutor(
@@ -58,9 +72,15 @@ public final class Sessions {
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("opcua-mcp-connect-%d").build());
 
   @Inject
-  Sessions(CoreSettings settings, Set<LentSession> lent, Connector connector, Owned lifetime) {
+  Sessions(
+      CoreSettings settings,
+      Set<LentSession> lent,
+      Connector connector,
+      RuleNames ruleNames,
+      Owned lifetime) {
+    this.ruleNames = ruleNames;
     this.connector = connector;
-    this.identities = new ServerIdentities(settings.servers(), connector);
+    this.identities = new ServerIdentities(settings.servers(), connector, ruleNames);
     lifetime.<AutoCloseable>own(opener::shutdownNow);
     for (ServerSettings server : settings.servers()) {
       shared.put(
@@ -121,6 +141,7 @@ public final class Sessions {
   public UaSession borrowForChange(Optional<String> name, ToolCall call) {
     BorrowedSession session = borrow(select(name, "sessionName", call.caller()), call);
     session.refresh();
+    session.types().distrustEarlier();
     return session;
   }
 
@@ -129,9 +150,14 @@ public final class Sessions {
     if (call instanceof RunningCall running) {
       state.timeout().ifPresent(running::useServerTimeout);
     }
-    return new BorrowedSession(
-        new Services(session.name(), state, call),
-        () -> identities.of(session, state.channel().info(), call));
+    var borrowed =
+        new BorrowedSession(
+            new Services(session.name(), state, call),
+            asking -> identities.of(session, asking, state.serviceLevel(), call));
+    if (!session.origin().equals(CONNECTED)) {
+      ruleNames.learnOnce(borrowed);
+    }
+    return borrowed;
   }
 
   private NamedSession select(Optional<String> name, String argument, Caller caller) {
@@ -185,6 +211,42 @@ public final class Sessions {
   /** The names of the sessions that a caller can use. */
   public List<String> names(Caller caller) {
     return visible(caller).stream().map(NamedSession::name).toList();
+  }
+
+  /** True if no session is named, and the caller has more than one. */
+  @Internal
+  public boolean meansSeveral(Optional<String> name, Caller caller) {
+    return name.filter(text -> !text.isBlank()).isEmpty() && names(caller).size() > 1;
+  }
+
+  /**
+   * Does something on each of the caller's servers. One that fails gets a warning, unless all do.
+   *
+   * @param work gets a session, and the number of servers that are left with it
+   */
+  @Internal
+  public void forEach(ToolCall call, List<String> warnings, ObjIntConsumer<UaSession> work) {
+    List<SessionStatus> servers = statuses(call);
+    List<ToolException> failures = new ArrayList<>();
+    for (int i = 0; i < servers.size(); i++) {
+      SessionStatus server = servers.get(i);
+      try {
+        if (server.info().isEmpty()) {
+          throw server
+              .failure()
+              .orElseGet(
+                  () -> new ToolException(ErrorKind.ENDPOINT_OFFLINE, "It is not connected."));
+        }
+        work.accept(borrow(Optional.of(server.name()), call), servers.size() - i);
+      } catch (ToolException e) {
+        call.checkpoint();
+        failures.add(e);
+        warnings.add(server.name() + " was not searched: " + e.getMessage());
+      }
+    }
+    if (!failures.isEmpty() && failures.size() == servers.size()) {
+      throw failures.get(0);
+    }
   }
 
   /** The state of the session that {@link #borrow} would give. It tries to connect. */
@@ -267,16 +329,19 @@ public final class Sessions {
     NamedSession session = owned(name, CONNECTED, target);
     NamedSession replaced;
     try {
-      requireRoom(name, call.caller());
+      reserve(session, call.caller());
       session.state(call);
       synchronized (byCaller) {
-        requireRoom(name, call.caller());
+        opening.remove(call.caller().id(), session);
         replaced =
             byCaller
                 .computeIfAbsent(call.caller().id(), unused -> new LinkedHashMap<>())
                 .put(key(name), session);
       }
     } catch (RuntimeException e) {
+      synchronized (byCaller) {
+        opening.remove(call.caller().id(), session);
+      }
       session.close(true, call);
       throw e;
     }
@@ -286,14 +351,31 @@ public final class Sessions {
     return session.status(session.current(call), call);
   }
 
-  private void requireRoom(String name, Caller caller) {
+  /** Those that are still being opened count too, or calls side by side would pass the limits. */
+  private void reserve(NamedSession session, Caller caller) {
     synchronized (byCaller) {
-      Map<String, NamedSession> own = byCaller.getOrDefault(caller.id(), Map.of());
-      if (own.size() >= MAX_PER_CALLER && !own.containsKey(key(name))) {
+      List<EndpointUrl> others =
+          Stream.concat(
+                  byCaller.getOrDefault(caller.id(), Map.of()).values().stream()
+                      .filter(own -> !key(own.name()).equals(key(session.name()))),
+                  opening.get(caller.id()).stream())
+              .map(other -> EndpointUrl.parse(other.url()))
+              .toList();
+      EndpointUrl url = EndpointUrl.parse(session.url());
+      String hint = "Disconnect one that you no longer need.";
+      if (others.size() >= MAX_PER_CALLER) {
         throw ToolException.limitExceeded(
-            "A caller can open at most " + MAX_PER_CALLER + " sessions.",
-            "Disconnect one that you no longer need.");
+            "A caller can open at most " + MAX_PER_CALLER + " sessions.", hint);
+      } else if (!caller.equals(Caller.LOCAL)
+          && others.stream()
+                  .filter(other -> other.port() == url.port() && other.host().equals(url.host()))
+                  .count()
+              >= MAX_PER_USER_AND_SERVER) {
+        throw ToolException.limitExceeded(
+            "A user can open at most " + MAX_PER_USER_AND_SERVER + " sessions on one server.",
+            hint);
       }
+      opening.put(caller.id(), session);
     }
   }
 

@@ -5,6 +5,7 @@ import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.tool.Permit;
 import io.github.opcuamcp.core.tool.ServerIdentity;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.types.ServerTypes;
 import io.github.opcuamcp.core.value.ValueCodec;
 import java.util.List;
@@ -48,6 +49,11 @@ public interface UaSession {
   /** Empty if the server lacks the namespace, even after its table was read again. */
   Optional<NodeId> find(NodeAddress address);
 
+  /** For a reply: the id of the node at a path. Any other address stays as it was given. */
+  default NodeAddress idOf(NodeAddress address) {
+    return address.isPath() ? find(address).map(NodeAddress::of).orElse(address) : address;
+  }
+
   /** Reads with both timestamps, and no cached values. */
   List<DataValue> read(List<ReadValueId> items);
 
@@ -64,7 +70,8 @@ public interface UaSession {
   List<BrowsePathResult> translate(List<BrowsePath> paths);
 
   /**
-   * Calls methods that change nothing in the plant.
+   * Calls methods that change nothing in the plant. Any that the tool has not declared with {@link
+   * ToolSpec#readingWith} is {@code denied}.
    *
    * @param ifAbandoned gets results that the caller will never see, because the call ended first,
    *     so that handles in them can be released. It may run on another thread

@@ -64,18 +64,13 @@ public final class CoreSettings {
   }
 
   /**
-   * True if {@code include} and {@code exclude} leave the tool in. Excluding a tool also excludes
-   * one that makes the same changes in another way.
+   * True if {@code include} and {@code exclude} leave a tool in. Excluding its {@code sibling},
+   * whose work it does, excludes it too.
    */
-  public boolean selectsTool(String name) {
-    String sameChanges =
-        switch (name) {
-          case "WriteValues" -> "WriteValue";
-          case "RespondToAlarm" -> "CallMethod";
-          default -> name;
-        };
+  public boolean selectsTool(String name, Optional<String> sibling) {
     return (include.isEmpty() || include.stream().anyMatch(glob -> glob.matches(name)))
-        && exclude.stream().noneMatch(glob -> glob.matches(name) || glob.matches(sameChanges));
+        && exclude.stream()
+            .noneMatch(glob -> glob.matches(name) || sibling.filter(glob::matches).isPresent());
   }
 
   public List<ServerSettings> servers() {

@@ -41,6 +41,12 @@ public record Glob(String pattern) {
     return Arrays.stream(tokens()).allMatch(token -> token >= 0);
   }
 
+  /** The one text that a pattern without a wildcard matches. */
+  public String literal() {
+    int[] tokens = tokens();
+    return new String(tokens, 0, tokens.length);
+  }
+
   private int[] tokens() {
     int[] chars = pattern.codePoints().toArray();
     IntStream.Builder tokens = IntStream.builder();

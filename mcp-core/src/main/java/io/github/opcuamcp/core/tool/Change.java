@@ -17,6 +17,8 @@ import java.util.Optional;
  * @param targetName the target as a person knows it
  * @param details further lines for the person, such as the unit, in the order to show them
  * @param personRequired true if a person must agree whatever the effect and the approval mode
+ * @param permission for a local change that others feel, such as a recording: what a user of a
+ *     shared host needs for it, or empty text if any may. Such a change is audited
  */
 public record Change(
     Effect effect,
@@ -28,7 +30,8 @@ public record Change(
     Optional<JsonNode> oldValue,
     Optional<JsonNode> newValue,
     Map<String, String> details,
-    boolean personRequired) {
+    boolean personRequired,
+    Optional<String> permission) {
   /** The detail that holds the name of an enumeration's new value, which rules may list. */
   public static final String NEW_LABEL = "New label";
 
@@ -65,6 +68,7 @@ public record Change(
     private Optional<JsonNode> oldValue = Optional.empty();
     private Optional<JsonNode> newValue = Optional.empty();
     private boolean personRequired;
+    private Optional<String> permission = Optional.empty();
 
     private Builder(Effect effect, String action, ServerIdentity server, String target) {
       this.effect = effect;
@@ -104,6 +108,11 @@ public record Change(
       return this;
     }
 
+    public Builder permission(String name) {
+      this.permission = Optional.of(name);
+      return this;
+    }
+
     public Change build() {
       return new Change(
           effect,
@@ -115,7 +124,8 @@ public record Change(
           oldValue,
           newValue,
           details,
-          personRequired);
+          personRequired,
+          permission);
     }
   }
 }

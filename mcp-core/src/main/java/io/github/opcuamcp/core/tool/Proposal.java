@@ -4,7 +4,7 @@ import io.github.opcuamcp.core.internal.Internal;
 import java.util.List;
 import java.util.function.Function;
 
-/** What a {@link ChangeTool} wants to happen. */
+/** What a {@link ChangeTool} wants to happen. One change is a list of one. */
 public sealed interface Proposal<R> {
   /** There is nothing to govern: a dry run, a handoff or a read. */
   static <R> Proposal<R> answer(R result) {
@@ -13,13 +13,22 @@ public sealed interface Proposal<R> {
 
   /** A dry run whose reply says what the policy would decide. Nobody is asked, nothing is made. */
   static <R> Proposal<R> preview(Change change, Function<Decision, R> reply) {
-    return new Preview<>(change, reply);
+    return new Preview<>(List.of(change), decisions -> reply.apply(decisions.get(0)));
   }
 
   /** A change. {@code apply} runs at most once, after policy, approval and the audit record. */
   static <R> Planned<R> of(Change change, Function<Permit, R> apply) {
+    return ofAll(List.of(change), permits -> apply.apply(permits.get(0)));
+  }
+
+  /**
+   * Writes on one server that are made together or not tried at all. The policy and the audit log
+   * see each, and the person is asked once. {@code apply} gets a permit for each, in order, and
+   * reports through it where their outcomes differ.
+   */
+  static <R> Planned<R> ofAll(List<Change> changes, Function<List<Permit>, R> apply) {
     return new Planned<>(
-        change,
+        changes,
         apply,
         refusal -> {
           throw refusal;
@@ -33,30 +42,22 @@ public sealed interface Proposal<R> {
     return new Refusal<>(attempted, failure);
   }
 
+  @Internal
   record Refusal<R>(Change attempted, ToolException failure) implements Proposal<R> {}
 
+  @Internal
   record Answer<R>(R result) implements Proposal<R> {}
 
-  /**
-   * Plant changes on one server that are made together or not tried at all. The policy and the
-   * audit log see each, and the person is asked once. {@code apply} gets a permit for each, in
-   * order, and reports through it where their outcomes differ.
-   */
   @Internal
-  record Several<R>(List<Change> changes, Function<List<Permit>, R> apply) implements Proposal<R> {}
-
-  /** The dry run of {@link Several}. */
-  @Internal
-  record SeveralPreviewed<R>(List<Change> changes, Function<List<Decision>, R> reply)
+  record Preview<R>(List<Change> changes, Function<List<Decision>, R> reply)
       implements Proposal<R> {}
 
-  record Preview<R>(Change change, Function<Decision, R> reply) implements Proposal<R> {}
-
-  record Planned<R>(Change change, Function<Permit, R> apply, Function<ToolException, R> unapproved)
+  record Planned<R>(
+      List<Change> changes, Function<List<Permit>, R> apply, Function<ToolException, R> unapproved)
       implements Proposal<R> {
     /** Answers a missing or declined approval with a result, such as a handoff, not an error. */
     public Planned<R> whenUnapproved(Function<ToolException, R> reply) {
-      return new Planned<>(change, apply, reply);
+      return new Planned<>(changes, apply, reply);
     }
   }
 }

@@ -1,6 +1,11 @@
 package io.github.opcuamcp.core.tool;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -9,6 +14,8 @@ import java.util.regex.Pattern;
  * @param description says when to use the tool. Every conversation pays for its length
  * @param effect the most that the tool can change
  * @param timeout the deadline of one call, not counting the wait for a person
+ * @param readingMethods see {@link #readingWith}
+ * @param sibling see {@link #doingTheWorkOf}
  */
 public record ToolSpec(
     String name,
@@ -17,7 +24,16 @@ public record ToolSpec(
     Effect effect,
     boolean idempotent,
     boolean openWorld,
-    Duration timeout) {
+    Duration timeout,
+    Set<String> readingMethods,
+    Optional<Sibling> sibling) {
+  /**
+   * A tool whose work another does too.
+   *
+   * @param calls turns the other's arguments into those of the calls that would do the same
+   */
+  public record Sibling(String name, Function<JsonNode, List<JsonNode>> calls) {}
+
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_-]{1,48}");
 
   public ToolSpec {
@@ -35,7 +51,15 @@ public record ToolSpec(
   /** A spec with a deadline of 30 seconds, idempotent only if it reads. */
   public static ToolSpec of(Effect effect, String name, String title, String description) {
     return new ToolSpec(
-        name, title, description, effect, effect == Effect.READ, true, Duration.ofSeconds(30));
+        name,
+        title,
+        description,
+        effect,
+        effect == Effect.READ,
+        true,
+        Duration.ofSeconds(30),
+        Set.of(),
+        Optional.empty());
   }
 
   public boolean isReadOnly() {
@@ -48,15 +72,44 @@ public record ToolSpec(
   }
 
   public ToolSpec withTimeout(Duration timeout) {
-    return new ToolSpec(name, title, description, effect, idempotent, openWorld, timeout);
+    return new ToolSpec(
+        name, title, description, effect, idempotent, openWorld, timeout, readingMethods, sibling);
   }
 
   /** False for a tool that reaches no server or bridge. */
   public ToolSpec withOpenWorld(boolean openWorld) {
-    return new ToolSpec(name, title, description, effect, idempotent, openWorld, timeout);
+    return new ToolSpec(
+        name, title, description, effect, idempotent, openWorld, timeout, readingMethods, sibling);
   }
 
   public ToolSpec withIdempotent(boolean idempotent) {
-    return new ToolSpec(name, title, description, effect, idempotent, openWorld, timeout);
+    return new ToolSpec(
+        name, title, description, effect, idempotent, openWorld, timeout, readingMethods, sibling);
+  }
+
+  /**
+   * Declares the methods, by browse name or by id, that change nothing in the plant. Only those can
+   * be called without a permit.
+   */
+  public ToolSpec readingWith(String... methods) {
+    return new ToolSpec(
+        name, title, description, effect, idempotent, openWorld, timeout, Set.of(methods), sibling);
+  }
+
+  /**
+   * Declares that it makes the changes of another tool. Whatever excludes or refuses that one, a
+   * setting, a policy or a filter, then holds for this one too.
+   */
+  public ToolSpec doingTheWorkOf(String tool, Function<JsonNode, List<JsonNode>> calls) {
+    return new ToolSpec(
+        name,
+        title,
+        description,
+        effect,
+        idempotent,
+        openWorld,
+        timeout,
+        readingMethods,
+        Optional.of(new Sibling(tool, calls)));
   }
 }

@@ -22,7 +22,7 @@ import org.eclipse.milo.opcua.stack.core.types.structured.BrowseDescription;
 
 /** Defines structures from a server's binary type dictionaries, which predate OPC UA 1.04. */
 final class DictionaryTypes {
-  private record Dictionaries(Map<NodeId, TypeDictionary> byNode) {}
+  record Dictionaries(Map<NodeId, TypeDictionary> byNode) {}
 
   private DictionaryTypes() {}
 

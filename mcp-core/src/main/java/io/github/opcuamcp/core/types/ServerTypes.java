@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.types;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.Internal;
@@ -11,19 +12,33 @@ import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolException;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReferenceDescription;
 
 /**
  * A server's DataTypes, read on demand and kept for the session. A closure costs two requests for
  * each level of its depth. A failed request is not remembered.
+ *
+ * <p>A download can change a structure under a living session, so each call checks the definitions
+ * of the vendor's structures that it uses, in one request.
  */
 public final class ServerTypes implements TypeSource {
   private static final int MAX_TYPES = 100_000;
@@ -34,7 +49,13 @@ public final class ServerTypes implements TypeSource {
 
   private record Hierarchy(Map<NodeAddress, Entry> entries) {}
 
+  /** A dictionary is too large to fetch for each read. */
+  private static final Duration DICTIONARY_LIFETIME = Duration.ofSeconds(30);
+
   private final UaSession session;
+  private final long began = System.nanoTime();
+  private final Set<NodeAddress> checked = ConcurrentHashMap.newKeySet();
+  private volatile boolean distrustsEarlier;
 
   public ServerTypes(UaSession session) {
     this.session = session;
@@ -50,8 +71,73 @@ public final class ServerTypes implements TypeSource {
     return session.cached(TypeCache.class, TypeCache::new);
   }
 
+  /** For a change: not even a dictionary counts if it was read before this call. */
+  @Internal
+  public void distrustEarlier() {
+    distrustsEarlier = true;
+  }
+
+  void readFrom(NodeAddress id, Variant definition) {
+    cache().sources().put(id, new TypeCache.Source(definition, System.nanoTime()));
+  }
+
+  /** Forgets all types if one of these, or one inside them, is no longer as it was read. */
+  private void check(Collection<NodeAddress> ids) {
+    if (checked.containsAll(ids)) {
+      return;
+    }
+    TypeCache cache = cache();
+    Map<NodeAddress, TypeCache.Source> due = new LinkedHashMap<>();
+    for (Deque<NodeAddress> open = new ArrayDeque<>(ids); !open.isEmpty(); ) {
+      NodeAddress id = open.remove();
+      // What the OPC Foundation publishes does not change with a download.
+      if (checked.add(id)
+          && !id.isStandard()
+          && !String.valueOf(id.namespaceUri()).startsWith(NodeAddress.UA_NAMESPACE)) {
+        cache
+            .model()
+            .find(id)
+            .ifPresent(
+                type -> {
+                  open.addAll(type.dependencies());
+                  Optional.ofNullable(cache.sources().get(id))
+                      .filter(
+                          source ->
+                              type.definition() instanceof Definition.Structure
+                                  && source.at() - began < 0)
+                      .ifPresent(source -> due.put(id, source));
+                });
+      }
+    }
+    Map<NodeAddress, TypeCache.Source> defined =
+        Maps.filterValues(due, source -> source.definition().isNotNull());
+    Iterator<DataValue> now =
+        session
+            .read(
+                defined.keySet().stream()
+                    .map(
+                        id ->
+                            Requests.attribute(
+                                session.namespaces().resolve(id).orElse(NodeId.NULL_VALUE),
+                                AttributeId.DataTypeDefinition))
+                    .toList())
+            .iterator();
+    if (session instanceof SessionExtras extras
+        && due.values().stream()
+            .anyMatch(
+                source ->
+                    source.definition().isNotNull()
+                        ? !source.definition().equals(now.next().value())
+                        : distrustsEarlier
+                            || began - source.at() > DICTIONARY_LIFETIME.toNanos())) {
+      Stream.of(TypeCache.class, Hierarchy.class, DictionaryTypes.Dictionaries.class)
+          .forEach(extras::forget);
+    }
+  }
+
   @Override
   public TypeModel withTypes(Collection<NodeAddress> ids) {
+    check(ids);
     TypeModel known = cache().model();
     if (ids.stream().allMatch(id -> known.find(id).isPresent())) {
       return known;
@@ -87,6 +173,12 @@ public final class ServerTypes implements TypeSource {
 
   @Override
   public TypeModel withEncodings(Collection<NodeAddress> encodingIds) {
+    TypeModel known = cache().model();
+    check(
+        encodingIds.stream()
+            .flatMap(id -> known.findByEncoding(id).stream())
+            .map(DataType::id)
+            .toList());
     TypeCache cache = cache();
     List<NodeAddress> missing =
         encodingIds.stream()

@@ -162,6 +162,7 @@ final class TypeLoader {
         && named(references.get(2), BIT_NAMES::equals).isEmpty()) {
       withValueNames.add(id);
     }
+    source.readFrom(id, attributes.get(2).value());
     Definition definition = new Definition.Simple();
     Object declared =
         session

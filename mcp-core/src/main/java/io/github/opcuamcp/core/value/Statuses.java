@@ -125,4 +125,11 @@ public final class Statuses {
                 Collectors.toUnmodifiableMap(
                     code -> name(code).replace("_", ""), code -> code, (first, second) -> first));
   }
+
+  /** True for each way to say that the asked timestamps cannot be had. */
+  public static boolean refusesTimestamps(StatusCode status) {
+    return status.value() == StatusCodes.Bad_TimestampNotSupported
+        || status.value() == StatusCodes.Bad_TimestampsToReturnInvalid
+        || status.value() == StatusCodes.Bad_InvalidTimestampArgument;
+  }
 }

@@ -125,7 +125,8 @@ final class AnalyzeResults implements Tool<AnalyzeResults.Arguments, AnalyzeResu
             "gms_analyze_results",
             "Analyse process capability",
             "Gives each characteristic's mean, spread, Cp, Cpk, Pp, Ppk and drift signals from stored results. Use it for \"is it drifting?\" or \"is the process capable?\", and pass on its warnings.")
-        .withTimeout(Duration.ofMinutes(2));
+        .withTimeout(Duration.ofMinutes(2))
+        .readingWith(ResultStore.readingMethods());
   }
 
   @Override

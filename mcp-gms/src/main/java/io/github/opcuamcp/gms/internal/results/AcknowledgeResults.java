@@ -1,5 +1,6 @@
 package io.github.opcuamcp.gms.internal.results;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
 import io.github.opcuamcp.core.json.Json;
@@ -74,10 +75,19 @@ final class AcknowledgeResults
   @Override
   public ToolSpec spec() {
     return ToolSpec.of(
-        Effect.PLANT,
-        "gms_acknowledge_results",
-        "Acknowledge results",
-        "Tells the machine that results have been received, after which it may delete them. Use it only when asked to. It is never retried.");
+            Effect.PLANT,
+            "gms_acknowledge_results",
+            "Acknowledge results",
+            "Tells the machine that results have been received, after which it may delete them. Use it only when asked to. It is never retried.")
+        .doingTheWorkOf(
+            "CallMethod",
+            arguments ->
+                List.of(
+                    Json.object()
+                        .<ObjectNode>setAll((ObjectNode) arguments)
+                        .retain("sessionName")
+                        .put("objectId", arguments.path("systemNodeId").asText())
+                        .put("methodId", METHOD)));
   }
 
   @Override

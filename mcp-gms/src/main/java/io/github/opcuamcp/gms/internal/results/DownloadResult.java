@@ -53,7 +53,8 @@ final class DownloadResult implements Tool<DownloadResult.Arguments, DownloadRes
             "gms_download_result",
             "Download a result's file",
             "Fetches the file of a result that has HasTransferableDataOnFile, as base64.")
-        .withTimeout(Duration.ofSeconds(70));
+        .withTimeout(Duration.ofSeconds(70))
+        .readingWith(ResultStore.readingMethods());
   }
 
   @Override

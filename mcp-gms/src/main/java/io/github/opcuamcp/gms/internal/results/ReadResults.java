@@ -115,9 +115,10 @@ final class ReadResults implements Tool<ReadResults.Arguments, ReadResults.Resul
   @Override
   public ToolSpec spec() {
     return ToolSpec.readOnly(
-        "gms_read_results",
-        "Read measurement results",
-        "Reads the latest result, one by id, the ids that match a query, the published results or the suggested corrections. It acknowledges and applies nothing.");
+            "gms_read_results",
+            "Read measurement results",
+            "Reads the latest result, one by id, the ids that match a query, the published results or the suggested corrections. It acknowledges and applies nothing.")
+        .readingWith(ResultStore.readingMethods());
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.github.opcuamcp.gms.internal.results;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.file.OpenFile;
 import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Requests;
@@ -245,5 +246,13 @@ public final class ResultStore {
           .call(requests, abandoned -> {})
           .forEach(answer -> ResultErrors.requireNoError(RELEASE, answer, 1));
     }
+  }
+
+  /** The methods that fetch results and their files. */
+  public static String[] readingMethods() {
+    return Stream.concat(
+            Stream.of(LATEST, BY_ID, LIST, RELEASE, "GenerateFileForRead"),
+            Stream.of(OpenFile.readingMethods()))
+        .toArray(String[]::new);
   }
 }

@@ -19,6 +19,8 @@ record ServerStatus(
     @Nullable String security,
     Identity serverIdentity,
     @Nullable String serverState,
+    @Doc("Present if it is under 200 of 255.") Optional<Integer> serviceLevel,
+    Optional<String> warning,
     @Nullable String currentTime,
     @Doc("The server's clock minus ours.") @Nullable Double clockSkewSeconds,
     @Nullable String startTime,

@@ -2,6 +2,8 @@ package io.github.opcuamcp.http.internal.login;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
@@ -15,9 +17,11 @@ import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
+import com.nimbusds.jwt.proc.BadJWTException;
 import com.nimbusds.jwt.proc.DefaultJWTClaimsVerifier;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import com.nimbusds.jwt.proc.ExpiredJWTException;
+import io.github.opcuamcp.core.approval.ApprovalRequest;
 import io.github.opcuamcp.core.json.Json;
 import java.io.IOException;
 import java.net.URI;
@@ -55,6 +59,8 @@ final class Issuer {
       new DefaultResourceRetriever(TIMEOUT_MILLIS, TIMEOUT_MILLIS, MAX_DOCUMENT_BYTES);
   private final Supplier<Optional<DefaultJWTProcessor<SecurityContext>>> attempt =
       Suppliers.memoizeWithExpiration(this::discover, PAUSE.toMillis(), TimeUnit.MILLISECONDS);
+  private final Cache<String, Boolean> logged =
+      CacheBuilder.newBuilder().maximumSize(100).expireAfterWrite(Duration.ofSeconds(10)).build();
   private final Semaphore fetching = new Semaphore(64);
   private volatile @Nullable DefaultJWTProcessor<SecurityContext> processor;
 
@@ -73,18 +79,58 @@ final class Issuer {
       SignedJWT jwt = SignedJWT.parse(token);
       return issuer.equals(jwt.getJWTClaimsSet().getIssuer())
           ? Optional.of(processor().process(jwt, null))
-          : Optional.empty();
+          : refused(
+              "iss",
+              "its claim iss is "
+                  + Json.excerpt(String.valueOf(jwt.getJWTClaimsSet().getIssuer()))
+                  + ", and http.oidc.issuer is "
+                  + issuer);
     } catch (ExpiredJWTException e) {
+      var unused = refused("exp", "its claim exp has passed");
       throw new Refusal(401, "The token has expired. Sign in again.");
     } catch (RateLimitReachedException e) {
-      return Optional.empty();
+      return refused("kid", "its kid names no key of the issuer");
     } catch (KeySourceException e) {
       LOG.warn("The keys of {} cannot be fetched: {}", issuer, e.getMessage());
       throw unreachable();
-    } catch (ParseException | BadJOSEException | JOSEException | RuntimeException e) {
-      return Optional.empty();
+    } catch (BadJWTException e) {
+      return refused(
+          String.valueOf(e.getMessage()).replaceFirst(" value.*", ""),
+          e.getMessage()
+              + (String.valueOf(e.getMessage()).contains("aud")
+                  ? ". Its claim aud is "
+                      + audienceOf(token)
+                      + ", and http.oidc.audience is "
+                      + audience
+                  : ""));
+    } catch (BadJOSEException | JOSEException e) {
+      return refused(
+          "signature",
+          "its signature, alg, kid or typ is not accepted: "
+              + Json.excerpt(String.valueOf(e.getMessage())));
+    } catch (ParseException | RuntimeException e) {
+      return refused("form", "it is neither a user's token nor a signed JWT");
     } finally {
       fetching.release();
+    }
+  }
+
+  /**
+   * Only the administrator learns the cause. Each kind is logged once in a while, so that strangers
+   * cannot fill the log.
+   */
+  private Optional<JWTClaimsSet> refused(String kind, String cause) {
+    if (logged.asMap().putIfAbsent(kind, true) == null) {
+      LOG.warn("A token was refused: {}.", ApprovalRequest.visible(cause));
+    }
+    return Optional.empty();
+  }
+
+  private static String audienceOf(String token) {
+    try {
+      return Json.excerpt(Json.of(SignedJWT.parse(token).getJWTClaimsSet().getAudience()));
+    } catch (ParseException e) {
+      throw new IllegalStateException("It has been parsed before", e);
     }
   }
 

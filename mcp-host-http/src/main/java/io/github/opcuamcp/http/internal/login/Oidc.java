@@ -11,13 +11,15 @@ import java.util.stream.Stream;
  *
  * @param userClaim names the user
  * @param rolesClaims each a claim's name, or a path with dots
+ * @param scopes what clients are told to ask for
  */
 public record Oidc(
     String issuer,
     String audience,
     String userClaim,
     List<String> rolesClaims,
-    Map<String, Clearance.Grant> roles) {
+    Map<String, Clearance.Grant> roles,
+    List<String> scopes) {
   /** Begins the id of each of its users. */
   static final String PREFIX = "oidc:";
 

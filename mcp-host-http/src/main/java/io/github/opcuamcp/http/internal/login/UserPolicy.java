@@ -18,7 +18,6 @@ import java.util.stream.Stream;
  * Narrows the host's policy to each user's clearance. It permits nothing that the host's refuses.
  */
 public final class UserPolicy implements Policy {
-  private static final String START_RECORDING = "start_recording";
 
   private final Policy host;
   private final Function<Caller, Set<String>> servers;
@@ -32,16 +31,22 @@ public final class UserPolicy implements Policy {
   @Override
   public Decision decide(Access access) {
     Clearance clearance = Clearance.of(access.caller());
-    if (access.tool().equals(START_RECORDING) && !mayRecord(access, clearance)) {
-      return Clearance.lacking(Clearance.RECORD);
-    }
+
     Optional<Change> governed =
-        access.change().filter(change -> change.effect().compareTo(Effect.LOCAL) > 0);
+        access
+            .change()
+            .filter(
+                change ->
+                    change.effect().compareTo(Effect.LOCAL) > 0
+                        || change.permission().filter(name -> !name.isEmpty()).isPresent());
     if (governed.isEmpty()) {
       return host.decide(access);
     }
     ServerIdentity server = governed.get().server();
-    String permission = governed.get().effect().key();
+    String permission =
+        governed.get().effect() == Effect.LOCAL
+            ? governed.get().permission().orElseThrow()
+            : governed.get().effect().key();
     // By address first, since a user names the sessions that it opens.
     List<String> reached =
         servers.apply(access.caller()).stream()
@@ -60,20 +65,5 @@ public final class UserPolicy implements Policy {
         : Decision.deny(
             "The host's settings do not permit this change, so nothing was sent.",
             "Use the configured session, or ask the administrator.");
-  }
-
-  /** A call that names none of the user's servers could mean any of them. */
-  private boolean mayRecord(Access access, Clearance clearance) {
-    Set<String> visible = servers.apply(access.caller());
-    List<String> given =
-        Stream.of("sessionName", "session_name", "server")
-            .flatMap(key -> access.arguments().findValuesAsText(key).stream())
-            .map(String::strip)
-            .toList();
-    List<String> named =
-        visible.stream().filter(name -> given.stream().anyMatch(name::equalsIgnoreCase)).toList();
-    return clearance.allows(Clearance.RECORD)
-        && (named.isEmpty() ? visible : named)
-            .stream().allMatch(name -> clearance.allows(Clearance.RECORD, name));
   }
 }

@@ -8,6 +8,7 @@ import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.http.internal.login.Addresses;
 import io.github.opcuamcp.http.internal.login.Logins;
+import io.github.opcuamcp.http.internal.login.Oidc;
 import io.github.opcuamcp.http.internal.login.Refusal;
 import io.github.opcuamcp.http.internal.traffic.Metrics;
 import io.github.opcuamcp.http.internal.traffic.Visits;
@@ -102,6 +103,9 @@ final class Door extends HttpServlet {
               .put("resource", url.toString())
               .put("resource_name", site.identity().name());
       metadata.putArray("authorization_servers").add(site.oidc().get().issuer());
+      if (!site.oidc().get().scopes().isEmpty()) {
+        metadata.set("scopes_supported", Json.of(site.oidc().get().scopes()));
+      }
       metadata.putArray("bearer_methods_supported").add("header");
       send(response, 200, "application/json", Json.write(metadata));
     } else {
@@ -154,6 +158,11 @@ final class Door extends HttpServlet {
           "WWW-Authenticate",
           "Bearer realm=\"opcua-mcp\""
               + (request.getHeader("Authorization") == null ? "" : ", error=\"invalid_token\"")
+              + site.oidc()
+                  .map(Oidc::scopes)
+                  .filter(scopes -> !scopes.isEmpty())
+                  .map(scopes -> ", scope=\"" + String.join(" ", scopes) + '"')
+                  .orElse("")
               + (site.oidc().isEmpty()
                   ? ""
                   : ", resource_metadata=\""

@@ -34,6 +34,16 @@ final class AuditCommand {
                         "Line "
                             + number
                             + " is torn: the process ended while it was being written."));
+    result
+        .follows()
+        .ifPresent(
+            hash ->
+                shell
+                    .out()
+                    .println(
+                        "It follows a file whose last hash is "
+                            + ApprovalRequest.visible(hash)
+                            + "."));
     for (JsonNode intent : OpenIntents.in(file)) {
       shell
           .out()

@@ -51,6 +51,7 @@ public final class Commands {
       case "demo" -> DemoCommand.run(line, shell);
       case "doctor" -> DoctorCommand.run(line, shell);
       case "trust" -> TrustCommand.run(line, shell);
+      case "rules" -> RulesCommand.run(line, shell);
       case "init" -> InitCommand.run(line, shell);
       case "approve" -> ApproveCommand.run(line, shell);
       case "audit" -> AuditCommand.run(line, shell);

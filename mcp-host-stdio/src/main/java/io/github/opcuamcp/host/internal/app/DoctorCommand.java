@@ -13,6 +13,7 @@ import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.ServerSettings;
+import io.github.opcuamcp.core.tool.ServerIdentity;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.UaTimes;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
@@ -172,7 +173,13 @@ final class DoctorCommand {
       capabilities(session);
       step = "habits";
       new Foresight(session, Shell.call(), options).examine().forEach(this::print);
-      return true;
+      step = "rules";
+      ServerIdentity identity =
+          host.get(Sessions.class).borrow(Optional.of(server.name()), Shell.call()).identity();
+      identity.warning().ifPresent(text -> line("WARN", "in service", text));
+      List<String> faults = RulesCommand.faults(server, identity);
+      faults.forEach(fault -> line("FAIL", step, ApprovalRequest.visible(fault)));
+      return faults.isEmpty();
     } catch (ToolException e) {
       line(
           "FAIL",

@@ -7,6 +7,7 @@ import com.google.common.io.Resources;
 import io.github.opcuamcp.core.call.BoundTool;
 import io.github.opcuamcp.core.internal.platform.command.StoredTools;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.host.internal.protocol.ToolListing;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.OfferedPack;
@@ -25,7 +26,7 @@ import java.util.Optional;
  * since deriving them takes longer than all the rest of a start.
  */
 public final class StoredListing {
-  /** A line for each tool: profile, name and JSON, between tabs. */
+  /** A line for each tool: profile, name, sibling and JSON, between tabs. */
   private static final String RESOURCE = "tools.tsv";
 
   private StoredListing() {}
@@ -51,7 +52,12 @@ public final class StoredListing {
         for (BoundTool<?, ?> tool : host.tools().tools()) {
           lines
               .append(
-                  String.join("\t", profile, tool.spec().name(), Json.write(ToolListing.of(tool))))
+                  String.join(
+                      "\t",
+                      profile,
+                      tool.spec().name(),
+                      tool.spec().sibling().map(ToolSpec.Sibling::name).orElse(""),
+                      Json.write(ToolListing.of(tool))))
               .append('\n');
         }
       }
@@ -80,9 +86,11 @@ public final class StoredListing {
         Splitter.on('\n')
             .omitEmptyStrings()
             .split(new String(Resources.toByteArray(resource), UTF_8))) {
-      String[] parts = line.split("\t", 3);
-      if (profiles.contains(parts[0]) && host.settings().selectsTool(parts[1])) {
-        tools.putIfAbsent(parts[1], parts[2]);
+      String[] parts = line.split("\t", 4);
+      if (profiles.contains(parts[0])
+          && host.settings()
+              .selectsTool(parts[1], Optional.of(parts[2]).filter(name -> !name.isEmpty()))) {
+        tools.putIfAbsent(parts[1], parts[3]);
       }
     }
     return Optional.of("{\"tools\":[" + String.join(",", tools.values()) + "]}");

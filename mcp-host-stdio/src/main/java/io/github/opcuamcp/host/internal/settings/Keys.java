@@ -54,6 +54,7 @@ record Keys(
       String audience,
       Optional<String> userClaim,
       Optional<String> rolesClaim,
+      @Default("[]") List<String> scopes,
       @Default("{}") Map<String, Role> roles) {}
 
   record Role(@Default("[]") List<String> servers, @Default("[]") List<String> allow) {}

@@ -158,7 +158,11 @@ record ServerKeys(Layers layers, Map<String, String> environment) {
   private <K> List<Rule> rules(String path, Optional<List<K>> keys, Function<K, Rule> convert) {
     List<K> all = keys.orElse(List.of());
     return IntStream.range(0, all.size())
-        .mapToObj(i -> layers.at(path + "[" + i + "]", () -> convert.apply(all.get(i))))
+        .mapToObj(
+            i ->
+                layers.at(
+                    path + "[" + i + "]",
+                    () -> convert.apply(all.get(i)).at(layers.origin(path + "[" + i + "]"))))
         .toList();
   }
 

@@ -62,6 +62,7 @@ public final class SiteKeys {
         .ifPresent(
             oidc -> {
               layers.at("http.oidc", () -> host.oidc(oidc.issuer(), oidc.audience()));
+              layers.at("http.oidc.scopes", () -> host.scopes(oidc.scopes()));
               oidc.userClaim().ifPresent(host::userClaim);
               oidc.rolesClaim().ifPresent(host::rolesClaim);
               oidc.roles()

@@ -93,6 +93,10 @@ public final class Syntax {
               true,
               "trust SERVER             Show a server's certificate and store it [--thumbprint HEX]",
               "thumbprint HEX"),
+          command(
+              "rules",
+              true,
+              "rules [accept] SERVER    Show what its rules name; accept takes an id's new meaning"),
           command("tools", true, "tools [--json]           List the tools", "json"),
           command(
               "call",

@@ -18,7 +18,7 @@ abstract sealed class Line permits ValueLine, EventLine {
 
   final Lookup.Described node;
   final Track track;
-  Grant grant = new Grant(0, 1, 0, false);
+  Grant grant = new Grant(0, 1, 0, false, false);
   boolean overflowed;
 
   Line(Lookup.Described node, Track track) {

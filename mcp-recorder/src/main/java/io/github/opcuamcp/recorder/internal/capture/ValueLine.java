@@ -51,7 +51,7 @@ final class ValueLine extends Line {
 
   @Override
   Facts facts() {
-    return node.facts().with(grant, grant.polled() ? 0 : deadband);
+    return node.facts().with(grant, grant.filtered() ? deadband : 0);
   }
 
   void take(DataValue value, Supplier<UaSession> session) {

@@ -26,7 +26,7 @@ public record RecorderModule(Plan plan, boolean on) implements Pack {
       ToolBinder.in(binder, "recorder").withSessions();
       return;
     }
-    binder.bind(RecordingAudit.class);
+
     binder.bind(Plan.class).toInstance(plan);
     binder.bind(Store.class).in(Scopes.SINGLETON);
     binder.bind(Servers.class).in(Scopes.SINGLETON);

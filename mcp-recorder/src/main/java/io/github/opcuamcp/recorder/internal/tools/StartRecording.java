@@ -7,16 +7,18 @@ import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.internal.platform.subscription.Granted;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.Clearance;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Change;
+import io.github.opcuamcp.core.tool.ChangeTool;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.Proposal;
 import io.github.opcuamcp.core.tool.ServerIdentity;
 import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.SnakeCase;
-import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
@@ -47,7 +49,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** The tool {@code start_recording}. */
-final class StartRecording implements Tool<StartRecording.Arguments, StartRecording.Result> {
+final class StartRecording implements ChangeTool<StartRecording.Arguments, StartRecording.Result> {
   private static final String NAME = "start_recording";
   private static final Duration PICK_UP = Duration.ofSeconds(6);
   private static final int MAX_LISTED = 20;
@@ -86,22 +88,17 @@ final class StartRecording implements Tool<StartRecording.Arguments, StartRecord
   private final Store store;
   private final Servers servers;
   private final Recorder recorder;
-  private final RecordingAudit audit;
+
   private final Clock clock;
 
   @Inject
-  StartRecording(
-      Plan plan,
-      Store store,
-      Servers servers,
-      Recorder recorder,
-      RecordingAudit audit,
-      Clock clock) {
+  StartRecording(Plan plan, Store store, Servers servers, Recorder recorder, Clock clock) {
+
     this.plan = plan;
     this.store = store;
     this.servers = servers;
     this.recorder = recorder;
-    this.audit = audit;
+
     this.clock = clock;
   }
 
@@ -119,7 +116,7 @@ final class StartRecording implements Tool<StartRecording.Arguments, StartRecord
   }
 
   @Override
-  public Result call(Arguments arguments, ToolCall call) {
+  public Proposal<Result> describe(Arguments arguments, ToolCall call) {
     String name = servers.select(arguments.sessionName(), call.caller());
     UaSession session = servers.borrow(name, call);
     var lookup = new Lookup(session, plan.maxItems(name), Set.of());
@@ -151,25 +148,29 @@ final class StartRecording implements Tool<StartRecording.Arguments, StartRecord
                 arguments.below().flatMap(session::find).map(session.namespaces()::portable),
                 arguments.samplingMs(),
                 Optional.of(found.stream().map(Lookup.Found::path).toList())));
-    try (Link link = store.open()) {
-      var catalog = new Catalog(link);
-      catalog.origin(recording.server()).require(session);
-      Change change =
-          Change.builder(
-                  Effect.LOCAL,
-                  "Start recording",
-                  ServerIdentity.of(name, session.info().endpointUrl()),
-                  recording.id())
-              .newValue(Json.of(recording.order()))
-              .detail("Ends", Ticks.text(recording.ends()))
-              .build();
-      synchronized (this) {
-        requireRoom(catalog, recording);
-        call.checkpoint();
-        audit.around(NAME, call.caller(), change, () -> catalog.add(recording));
-      }
-      return result(catalog, name, recording, lookup.problems(), call);
-    }
+    Change change =
+        Change.builder(
+                Effect.LOCAL,
+                "Start recording",
+                ServerIdentity.of(name, session.info().endpointUrl()),
+                recording.id())
+            .permission(Clearance.RECORD)
+            .newValue(Json.of(recording.order()))
+            .detail("Ends", Ticks.text(recording.ends()))
+            .build();
+    return Proposal.of(
+        change,
+        permit -> {
+          try (Link link = store.open()) {
+            var catalog = new Catalog(link);
+            catalog.origin(recording.server()).require(session);
+            synchronized (this) {
+              requireRoom(catalog, recording);
+              catalog.add(recording);
+            }
+            return result(catalog, name, recording, lookup.problems(), call);
+          }
+        });
   }
 
   private void requireRoom(Catalog catalog, Recording recording) {

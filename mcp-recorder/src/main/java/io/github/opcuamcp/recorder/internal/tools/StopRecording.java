@@ -4,11 +4,12 @@ import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.Change;
+import io.github.opcuamcp.core.tool.ChangeTool;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.Proposal;
 import io.github.opcuamcp.core.tool.ServerIdentity;
 import io.github.opcuamcp.core.tool.SnakeCase;
-import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
@@ -24,7 +25,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
 /** The tool {@code stop_recording}. */
-final class StopRecording implements Tool<StopRecording.Arguments, StopRecording.Result> {
+final class StopRecording implements ChangeTool<StopRecording.Arguments, StopRecording.Result> {
   private static final String NAME = "stop_recording";
 
   @SnakeCase
@@ -38,14 +39,14 @@ final class StopRecording implements Tool<StopRecording.Arguments, StopRecording
 
   private final Store store;
   private final Servers servers;
-  private final RecordingAudit audit;
+
   private final Clock clock;
 
   @Inject
-  StopRecording(Store store, Servers servers, RecordingAudit audit, Clock clock) {
+  StopRecording(Store store, Servers servers, Clock clock) {
     this.store = store;
     this.servers = servers;
-    this.audit = audit;
+
     this.clock = clock;
   }
 
@@ -60,7 +61,7 @@ final class StopRecording implements Tool<StopRecording.Arguments, StopRecording
   }
 
   @Override
-  public Result call(Arguments arguments, ToolCall call) {
+  public Proposal<Result> describe(Arguments arguments, ToolCall call) {
     String id = arguments.recordingId().strip();
     Recording recording =
         store
@@ -89,18 +90,19 @@ final class StopRecording implements Tool<StopRecording.Arguments, StopRecording
     }
     long now = Ticks.of(clock.instant().truncatedTo(ChronoUnit.MILLIS));
     if (recording.ends() <= now) {
-      return new Result(id, false, Ticks.instant(recording.ends()));
+      return Proposal.answer(new Result(id, false, Ticks.instant(recording.ends())));
     }
-    try (Link link = store.open()) {
-      var catalog = new Catalog(link);
-      ServerIdentity server =
-          ServerIdentity.of(recording.server(), catalog.origin(recording.server()).url());
-      audit.around(
-          NAME,
-          call.caller(),
-          Change.builder(Effect.LOCAL, "Stop recording", server, id).build(),
-          () -> catalog.stop(id, now));
-    }
-    return new Result(id, true, Ticks.instant(now));
+    ServerIdentity server =
+        ServerIdentity.of(
+            recording.server(),
+            store.read(link -> new Catalog(link).origin(recording.server()).url()).orElse(""));
+    return Proposal.of(
+        Change.builder(Effect.LOCAL, "Stop recording", server, id).permission("").build(),
+        permit -> {
+          try (Link link = store.open()) {
+            new Catalog(link).stop(id, now);
+          }
+          return new Result(id, true, Ticks.instant(now));
+        });
   }
 }

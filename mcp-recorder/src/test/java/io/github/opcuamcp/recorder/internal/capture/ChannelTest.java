@@ -74,7 +74,7 @@ class ChannelTest {
   private List<String> stored(int queue, int... messages) {
     Channel channel = channel(Origin.UNKNOWN);
     var item = (Item.Value) channel.items(session).get(0);
-    channel.granted(item, new Grant(100, queue, 100, false));
+    channel.granted(item, new Grant(100, queue, 100, false, true));
     channel.started(Optional.empty());
     int value = 0;
     for (int size : messages) {

@@ -125,7 +125,7 @@ class SimulationTest {
         silent.clear();
         items = channel.items(session).stream().map(Item.Value.class::cast).toList();
         for (Item.Value item : items) {
-          var grant = new Grant(500, 100, 1000, false);
+          var grant = new Grant(500, 100, 1000, false, true);
           check.watch(item, session.find(item.node()).orElseThrow(), grant);
           channel.granted(item, grant);
         }

@@ -2,9 +2,9 @@ package io.github.opcuamcp.recorder.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.opcuamcp.recorder.TestDatabase;
 import io.github.opcuamcp.recorder.internal.plan.Limits;
 import io.github.opcuamcp.recorder.internal.plan.Location;
+import io.github.opcuamcp.testkit.Databases;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class PostgresRetentionTest extends RetentionTest {
   @Override
   Location location() {
-    return new Location.Url(TestDatabase.create().url(), Optional.empty(), Optional.empty());
+    return new Location.Url(Databases.create(), Optional.empty(), Optional.empty());
   }
 
   @Test

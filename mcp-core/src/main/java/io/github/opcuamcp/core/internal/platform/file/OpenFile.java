@@ -1,10 +1,12 @@
 package io.github.opcuamcp.core.internal.platform.file;
 
+import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.tool.ToolSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -139,5 +141,21 @@ public final class OpenFile {
     } catch (ToolException e) {
       LoggerFactory.getLogger(OpenFile.class).debug("A file stays open until the session ends", e);
     }
+  }
+
+  /**
+   * For {@link ToolSpec#readingWith}. A server need not have the methods of FileType as nodes, so
+   * those go by id.
+   */
+  public static String[] readingMethods() {
+    return Stream.concat(
+            Stream.of("Open", "Read", "SetPosition", "Close"),
+            Stream.of(
+                    NodeIds.FileType_Open,
+                    NodeIds.FileType_Read,
+                    NodeIds.FileType_SetPosition,
+                    NodeIds.FileType_Close)
+                .map(id -> NodeAddress.of(id).toString()))
+        .toArray(String[]::new);
   }
 }

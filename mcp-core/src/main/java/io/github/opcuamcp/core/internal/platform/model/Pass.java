@@ -141,7 +141,13 @@ final class Pass {
         .map(
             value ->
                 (value.value() instanceof Number number
-                        ? labels.apply(number.longValue())
+                        ? labels
+                            .apply(number.longValue())
+                            .or(
+                                () ->
+                                    source instanceof Labels.Fixed
+                                        ? snapshot.ownLabel(variable, number)
+                                        : Optional.empty())
                         : Optional.<String>empty())
                     .map(Json::of)
                     .orElseGet(() -> values.codec().plain(value)))

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.internal.platform.model;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.platform.variable.Variables;
 import io.github.opcuamcp.core.session.Browsed;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
@@ -104,6 +105,16 @@ final class Snapshot {
       toRead.add(item);
     }
     return Optional.ofNullable(values.get(item));
+  }
+
+  /**
+   * The server's own word for a value that a vendor has added to the standard's. That is rare, so
+   * it is asked at once.
+   */
+  Optional<String> ownLabel(Place variable, Number value) {
+    return io.github.opcuamcp.core.internal.platform.variable.Labels.of(
+            session, new Variables(session).describe(List.of(variable.id())).get(0))
+        .label(value);
   }
 
   /** A variable's value if it is Good. Any other status becomes a warning. */

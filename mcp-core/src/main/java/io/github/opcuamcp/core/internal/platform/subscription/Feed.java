@@ -42,7 +42,9 @@ final class Feed {
           "BadServiceUnsupported",
           "BadNotSupported",
           "BadNotImplemented",
-          "BadLicenseLimitsExceeded");
+          "BadLicenseLimitsExceeded",
+          "BadTimestampsToReturnInvalid",
+          "BadTimestampNotSupported");
 
   private final SessionExtras session;
   private final Listener listener;

@@ -21,7 +21,7 @@ public record Granted(
 
   /** See {@link Grant#resolutionMillis}. */
   public double resolution() {
-    return new Grant(samplingIntervalMs, queueSize, publishingIntervalMs, polled)
+    return new Grant(samplingIntervalMs, queueSize, publishingIntervalMs, polled, false)
         .resolutionMillis();
   }
 

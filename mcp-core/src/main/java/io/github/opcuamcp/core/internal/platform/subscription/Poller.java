@@ -62,7 +62,9 @@ final class Poller {
   private void grant(long nanos) {
     grantedNanos = nanos;
     double millis = (double) TimeUnit.NANOSECONDS.toMillis(nanos);
-    nodes.keySet().forEach(item -> listener.granted(item, new Grant(millis, 1, millis, true)));
+    nodes
+        .keySet()
+        .forEach(item -> listener.granted(item, new Grant(millis, 1, millis, true, false)));
   }
 
   private List<DataValue> read(AttributeId attribute) {

@@ -2,6 +2,8 @@ package io.github.opcuamcp.core.internal.platform.subscription;
 
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Queues;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.SessionExtras;
@@ -34,6 +36,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.DataChangeTrigger;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.DeadbandType;
 import org.eclipse.milo.opcua.stack.core.types.structured.DataChangeFilter;
+import org.eclipse.milo.opcua.stack.core.types.structured.EventFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,9 +86,30 @@ final class ServerSubscription {
     return refused;
   }
 
+  /**
+   * An item whose deadband or where clause the server refuses is asked for without, and then gets
+   * more than it wants.
+   */
   private Map<Item, StatusCode> add(Map<Item, NodeId> nodes) throws UaException {
+    Map<Item, StatusCode> refused = add(nodes, true);
+    Map<Item, NodeId> unfiltered =
+        ImmutableMap.copyOf(
+            Maps.filterKeys(
+                nodes,
+                item ->
+                    refused.containsKey(item)
+                        && Statuses.name(refused.get(item)).contains("Filter")
+                        && !(item instanceof Item.Value value && value.deadband() == 0)));
+    if (!unfiltered.isEmpty()) {
+      refused.keySet().removeAll(unfiltered.keySet());
+      refused.putAll(add(unfiltered, false));
+    }
+    return refused;
+  }
+
+  private Map<Item, StatusCode> add(Map<Item, NodeId> nodes, boolean filtered) throws UaException {
     List<OpcUaMonitoredItem> items = new ArrayList<>();
-    nodes.forEach((item, node) -> items.add(monitored(item, node)));
+    nodes.forEach((item, node) -> items.add(monitored(item, node, filtered)));
     subscription.addMonitoredItems(items);
     Map<Item, StatusCode> refused = new LinkedHashMap<>();
     for (MonitoredItemServiceOperationResult result : subscription.createMonitoredItems()) {
@@ -99,13 +123,15 @@ final class ServerSubscription {
                 item.getRevisedSamplingInterval().filter(Double::isFinite).orElse(0.0),
                 item.getRevisedQueueSize().map(UInteger::longValue).orElse(1L),
                 publishingMillis(),
-                false);
+                false,
+                filtered);
         if (readBack.isPresent() && itemOf(item) instanceof Item.Value value) {
           readBack.get().watch(value, item.getReadValueId().getNodeId(), grant);
         }
         listener.granted(itemOf(item), grant);
       } else {
         refused.put(itemOf(item), status);
+        subscription.removeMonitoredItem(item);
       }
     }
     // A server that refuses the repair keeps the filter that it accepted.
@@ -154,17 +180,23 @@ final class ServerSubscription {
     readBack.ifPresent(check -> check.check(session.detached(LAST_CHECK), Duration.ZERO, listener));
   }
 
-  private OpcUaMonitoredItem monitored(Item item, NodeId node) {
+  private OpcUaMonitoredItem monitored(Item item, NodeId node, boolean filtered) {
     OpcUaMonitoredItem monitored;
     if (item instanceof Item.Events events) {
-      monitored = OpcUaMonitoredItem.newEventItem(node, events.filter().apply(session));
+      EventFilter filter = events.filter().apply(session);
+      monitored =
+          OpcUaMonitoredItem.newEventItem(
+              node,
+              filtered
+                  ? filter
+                  : EventFilters.of(Requests.listOf(filter.getSelectClauses()), Optional.empty()));
       monitored.setQueueSize(uint(events.queueSize()));
     } else {
       var value = (Item.Value) item;
       monitored = OpcUaMonitoredItem.newDataItem(node);
       monitored.setSamplingInterval((double) value.sampling().toMillis());
       monitored.setQueueSize(uint(value.queueSize()));
-      if (value.deadband() > 0) {
+      if (filtered && value.deadband() > 0) {
         monitored.setFilter(
             new DataChangeFilter(
                 DataChangeTrigger.StatusValue,

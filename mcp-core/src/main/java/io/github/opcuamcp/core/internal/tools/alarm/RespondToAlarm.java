@@ -1,11 +1,13 @@
 package io.github.opcuamcp.core.internal.tools.alarm;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.event.AlarmState;
 import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.RecordCodec;
 import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
@@ -92,7 +94,32 @@ public final class RespondToAlarm
             "RespondToAlarm",
             "Respond to an alarm",
             "Acknowledges, confirms, comments on or shelves one alarm in the running plant. Use it only when the person asks; it needs their approval. Never repeat it after outcome_unknown.")
-        .withTimeout(Duration.ofSeconds(60));
+        .withTimeout(Duration.ofSeconds(60))
+        .doingTheWorkOf("CallMethod", RespondToAlarm::asMethodCall);
+  }
+
+  private static List<JsonNode> asMethodCall(JsonNode json) {
+    Arguments arguments =
+        RecordCodec.of(Arguments.class)
+            .read(
+                Json.object()
+                    .<ObjectNode>setAll((ObjectNode) json)
+                    .put(
+                        "conditionId",
+                        NodeAddress.parseIdOrPath(json.path("conditionId").asText()).toString()),
+                "");
+    ObjectNode call =
+        Json.object()
+            .put("objectId", json.path("conditionId").asText())
+            .put("methodId", NodeAddress.standard(arguments.action().methodId).toString());
+    call.set(
+        "inputArguments",
+        Json.of(
+            arguments.action().isShelving()
+                ? arguments.seconds().stream().map(seconds -> seconds * 1000L).toList()
+                : List.of(arguments.eventIdBase64(), arguments.comment())));
+    arguments.sessionName().ifPresent(name -> call.put("sessionName", name));
+    return List.of(call);
   }
 
   @Override

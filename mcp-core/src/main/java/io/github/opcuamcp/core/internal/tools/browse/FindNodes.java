@@ -5,12 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
 import io.github.opcuamcp.core.json.Json;
-import io.github.opcuamcp.core.session.SessionStatus;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
-import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.IgnoreCase;
 import io.github.opcuamcp.core.tool.JsonName;
 import io.github.opcuamcp.core.tool.Size;
@@ -130,9 +128,7 @@ public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Resu
 
   @Override
   public Result call(Arguments arguments, ToolCall call) {
-    boolean everywhere =
-        arguments.sessionName().filter(name -> !name.isBlank()).isEmpty()
-            && sessions.names(call.caller()).size() > 1;
+    boolean everywhere = sessions.meansSeveral(arguments.sessionName(), call.caller());
     List<String> warnings = new ArrayList<>();
     var done = new AtomicInteger();
     IntConsumer progress =
@@ -193,31 +189,16 @@ public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Resu
   /** Each server gets an equal share of the time that is left. One that fails is a warning. */
   private List<Index> everyIndex(
       Arguments arguments, List<String> warnings, IntConsumer progress, ToolCall call) {
-    List<SessionStatus> servers = sessions.statuses(call);
     List<Index> indexes = new ArrayList<>();
-    List<ToolException> failures = new ArrayList<>();
-    for (int i = 0; i < servers.size(); i++) {
-      SessionStatus server = servers.get(i);
-      try {
-        if (server.info().isEmpty()) {
-          throw server
-              .failure()
-              .orElseGet(
-                  () -> new ToolException(ErrorKind.ENDPOINT_OFFLINE, "It is not connected."));
-        }
-        Duration share = call.remaining().minus(RESERVE).dividedBy(servers.size() - i);
-        indexes.add(
-            Index.of(sessions.borrow(Optional.of(server.name()), call), arguments.start(), call)
-                .extend(call.remaining().minus(share), progress));
-      } catch (ToolException e) {
-        call.checkpoint();
-        failures.add(e);
-        warnings.add(server.name() + " was not searched: " + e.getMessage());
-      }
-    }
-    if (indexes.isEmpty() && !failures.isEmpty()) {
-      throw failures.get(0);
-    }
+    sessions.forEach(
+        call,
+        warnings,
+        (session, left) -> {
+          Duration share = call.remaining().minus(RESERVE).dividedBy(left);
+          indexes.add(
+              Index.of(session, arguments.start(), call)
+                  .extend(call.remaining().minus(share), progress));
+        });
     return indexes;
   }
 

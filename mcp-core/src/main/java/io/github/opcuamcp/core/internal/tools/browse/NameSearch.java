@@ -30,6 +30,9 @@ final class NameSearch {
       Pattern.compile(
           "[^\\p{L}\\p{N}\\p{M}]+|(?<=\\p{Ll})(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})|(?<=\\p{L})(?=\\p{N})|(?<=\\p{N})(?=\\p{L})");
 
+  /** What every server has of the standard ranks below anything of the plant's. */
+  private static final int STANDARD_NODE = -10_000;
+
   /** Bounds the work on a graph in which many paths lead to one node. */
   private static final int MAX_PATHS_PER_NODE = 4;
 
@@ -138,7 +141,7 @@ final class NameSearch {
     int own =
         ((found & ~parent.found()) != 0 || (whole & ~parent.whole()) != 0 ? 10 : 0)
             + (all.exact() ? 6 : 0)
-            + (step.nodeId.startsWith("i=") ? 0 : 3);
+            + (step.nodeId.startsWith("i=") ? STANDARD_NODE : 0);
     return new Hit(
         step,
         parent,

@@ -173,8 +173,8 @@ public final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMe
           change,
           decision ->
               new Result(
-                  arguments.objectId(),
-                  arguments.methodId(),
+                  session.idOf(arguments.objectId()),
+                  session.idOf(arguments.methodId()),
                   true,
                   Optional.empty(),
                   Optional.empty(),
@@ -205,8 +205,8 @@ public final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMe
           }
           return within(
               new Result(
-                  arguments.objectId(),
-                  arguments.methodId(),
+                  session.idOf(arguments.objectId()),
+                  session.idOf(arguments.methodId()),
                   false,
                   Optional.of(Statuses.name(status)),
                   answer.diagnostics(),
@@ -215,7 +215,7 @@ public final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMe
                   outputs,
                   Optional.empty(),
                   status.isGood()
-                      ? Optional.empty()
+                      ? change.server().warning()
                       : Optional.of(
                           "The method ran and reports that it did not succeed; its outputs may say why. Check the machine before you repeat it.")),
               call);

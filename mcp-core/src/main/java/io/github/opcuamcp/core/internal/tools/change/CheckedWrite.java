@@ -163,6 +163,16 @@ record CheckedWrite(
   }
 
   private ReadBack readBack(UaSession session, DataValue read) {
+    ReadBack back = compare(session, read);
+    return new ReadBack(
+        back.value(),
+        Stream.of(back.note(), variable.session().identity().warning())
+            .flatMap(Optional::stream)
+            .reduce((one, other) -> one + " " + other),
+        back.moved());
+  }
+
+  private ReadBack compare(UaSession session, DataValue read) {
     try {
       if (read.statusCode().isBad()) {
         return unread();

@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -180,8 +181,33 @@ record WritableVariable(
 
   /** Converts by the declared type, or by {@code named} where the declared one leaves a choice. */
   Variant convert(JsonNode json, Optional<String> named, String argument) {
-    Variant value =
-        session.values().read(json, typeToWrite(named), valueRank, JsonForm.PLAIN, argument);
+    Variant value;
+    try {
+      value = session.values().read(json, typeToWrite(named), valueRank, JsonForm.PLAIN, argument);
+    } catch (ToolException e) {
+      Optional<OpcUaDataType> holds = held.value().getDataType();
+      if (named.isPresent()
+          || holds.isEmpty()
+          || !json.isNumber()
+          || !Set.of(TypeIds.BASE_DATA_TYPE, TypeIds.NUMBER, TypeIds.INTEGER, TypeIds.UINTEGER)
+              .contains(type)) {
+        throw e;
+      }
+      throw ToolException.invalidArgument(
+              argument, "must name its type, since the node takes several")
+          .withStatusCode(e.statusCode().orElse("BadInvalidArgument"))
+          .withCause(e)
+          .withHint(
+              "It holds a "
+                  + holds.get()
+                  + " now. To keep that, give dataType "
+                  + holds.get()
+                  + ", or write {\"UaType\":"
+                  + holds.get().getTypeId()
+                  + ",\"Value\":"
+                  + Json.excerpt(json)
+                  + "}.");
+    }
     if (range.isPresent() && !IndexRange.shape(value).equals(range.get().lengths())) {
       throw ToolException.invalidArgument(
           argument,

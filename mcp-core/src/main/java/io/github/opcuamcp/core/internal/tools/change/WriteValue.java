@@ -140,7 +140,7 @@ public final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteV
           change,
           decision ->
               new Result(
-                      arguments.nodeId(),
+                      write.variable().session().idOf(arguments.nodeId()),
                       true,
                       Optional.empty(),
                       write.oldValue(),
@@ -167,7 +167,7 @@ public final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteV
           }
           CheckedWrite.ReadBack back = write.readBack();
           return new Result(
-                  arguments.nodeId(),
+                  write.variable().session().idOf(arguments.nodeId()),
                   false,
                   Optional.of(Statuses.name(status)),
                   write.oldValue(),

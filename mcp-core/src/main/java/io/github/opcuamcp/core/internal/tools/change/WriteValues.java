@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Requests;
@@ -66,7 +67,20 @@ public final class WriteValues implements ChangeTool<WriteValues.Arguments, Writ
             "WriteValues",
             "Write several values",
             "Writes a recipe or other set of values to the running plant with one approval. Nothing is sent if a check fails. If the server takes only some, ask the person before you use the reply's undo. Never repeat it after outcome_unknown.")
-        .withTimeout(Duration.ofSeconds(50));
+        .withTimeout(Duration.ofSeconds(50))
+        .doingTheWorkOf(
+            "WriteValue",
+            arguments ->
+                arguments
+                    .path("writes")
+                    .valueStream()
+                    .<JsonNode>map(
+                        write ->
+                            Json.object()
+                                .<ObjectNode>setAll((ObjectNode) arguments)
+                                .<ObjectNode>without("writes")
+                                .setAll((ObjectNode) write))
+                    .toList());
   }
 
   @Override
@@ -117,12 +131,12 @@ public final class WriteValues implements ChangeTool<WriteValues.Arguments, Writ
     if (!failures.isEmpty()) {
       return Proposal.refusal(changes.get(failures.firstKey()), refused(failures, nodes));
     } else if (arguments.dryRun()) {
-      return new Proposal.SeveralPreviewed<>(
+      return new Proposal.Preview<>(
           changes, decisions -> WriteOutcome.previewed(writes, decisions).within(call));
     }
     // Made first, as nothing that can fail may follow the request.
     List<Optional<Write>> reversals = writes.stream().map(WriteValues::reversal).toList();
-    return new Proposal.Several<>(
+    return Proposal.ofAll(
         changes,
         permits -> {
           List<StatusCode> statuses =

@@ -22,7 +22,9 @@ record SessionView(
     Optional<String> serverUri,
     @Doc("Why it is not connected.") Optional<String> reason,
     Optional<String> kind,
-    Optional<String> hint) {
+    Optional<String> hint,
+    @Doc("Present if it is under 200 of 255.") Optional<Integer> serviceLevel,
+    Optional<String> warning) {
   static SessionView of(SessionStatus status) {
     Optional<SessionInfo> info = status.info();
     Optional<ToolException> failure = status.failure();
@@ -40,6 +42,8 @@ record SessionView(
         info.map(SessionInfo::serverUri),
         failure.map(ToolException::getMessage),
         failure.map(ToolException::kind),
-        failure.flatMap(ToolException::hint));
+        failure.flatMap(ToolException::hint),
+        status.warning().flatMap(unused -> status.serviceLevel()),
+        status.warning());
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Bytes;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.call.LostConnection;
+import io.github.opcuamcp.core.internal.platform.file.OpenFile;
 import io.github.opcuamcp.core.internal.platform.model.Children;
 import io.github.opcuamcp.core.internal.platform.model.Place;
 import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
@@ -97,7 +98,8 @@ public final class DownloadFile implements Tool<DownloadFile.Arguments, Download
             "DownloadFile",
             "Download a file",
             "Saves a server's file (FileType), such as a log or program. Without outputPath it shows the end of a text file, or lists a directory.")
-        .withTimeout(Duration.ofMinutes(5));
+        .withTimeout(Duration.ofMinutes(5))
+        .readingWith(OpenFile.readingMethods());
   }
 
   @Override

@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
@@ -34,9 +36,12 @@ public final class DescribeMachines
 
   record Arguments(
       @Doc("One machine or area; omit for all.") Optional<NodeAddress> nodeId,
-      @Doc("Omit if there is only one.") Optional<String> sessionName) {}
+      @Doc("Omit to ask every server.") Optional<String> sessionName) {}
 
-  record Other(NodeAddress nodeId, String name) {}
+  record Other(NodeAddress nodeId, String name, Optional<String> sessionName) {}
+
+  /** A machine that has been found, and how to read it. */
+  private record Due(Other name, Supplier<Machine> read) {}
 
   record Result(
       List<Machine> machines,
@@ -65,40 +70,37 @@ public final class DescribeMachines
 
   @Override
   public Result call(Arguments arguments, ToolCall call) {
-    UaSession session = sessions.borrow(arguments.sessionName(), call);
-    Place start =
-        place(
-            session,
-            arguments
-                .nodeId()
-                .map(node -> session.resolve(node, "nodeId"))
-                .orElse(NodeIds.ObjectsFolder));
     List<String> warnings = new ArrayList<>();
-    List<MachineSearch.Found> found = MachineSearch.from(session, start, warnings);
-    if (found.isEmpty()) {
-      var reader = new MachineReader(session, clock, call);
-      return new Result(
-          List.of(
-              start.id().equals(NodeIds.ObjectsFolder)
-                  ? reader.server()
-                  : reader.read(new MachineSearch.Found(start, new TreeSet<>()))),
-          Optional.empty(),
-          Optional.of(warnings).filter(list -> !list.isEmpty()));
+    List<Due> found = new ArrayList<>();
+    if (arguments.nodeId().isPresent()
+        || !sessions.meansSeveral(arguments.sessionName(), call.caller())) {
+      found.addAll(
+          search(
+              sessions.borrow(arguments.sessionName(), call),
+              arguments,
+              false,
+              warnings::add,
+              call));
+    } else {
+      sessions.forEach(
+          call,
+          warnings,
+          (session, left) ->
+              found.addAll(
+                  search(
+                      session,
+                      arguments,
+                      true,
+                      warning -> warnings.add(session.name() + ": " + warning),
+                      call)));
     }
-    List<Other> names =
-        found.stream()
-            .map(
-                each ->
-                    new Other(
-                        NodeAddress.of(each.place().id()),
-                        String.valueOf(each.place().name().name())))
-            .toList();
+    List<Other> names = found.stream().map(Due::name).toList();
     List<Other> named = new ReplyRoom(call, call.replyBudget() / 2).fit(names);
     var room = new ReplyRoom(call, 200L + call.sizeOf(warnings) + call.sizeOf(named));
     List<Machine> machines = new ArrayList<>();
     while (machines.size() < found.size()
         && (machines.isEmpty() || call.remaining().compareTo(RESERVE) > 0)) {
-      Machine machine = new MachineReader(session, clock, call).read(found.get(machines.size()));
+      Machine machine = found.get(machines.size()).read().get();
       if (room.count(List.of(machine)) == 0 && !machines.isEmpty()) {
         break;
       }
@@ -115,6 +117,43 @@ public final class DescribeMachines
         machines,
         Optional.of(named.stream().skip(machines.size()).toList()).filter(list -> !list.isEmpty()),
         Optional.of(warnings).filter(list -> !list.isEmpty()));
+  }
+
+  private List<Due> search(
+      UaSession session,
+      Arguments arguments,
+      boolean several,
+      Consumer<String> warn,
+      ToolCall call) {
+    Place start =
+        place(
+            session,
+            arguments
+                .nodeId()
+                .map(node -> session.resolve(node, "nodeId"))
+                .orElse(NodeIds.ObjectsFolder));
+    Optional<String> server = Optional.of(session.name()).filter(unused -> several);
+    Supplier<MachineReader> reader = () -> new MachineReader(session, clock, call, server);
+    List<String> warnings = new ArrayList<>();
+    List<MachineSearch.Found> found = MachineSearch.from(session, start, warnings);
+    warnings.forEach(warn);
+    if (found.isEmpty() && start.id().equals(NodeIds.ObjectsFolder)) {
+      return List.of(
+          new Due(
+              new Other(NodeAddress.of(start.id()), session.name(), server),
+              () -> reader.get().server()));
+    }
+    return (found.isEmpty() ? List.of(new MachineSearch.Found(start, new TreeSet<>())) : found)
+        .stream()
+            .map(
+                each ->
+                    new Due(
+                        new Other(
+                            NodeAddress.of(each.place().id()),
+                            String.valueOf(each.place().name().name()),
+                            server),
+                        () -> reader.get().read(each)))
+            .toList();
   }
 
   private static Place place(UaSession session, NodeId node) {

@@ -29,4 +29,5 @@ record Machine(
     @Doc("The state of each state machine, by path, where no table gives one.")
         Optional<Map<String, String>> stateMachines,
     Optional<String> note,
-    Optional<List<String>> warnings) {}
+    Optional<List<String>> warnings,
+    @Doc("Present if several servers were asked.") Optional<String> sessionName) {}

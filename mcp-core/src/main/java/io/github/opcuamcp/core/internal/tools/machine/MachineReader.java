@@ -45,9 +45,11 @@ final class MachineReader {
   private final UaSession session;
   private final Clock clock;
   private final ToolCall call;
+  private final Optional<String> sessionName;
   private final List<String> warnings = new ArrayList<>();
 
-  MachineReader(UaSession session, Clock clock, ToolCall call) {
+  MachineReader(UaSession session, Clock clock, ToolCall call, Optional<String> sessionName) {
+    this.sessionName = sessionName;
     this.session = session;
     this.clock = clock;
     this.call = call;
@@ -99,7 +101,8 @@ final class MachineReader {
             ? Optional.empty()
             : Optional.of(
                 "It shows no state by a standard model. ReadTree with this nodeId gives its variables."),
-        warnings());
+        warnings(),
+        sessionName);
   }
 
   /** Stands for a server that shows no machine. */
@@ -124,7 +127,8 @@ final class MachineReader {
         Optional.empty(),
         Optional.of(
             "No machine was found, so this is the server's own nameplate. BrowseAll shows its branches, and ReadTree the variables of one."),
-        warnings());
+        warnings(),
+        sessionName);
   }
 
   private Optional<List<String>> warnings() {

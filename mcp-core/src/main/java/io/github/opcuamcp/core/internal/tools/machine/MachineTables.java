@@ -131,7 +131,7 @@ final class MachineTables {
                   MODEL.at(
                       "D:OperationCounters",
                       MODEL.plain(
-                          "powerOnMilliseconds=D:PowerOnDuration, operationMilliseconds=OperationDuration, operationCycles=OperationCycleCounter")),
+                          "powerOnMilliseconds=D:PowerOnDuration, operationMilliseconds=OperationDuration, operationCycles=OperationCycleCounter, T:PartsProducedInLifetime")),
                   MODEL.at(
                       "M:LifetimeCounters",
                       MODEL.list(
@@ -147,7 +147,14 @@ final class MachineTables {
                       "processed=P:ProdProcessedCount, defective=ProdDefectiveCount, consumed=ProdConsumedCount"))),
           MODEL.group(
               "details",
-              MODEL.plain("health=D:DeviceHealth#Health"),
+              MODEL.all(
+                  Stream.of(
+                          "",
+                          "M:Monitoring/Health",
+                          "M:MachineryBuildingBlocks/Monitoring/Health",
+                          "T:Monitoring/M:Health")
+                      .map(route -> MODEL.at(route, MODEL.plain("health=D:DeviceHealth#Health")))
+                      .toArray(Member[]::new)),
               MODEL.list(
                   "channels",
                   "T:Monitoring/<T16>",
@@ -194,7 +201,11 @@ final class MachineTables {
   private static Member inBuildingBlocks(Member... content) {
     return MODEL.all(
         Stream.of(
-                "", "M:MachineryBuildingBlocks", "M:Monitoring/Status", "T:Monitoring/MachineTool")
+                "",
+                "M:MachineryBuildingBlocks",
+                "M:Monitoring/Status",
+                "M:MachineryBuildingBlocks/Monitoring/Status",
+                "T:Monitoring/MachineTool")
             .map(route -> MODEL.at(route, content))
             .toArray(Member[]::new));
   }

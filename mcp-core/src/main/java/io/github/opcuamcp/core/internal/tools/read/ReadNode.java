@@ -107,7 +107,7 @@ public final class ReadNode implements Tool<ReadNode.Arguments, ReadNode.Result>
             ? Optional.of(MethodSignature.read(session, node))
             : Optional.empty();
     return new Result(
-        arguments.nodeId(),
+        session.idOf(arguments.nodeId()),
         session.namespaces().portable(node),
         nodeClass.name(),
         read.get(AttributeId.BrowseName, QualifiedName.class)

@@ -123,7 +123,7 @@ public final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Resu
         arguments.bits() ? Optional.of(Bits.of(value, range.isPresent())) : Optional.empty();
     var result =
         new Result(
-            arguments.nodeId(),
+            session.idOf(arguments.nodeId()),
             codec.plain(value, type),
             words.label(),
             words.parts(),

@@ -89,7 +89,7 @@ public final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.R
     boolean full = false;
     Optional<String> note = Optional.empty();
     for (int i = 0; i < nodes.size() && !full; i++) {
-      NodeAddress address = arguments.nodeIds().get(i);
+      NodeAddress address = session.idOf(arguments.nodeIds().get(i));
       if (nodes.get(i).isEmpty()) {
         items.add(marked(address, "BadNodeIdUnknown"));
       } else if (readings.hasNext()) {

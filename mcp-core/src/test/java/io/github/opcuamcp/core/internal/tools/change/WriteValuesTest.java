@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.Fixtures;
+import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.approval.Approver;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.settings.CoreSettings;
@@ -300,11 +301,17 @@ class WriteValuesTest {
 
   @Test
   void excludingAToolExcludesItsTwin() {
-    CoreSettings settings =
-        Fixtures.settings(state).exclude("WriteValue").exclude("CallMethod").build();
-    assertThat(Stream.of("WriteValues", "RespondToAlarm", "ReadTree").filter(settings::selectsTool))
-        .containsExactly("ReadTree");
-    assertThat(Fixtures.settings(state).exclude("WriteValues").build().selectsTool("WriteValue"))
-        .isTrue();
+    assertThat(selected("WriteValue", "CallMethod"))
+        .contains("ReadTree")
+        .doesNotContain("WriteValues", "RespondToAlarm");
+    assertThat(selected("WriteValues")).contains("WriteValue");
+  }
+
+  private List<String> selected(String... excluded) {
+    CoreSettings.Builder settings = Fixtures.settings(state);
+    Stream.of(excluded).forEach(settings::exclude);
+    try (ToolSet set = Fixtures.core(settings).build()) {
+      return set.tools().stream().map(tool -> tool.spec().name()).toList();
+    }
   }
 }

@@ -1,4 +1,4 @@
-package io.github.opcuamcp.recorder;
+package io.github.opcuamcp.testkit;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,9 +8,12 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.UUID;
 
-/** An empty schema on the PostgreSQL server that {@code .ci/postgres} starts. */
-public record TestDatabase(String url) {
-  public static TestDatabase create() {
+/** The PostgreSQL server that {@code .ci/postgres} starts. */
+public final class Databases {
+  private Databases() {}
+
+  /** The URL of an empty schema. */
+  public static String create() {
     String server =
         requireNonNull(System.getenv("RECORDER_TEST_POSTGRES"), "Source .ci/postgres first");
     String schema = "test_" + UUID.randomUUID().toString().replace('-', '_');
@@ -20,6 +23,6 @@ public record TestDatabase(String url) {
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
-    return new TestDatabase(server + "&currentSchema=" + schema + "&ApplicationName=" + schema);
+    return server + "&currentSchema=" + schema + "&ApplicationName=" + schema;
   }
 }
