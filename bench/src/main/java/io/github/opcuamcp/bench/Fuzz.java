@@ -8,10 +8,10 @@ import com.google.common.base.Verify;
 import com.google.common.primitives.Bytes;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.variable.IndexRange;
-import io.github.opcuamcp.core.internal.platform.wire.ServerText;
-import io.github.opcuamcp.core.internal.platform.wire.WireDecoder;
-import io.github.opcuamcp.core.internal.tools.browse.Cursor;
+import io.github.opcuamcp.core.internal.space.variable.IndexRange;
+import io.github.opcuamcp.core.internal.tools.browse.BrowseCursor;
+import io.github.opcuamcp.core.internal.ua.wire.ServerText;
+import io.github.opcuamcp.core.internal.ua.wire.WireDecoder;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.types.TypeModel;
@@ -23,13 +23,13 @@ import io.github.opcuamcp.host.internal.settings.Misuse;
 import io.github.opcuamcp.host.internal.settings.Settings;
 import io.github.opcuamcp.schema.nodeset.NodeSetException;
 import io.github.opcuamcp.schema.nodeset.NodeSets;
-import io.github.opcuamcp.tia.internal.analysis.CallGraph;
-import io.github.opcuamcp.tia.internal.analysis.CrossReference;
-import io.github.opcuamcp.tia.internal.analysis.Cycle;
-import io.github.opcuamcp.tia.internal.analysis.DoubleWrites;
-import io.github.opcuamcp.tia.internal.analysis.Program;
-import io.github.opcuamcp.tia.internal.explain.Explanation;
-import io.github.opcuamcp.tia.internal.explain.Snapshot;
+import io.github.opcuamcp.tia.internal.plc.analysis.CallGraph;
+import io.github.opcuamcp.tia.internal.plc.analysis.CrossReference;
+import io.github.opcuamcp.tia.internal.plc.analysis.Cycle;
+import io.github.opcuamcp.tia.internal.plc.analysis.DoubleWrites;
+import io.github.opcuamcp.tia.internal.plc.analysis.Program;
+import io.github.opcuamcp.tia.internal.plc.explain.ControllerValues;
+import io.github.opcuamcp.tia.internal.plc.explain.Explanation;
 import io.github.opcuamcp.tia.simaticml.ProgramFiles;
 import io.github.opcuamcp.tia.simaticml.SimaticMl;
 import io.netty.buffer.Unpooled;
@@ -177,7 +177,7 @@ public final class Fuzz {
                 Verify.verify(
                     NodeAddress.parse(id.toString()).equals(id),
                     "An id is not read back as it is written"));
-    unlessRefused(IllegalArgumentException.class, () -> Cursor.parse(text));
+    unlessRefused(IllegalArgumentException.class, () -> BrowseCursor.parse(text));
     unlessRefused(ToolException.class, () -> IndexRange.parse(text));
   }
 
@@ -256,7 +256,7 @@ public final class Fuzz {
   }
 
   private static void evaluate(Explanation explanation) {
-    var snapshot = new Snapshot(new HashMap<>(), Map.of());
+    var snapshot = new ControllerValues(new HashMap<>(), Map.of());
     List<Object> values = List.of(true, false, BigDecimal.ONE, 0.5f, "a");
     explanation
         .nodes()

@@ -10,7 +10,7 @@ import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.tool.Caller;
-import io.github.opcuamcp.tia.internal.source.Lexer;
+import io.github.opcuamcp.tia.internal.plc.source.Lexer;
 import io.github.opcuamcp.tia.simaticml.SimaticMlPack;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;

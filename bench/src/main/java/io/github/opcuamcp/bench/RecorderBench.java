@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.demo.plant.PlantNamespace;
 import io.github.opcuamcp.recorder.internal.plan.Location;
@@ -151,7 +151,7 @@ final class RecorderBench {
                 series ->
                     series.isLive(now)
                         && now - series.first() > WARM_SECONDS * Ticks.PER_SECOND
-                        && now - series.last() < LAG_SECONDS * Ticks.PER_SECOND)
+                        && now - series.latest().last() < LAG_SECONDS * Ticks.PER_SECOND)
             .isPresent()) {
           return;
         }

@@ -3,9 +3,9 @@ package io.github.opcuamcp.bench;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Meaning;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.session.LentSession;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.history.HistoryPack;
 import io.github.opcuamcp.recorder.internal.plan.Limits;
 import io.github.opcuamcp.recorder.internal.plan.Location;
@@ -103,7 +103,16 @@ final class StoreBench {
         long id =
             new Catalog(link)
                 .register(
-                    "it", new Series.Key(NodeAddress.standard(variable), false), false, "", FACTS);
+                    "it",
+                    new Catalog.Registration(
+                        0,
+                        0,
+                        new Series.Key(NodeAddress.standard(variable), false),
+                        "",
+                        0,
+                        false,
+                        "",
+                        FACTS));
         List<Row> samples = new ArrayList<>();
         for (int i = counts.get(variable - 1); i > 0; i--) {
           samples.add(
@@ -114,7 +123,7 @@ final class StoreBench {
                   null));
         }
         samples.add(Row.gap(end, Cause.RECORDER_STOPPED.key()));
-        rows.prepare(List.of(samples));
+
         link.transaction(() -> rows.add(Map.of(id, samples)));
       }
     }

@@ -14,12 +14,11 @@ import io.github.opcuamcp.core.audit.AuditFile;
 import io.github.opcuamcp.core.audit.AuditSink;
 import io.github.opcuamcp.core.call.CallRunner;
 import io.github.opcuamcp.core.call.ToolFilter;
-import io.github.opcuamcp.core.internal.pki.ClientCertificate;
-import io.github.opcuamcp.core.internal.pki.TrustStore;
-import io.github.opcuamcp.core.internal.platform.Declarations;
-import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
-import io.github.opcuamcp.core.internal.platform.subscription.Subscriptions;
+import io.github.opcuamcp.core.internal.call.lifetime.Owned;
+import io.github.opcuamcp.core.internal.pack.Declarations;
 import io.github.opcuamcp.core.internal.tools.configuration.GetConfiguration;
+import io.github.opcuamcp.core.internal.ua.pki.ClientCertificate;
+import io.github.opcuamcp.core.internal.ua.pki.TrustStore;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.policy.Policy;
@@ -30,6 +29,8 @@ import io.github.opcuamcp.core.session.LentSession;
 import io.github.opcuamcp.core.session.RuleNames;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.signal.Signals;
+import io.github.opcuamcp.core.subscription.Subscriptions;
 import io.github.opcuamcp.core.transfer.TransferRoot;
 import java.time.Clock;
 import java.util.List;
@@ -73,6 +74,7 @@ record CoreModule() implements Module {
                   .forEach(section -> packs.set(section.name(), section.describe()));
               return packs;
             });
+    binder.bind(Signals.Sources.class).toInstance(() -> tools.get().sources());
     CallRunner.bind(binder);
     for (Class<?> type :
         List.of(
@@ -80,7 +82,6 @@ record CoreModule() implements Module {
             AuditFile.class,
             TransferRoot.class,
             Owned.class,
-            Lifetime.class,
             Sessions.class,
             Connector.class,
             ConnectRules.class,
@@ -88,6 +89,7 @@ record CoreModule() implements Module {
             TrustStore.class,
             ClientCertificate.class,
             Subscriptions.class,
+            Signals.class,
             ToolSet.class)) {
       binder.bind(type).in(Scopes.SINGLETON);
     }

@@ -1,7 +1,7 @@
 package io.github.opcuamcp.core;
 
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.command.Option;
+import io.github.opcuamcp.core.internal.host.command.Option;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import java.nio.file.Path;
 import java.util.List;

@@ -10,17 +10,17 @@ import io.github.opcuamcp.core.approval.ApprovalInbox;
 import io.github.opcuamcp.core.approval.Approver;
 import io.github.opcuamcp.core.audit.AuditSink;
 import io.github.opcuamcp.core.call.ToolFilter;
-import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
 import io.github.opcuamcp.core.internal.tools.connection.Connect;
 import io.github.opcuamcp.core.internal.tools.connection.Disconnect;
 import io.github.opcuamcp.core.internal.tools.connection.GetConnectionStatus;
 import io.github.opcuamcp.core.internal.tools.connection.GetEndpoints;
 import io.github.opcuamcp.core.internal.tools.connection.SessionResources;
 import io.github.opcuamcp.core.policy.Policy;
+import io.github.opcuamcp.core.service.BackgroundService;
 import io.github.opcuamcp.core.session.LentSession;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.signal.HistorySource;
 import io.github.opcuamcp.core.tool.AnyTool;
 import io.github.opcuamcp.core.tool.Prompt;
 import io.github.opcuamcp.core.tool.Resource;
@@ -90,7 +90,16 @@ public final class ToolBinder {
     return add(type, List::of);
   }
 
-  @Internal
+  /** Adds a source that every history tool reads. */
+  public ToolBinder source(Class<? extends HistorySource> type) {
+    return add(type, List::of);
+  }
+
+  public ToolBinder source(HistorySource source) {
+    return contribute(source, () -> List.of(source));
+  }
+
+  /** Adds work that runs from {@link ToolSet#start} until the tool set closes. */
   public ToolBinder service(Class<? extends BackgroundService> type) {
     return add(type, List::of);
   }

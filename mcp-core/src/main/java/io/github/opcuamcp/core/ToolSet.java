@@ -15,16 +15,17 @@ import io.github.opcuamcp.core.call.CallRunner;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.call.ToolFilter;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.Declarations;
-import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
-import io.github.opcuamcp.core.internal.platform.lifetime.HealthLog;
-import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
+import io.github.opcuamcp.core.internal.call.lifetime.HealthLog;
+import io.github.opcuamcp.core.internal.call.lifetime.Owned;
+import io.github.opcuamcp.core.internal.pack.Declarations;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.policy.Policy;
+import io.github.opcuamcp.core.service.BackgroundService;
 import io.github.opcuamcp.core.session.LentSession;
 import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.signal.HistorySource;
 import io.github.opcuamcp.core.tool.AnyTool;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.Prompt;
@@ -39,6 +40,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -92,6 +94,24 @@ public final class ToolSet implements AutoCloseable {
                 + ". Rename one, or leave its pack out.");
       }
     }
+    Map<String, HistorySource> named = new HashMap<>();
+    for (HistorySource source : sources()) {
+      HistorySource other = named.put(source.name().toLowerCase(Locale.ROOT), source);
+      if (other != null) {
+        throw new IllegalArgumentException(
+            "Two history sources are named "
+                + source.name()
+                + ": "
+                + other.getClass().getName()
+                + " and "
+                + source.getClass().getName()
+                + ". Rename one, or leave its pack out.");
+      }
+    }
+  }
+
+  List<HistorySource> sources() {
+    return contributed(HistorySource.class);
   }
 
   public static Builder builder() {

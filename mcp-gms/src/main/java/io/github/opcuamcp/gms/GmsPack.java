@@ -6,7 +6,7 @@ import com.google.inject.Scopes;
 import com.google.inject.multibindings.OptionalBinder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
-import io.github.opcuamcp.core.internal.platform.CoreVersion;
+import io.github.opcuamcp.core.internal.pack.CoreVersion;
 import io.github.opcuamcp.gms.internal.GmsCalls;
 import io.github.opcuamcp.gms.internal.HostLimits;
 import io.github.opcuamcp.gms.internal.analysis.AnalysisTools;

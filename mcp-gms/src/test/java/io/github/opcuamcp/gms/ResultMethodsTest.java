@@ -138,7 +138,7 @@ class ResultMethodsTest {
   }
 
   @Test
-  void aResultIsDecodedWithoutTheServersTypesAndAgainInTwoRequests() {
+  void aResultIsDecodedWithoutTheServersTypesAndAgainInThreeRequests() {
     assertThat(latest().at("/result/Value/Value/ResultMetaData"))
         .isEqualTo(
             json(
@@ -157,7 +157,8 @@ class ResultMethodsTest {
                         "ById",
                         "resultId",
                         "R-1")))
-        .isEqualTo(2);
+        .as("one of them checks that the structure's definition still holds")
+        .isEqualTo(3);
   }
 
   @Test

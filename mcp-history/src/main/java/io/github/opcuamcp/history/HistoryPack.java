@@ -1,14 +1,9 @@
 package io.github.opcuamcp.history;
 
 import com.google.inject.Binder;
-import com.google.inject.Scopes;
-import com.google.inject.multibindings.Multibinder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
-import io.github.opcuamcp.core.internal.platform.CoreVersion;
-import io.github.opcuamcp.core.internal.platform.history.HistorySource;
-import io.github.opcuamcp.history.internal.archive.Archives;
-import io.github.opcuamcp.history.internal.archive.Histories;
+import io.github.opcuamcp.core.internal.pack.CoreVersion;
 import io.github.opcuamcp.history.internal.changes.FindChanges;
 import io.github.opcuamcp.history.internal.correlate.CorrelateHistory;
 import io.github.opcuamcp.history.internal.events.SummarizeEvents;
@@ -18,7 +13,7 @@ import io.github.opcuamcp.history.internal.periods.FindPeriods;
 import io.github.opcuamcp.history.internal.plot.PlotHistory;
 import io.github.opcuamcp.history.internal.read.ReadEventHistory;
 import io.github.opcuamcp.history.internal.read.ReadHistory;
-import io.github.opcuamcp.history.internal.reply.OutputFiles;
+import io.github.opcuamcp.history.internal.source.ServerHistory;
 import io.github.opcuamcp.history.internal.status.GetServerStatus;
 import io.github.opcuamcp.history.internal.summary.SummarizeHistory;
 
@@ -30,12 +25,10 @@ public record HistoryPack() implements Pack {
   @Override
   public void configure(Binder binder) {
     CoreVersion.requireSame(HistoryPack.class);
-    binder.bind(Archives.class).in(Scopes.SINGLETON);
-    binder.bind(Histories.class).in(Scopes.SINGLETON);
-    binder.bind(OutputFiles.class).in(Scopes.SINGLETON);
-    Multibinder.newSetBinder(binder, HistorySource.class).addBinding().to(Archives.class);
+
     ToolBinder.in(binder, "history")
         .withSessions()
+        .source(ServerHistory.class)
         .tool(ReadHistory.class)
         .tool(ReadEventHistory.class)
         .tool(GetServerStatus.class)

@@ -62,6 +62,8 @@ final class MockArchive {
   /** How many samples of a page come again on the next. */
   int overlap;
 
+  int samplesSent;
+
   /** Runs before each page with its number, and may fail it. */
   FakeServer.Handler<Integer> beforePage = page -> null;
 
@@ -227,6 +229,7 @@ final class MockArchive {
       points.put(point, neverAdvances ? position : Math.max(position + 1, end - overlap));
     }
     List<DataValue> page = listing.subList(position, end);
+    samplesSent += page.size();
     UaStructuredType data =
         details instanceof ReadEventDetails
             ? new HistoryEvent(

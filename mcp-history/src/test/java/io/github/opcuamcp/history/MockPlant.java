@@ -7,11 +7,11 @@ import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import io.github.opcuamcp.core.ToolSet;
-import io.github.opcuamcp.core.internal.platform.event.StandardField;
-import io.github.opcuamcp.core.internal.platform.history.Events;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.internal.ua.event.StandardField;
 import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.signal.Events;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.testkit.FakeAddressSpace;
 import io.github.opcuamcp.testkit.FakeServer;
 import io.github.opcuamcp.testkit.ToolHarness;

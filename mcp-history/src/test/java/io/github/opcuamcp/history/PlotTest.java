@@ -22,6 +22,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Looks at the pixels. Each plot is also left in {@code target/plots}, for a person to look at. */
 class PlotTest {
+  /** The rows above the first panel. */
+  static final int LEGEND = 24;
+
   @TempDir Path folder;
 
   static BufferedImage image(Reply reply, String name) throws IOException {
@@ -59,7 +62,7 @@ class PlotTest {
   void oneSpikeInTwoHundredThousandStaysVisible() throws IOException {
     var archive = new MockArchive();
     IntStream.range(0, 200_000).forEach(i -> archive.add(i, i == 123_457 ? 100.0 : i % 7));
-    assertThat(blueColumns(plot(archive, 200_000, "spike"), 0, 60)).hasSizeBetween(1, 5);
+    assertThat(blueColumns(plot(archive, 200_000, "spike"), LEGEND, 60)).hasSizeBetween(1, 5);
   }
 
   @Test
@@ -68,18 +71,21 @@ class PlotTest {
     IntStream.range(0, 300)
         .forEach(i -> archive.add(i, i == 150 ? (Object) 50.0 : i >= 100 && i < 200 ? null : 1.0));
     BufferedImage image = plot(archive, 300, "gap");
-    assertThat(blueColumns(image, 0, 60)).hasSizeBetween(3, 10);
+    assertThat(blueColumns(image, LEGEND, 60)).hasSizeBetween(3, 10);
     assertThat(blueColumns(image, 100, 460)).contains(250, 950).doesNotContain(500, 600, 700);
   }
 
   @Test
   void aSeriesWithNothingOrLittleToDrawStillGivesAChart() throws IOException {
-    assertThat(blueColumns(plot(new MockArchive(), 60, "empty"), 0, 400)).isEmpty();
-    assertThat(blueColumns(plot(new MockArchive().add(1, null), 60, "bad"), 0, 400)).isEmpty();
-    assertThat(blueColumns(plot(new MockArchive().add(1, 5.0), 60, "one"), 0, 400)).isNotEmpty();
+    assertThat(blueColumns(plot(new MockArchive(), 60, "empty"), LEGEND, 400)).isEmpty();
+    assertThat(blueColumns(plot(new MockArchive().add(1, null), 60, "bad"), LEGEND, 400)).isEmpty();
+    assertThat(blueColumns(plot(new MockArchive().add(1, 5.0), 60, "one"), LEGEND, 400))
+        .isNotEmpty();
     assertThat(
             blueColumns(
-                plot(new MockArchive(NodeIds.Boolean, true).add(-5, true), 60, "held"), 0, 100))
+                plot(new MockArchive(NodeIds.Boolean, true).add(-5, true), 60, "held"),
+                LEGEND,
+                100))
         .hasSizeGreaterThan(800);
   }
 
@@ -93,7 +99,7 @@ class PlotTest {
                   "node_ids", List.of(NODE), "start_time", at(0), "end_time", at(60)));
       assertThat(reply.json().at("/series/0/uncertain_count").asInt()).isEqualTo(1);
       assertThat(reply.json().at("/series/0/maximum/value").asDouble()).isEqualTo(2);
-      assertThat(image(reply, "uncertain").getRGB(580, 10, 40, 20, null, 0, 40))
+      assertThat(image(reply, "uncertain").getRGB(580, LEGEND, 40, 30, null, 0, 40))
           .contains(Color.DARK_GRAY.getRGB());
     }
   }

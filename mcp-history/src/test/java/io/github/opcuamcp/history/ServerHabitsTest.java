@@ -304,7 +304,7 @@ class ServerHabitsTest {
       JsonNode reply = tools.ok(READ, "node_id", NODE, "start_time", at(0));
       assertThat(reply.toString().length()).isBetween(49_000, 50_000);
       assertThat(reply.get("note").asText()).contains("summarize_history");
-      assertThat(archive.pagesSent()).isEqualTo(1);
+      assertThat(archive.samplesSent).as("one page").isLessThanOrEqualTo(1000);
     }
   }
 

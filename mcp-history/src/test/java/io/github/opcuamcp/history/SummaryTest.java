@@ -116,7 +116,7 @@ class SummaryTest {
   @Test
   void longListsAreCappedAndCounted() {
     var archive = new MockArchive();
-    IntStream.range(0, 600).forEach(i -> archive.add(i, i % 2 * 10.0));
+    IntStream.rangeClosed(0, 600).forEach(i -> archive.add(i, i % 2 * 10.0));
     JsonNode reply = summary(archive, 0, 600, "high", 5);
     assertThat(reply.get("excursions")).hasSize(100);
     assertThat(reply.get("excursion_count").asInt()).isEqualTo(300);
@@ -141,8 +141,11 @@ class SummaryTest {
         .isEqualTo(json("{'value':true,'timestamp':'2025-03-01T00:00:00Z'}"));
     assertThat(brief(reply.get("changes"), "timestamp", "value"))
         .containsExactly("00:30Z false", "00:50Z true");
-    assertThat(brief(reply.get("states"), "value", "seconds", "percent", "occurrences"))
-        .containsExactly("true 30.0 60.0 2", "false 15.0 30.0 1");
+    assertThat(brief(reply.get("states"), "value", "seconds", "occurrences"))
+        .containsExactly("true 30.0 2", "false 15.0 1");
+    assertThat(reply.at("/states/0/percent").asDouble())
+        .as("of the known time")
+        .isCloseTo(200 / 3.0, within(1e-9));
     assertThat(reply.get("unknown_seconds").asInt()).isEqualTo(5);
   }
 

@@ -10,6 +10,7 @@ import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.approval.ApprovalInbox;
+import io.github.opcuamcp.core.internal.call.rpc.Introduction;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.policy.Policy;
@@ -24,7 +25,6 @@ import io.github.opcuamcp.http.internal.login.Oidc;
 import io.github.opcuamcp.http.internal.login.Tokens;
 import io.github.opcuamcp.http.internal.login.UserPolicy;
 import io.github.opcuamcp.http.internal.traffic.Limits;
-import io.github.opcuamcp.http.internal.web.Identity;
 import io.github.opcuamcp.http.internal.web.KeyStores;
 import io.github.opcuamcp.http.internal.web.Site;
 import io.github.opcuamcp.http.internal.web.WebServer;
@@ -175,8 +175,8 @@ public final class HttpHost implements Pack, AutoCloseable {
     private List<String> scopes = List.of();
     private List<String> rolesClaims = List.of("roles", "realm_access.roles");
     private Limits limits = Limits.DEFAULT;
-    private Identity identity =
-        new Identity(
+    private Introduction identity =
+        new Introduction(
             "opcua-mcp",
             requireNonNullElse(
                 HttpHost.class.getPackage().getImplementationVersion(), "unpackaged"),
@@ -331,7 +331,7 @@ public final class HttpHost implements Pack, AutoCloseable {
 
     /** What the server says of itself to MCP clients. */
     public Builder serverInfo(String name, String version, String instructions) {
-      identity = new Identity(name, version, instructions);
+      identity = new Introduction(name, version, instructions);
       return this;
     }
 

@@ -4,16 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.inject.Provider;
 import io.github.opcuamcp.core.CorePack;
 import io.github.opcuamcp.core.ToolBinder;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.approval.ApprovalInbox;
-import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
+import io.github.opcuamcp.core.service.BackgroundService;
+import io.github.opcuamcp.core.session.Sessions;
+import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.Permission;
 import io.github.opcuamcp.core.settings.SecurityMode;
 import io.github.opcuamcp.core.settings.ServerSettings;
+import io.github.opcuamcp.core.tool.Change;
+import io.github.opcuamcp.core.tool.ChangeTool;
 import io.github.opcuamcp.core.tool.Effect;
+import io.github.opcuamcp.core.tool.Proposal;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.testkit.HostProcess;
 import io.github.opcuamcp.testkit.ToolHarness;
@@ -105,7 +113,10 @@ class UsersTest {
             .settings(settings.build())
             .replace(ApprovalInbox.class, inbox)
             .add(new CorePack())
-            .add("core", new Slow("start_recording", Effect.LOCAL))
+            .add(
+                binder ->
+                    ToolBinder.in(binder, "core")
+                        .tool(new Starts(binder.getProvider(Sessions.class))))
             .add(binder -> ToolBinder.in(binder, "core").service(Gauges.class))
             .add(host)
             .build();
@@ -136,11 +147,11 @@ class UsersTest {
     Client reader = client("reader").initialize("{\"elicitation\":{}}");
     assertThat(reader.call("WriteValue", "nodeId", SETPOINT, "value", 170).path("message").asText())
         .contains("permission 'plant'");
-    assertThat(reader.call("start_recording", "waits", false).path("message").asText())
+    assertThat(reader.call("start_logging").path("message").asText())
         .contains("permission 'record'");
 
     Client foreman = client("foreman").initialize("{\"elicitation\":{}}");
-    assertThat(foreman.call("start_recording", "waits", false).has("number")).isTrue();
+    assertThat(foreman.call("start_logging").path("server").asText()).isEqualTo("line1");
     Iterator<JsonNode> stream =
         foreman.stream(foreman.toolCall("WriteValue", "nodeId", SETPOINT, "value", 171));
     JsonNode question = stream.next();
@@ -263,5 +274,27 @@ class UsersTest {
                 .path("sessionCount")
                 .asInt())
         .isEqualTo(1);
+  }
+
+  record Nothing() {}
+
+  record Started(String server) {}
+
+  /** A local change that others feel, as a recording is. */
+  record Starts(Provider<Sessions> sessions) implements ChangeTool<Nothing, Started> {
+    @Override
+    public ToolSpec spec() {
+      return ToolSpec.of(Effect.LOCAL, "start_logging", "Log", "Starts to log.");
+    }
+
+    @Override
+    public Proposal<Started> describe(Nothing arguments, ToolCall call) {
+      UaSession session = sessions.get().borrow(Optional.of("line1"), call);
+      return Proposal.of(
+          Change.builder(Effect.LOCAL, "Log", session.identity(), "everything")
+              .permission("record")
+              .build(),
+          permit -> new Started(session.name()));
+    }
   }
 }

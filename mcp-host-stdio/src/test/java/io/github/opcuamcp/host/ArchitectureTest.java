@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   static final String BASE = "io.github.opcuamcp.";
   static final Set<String> SESSION_LAYER =
-      Set.of("core.session", "core.types", "core.value", "core.internal.pki");
+      Set.of("core.session", "core.types", "core.value", "core.internal.ua.pki");
   static final List<String> PACKS = List.of("gms", "history", "schema", "tia", "recorder");
   static final String[] LIBRARIES = packages(Stream.concat(Stream.of("core"), PACKS.stream()));
   static final JavaClasses CLASSES =
@@ -57,17 +57,31 @@ class ArchitectureTest {
   }
 
   @Test
-  void packsUseOnlyThePlatformOfCoresInternals() {
+  void theAnalysisOfProgramsNeedsNothingOfTheBridge() {
     noClasses()
         .that()
-        .resideInAnyPackage(packages(PACKS.stream()))
+        .resideInAPackage(BASE + "tia.internal.plc..")
         .should()
-        .dependOnClassesThat(
-            JavaClass.Predicates.resideInAPackage(BASE + "core.internal..")
-                .and(
-                    JavaClass.Predicates.resideOutsideOfPackages(
-                        BASE + "core.internal", BASE + "core.internal.platform..")))
+        .dependOnClassesThat()
+        .resideInAPackage(BASE + "tia.internal.bridge..")
         .check(CLASSES);
+  }
+
+  @Test
+  void theCallFrameworkKnowsNoOpcUa() {
+    noClasses()
+        .that()
+        .resideInAPackage(BASE + "core.internal.call..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.eclipse.milo..")
+        .check(CLASSES);
+  }
+
+  @Test
+  void nothingIsKeptForOldProgramsAlone() {
+    noClasses().should().beAnnotatedWith(Deprecated.class).check(CLASSES);
+    ArchRuleDefinition.noMembers().should().beAnnotatedWith(Deprecated.class).check(CLASSES);
   }
 
   @Test

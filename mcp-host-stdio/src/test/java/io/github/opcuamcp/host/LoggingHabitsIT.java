@@ -250,14 +250,11 @@ class LoggingHabitsIT {
         .contains("standby");
   }
 
-  private JsonNode tree(HostProcess host) {
-    return host.ok("ReadTree", "nodeId", "Line");
-  }
-
   @Test
   void reference_loop() {
     HostProcess host = rig.record("{below: Line}");
-    assertThat(tree(host).toString()).containsOnlyOnce("speed");
+    assertThat(host.ok("ReadTree", "nodeId", "Line").get("rows").findValuesAsText("path"))
+        .containsExactly("plain", "Cell/speed");
     Eventually.holds(
         () ->
             assertThat(host.ok("list_recordings").get("nodes").findValuesAsText("path"))
@@ -401,7 +398,8 @@ class LoggingHabitsIT {
     Eventually.holds(
         () ->
             assertThat(alarms().get("top").findValuesAsText("count"))
-                .containsExactly("3", "2", "1"));
+                .as("with the activation at the server's start")
+                .containsExactly("4", "3", "2"));
   }
 
   @Test

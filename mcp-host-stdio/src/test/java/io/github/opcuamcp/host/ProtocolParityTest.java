@@ -12,7 +12,7 @@ import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.mcp.McpAdapter;
 import io.github.opcuamcp.gms.GmsPack;
 import io.github.opcuamcp.history.HistoryPack;
-import io.github.opcuamcp.host.stdio.StdioServer;
+import io.github.opcuamcp.host.internal.stdio.StdioServer;
 import io.github.opcuamcp.schema.SchemaPack;
 import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.FakeServer;

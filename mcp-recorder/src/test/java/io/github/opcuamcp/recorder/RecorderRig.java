@@ -8,7 +8,7 @@ import com.google.common.base.Ticker;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.audit.AuditRecord;
-import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
+import io.github.opcuamcp.core.service.BackgroundService;
 import io.github.opcuamcp.core.session.LentSession;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.tool.Caller;

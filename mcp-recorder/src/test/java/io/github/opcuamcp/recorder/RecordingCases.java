@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.audit.AuditRecord;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
-import io.github.opcuamcp.core.value.UaTimes;
+import io.github.opcuamcp.core.json.Times;
+import io.github.opcuamcp.core.service.BackgroundService;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.FakeAddressSpace;
 import io.github.opcuamcp.testkit.FakeServer;
@@ -97,7 +97,7 @@ abstract class RecordingCases extends RecorderRig {
             "-0.0",
             "\"Öl'); DROP TABLE x; \\u0000 \\\"😀\"",
             "[1,-2]",
-            "\"" + UaTimes.text(new DateTime(begun).getJavaInstant()) + "\"",
+            "\"" + Times.text(new DateTime(begun).getJavaInstant()) + "\"",
             "\"ns=1;s=Level\"",
             "1");
     assertThat(replies.get(3).get("unit").asText()).isEqualTo("bar");
@@ -281,7 +281,8 @@ abstract class RecordingCases extends RecorderRig {
     assertThat(audit)
         .filteredOn(record -> record.stage() == AuditRecord.Stage.INTENT)
         .map(record -> record.access().tool())
-        .containsExactly("start_recording", "start_recording", "stop_recording");
+        .as("the one that went past a limit was tried too")
+        .containsExactly("start_recording", "start_recording", "start_recording", "stop_recording");
   }
 
   @Test
@@ -308,7 +309,9 @@ abstract class RecordingCases extends RecorderRig {
 
     JsonNode reply = history(host, LEVEL);
     assertThat(reply.get("unit").asText()).matches("bar \\(psi before 20\\S+Z\\)");
-    assertThat(reply.at("/result/0/label").asText()).matches("Auto \\(Manual before 20\\S+Z\\)");
+    assertThat(reply.get("result").findValuesAsText("label"))
+        .as("each as it was named at its time")
+        .containsExactly("Manual", "Auto", "Auto");
     assertThat(sql("SELECT DISTINCT unit FROM recorded_values"))
         .containsExactly(reply.get("unit").asText());
   }

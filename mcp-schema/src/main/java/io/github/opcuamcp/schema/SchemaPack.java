@@ -4,7 +4,7 @@ import com.google.inject.Binder;
 import com.google.inject.multibindings.OptionalBinder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
-import io.github.opcuamcp.core.internal.platform.CoreVersion;
+import io.github.opcuamcp.core.internal.pack.CoreVersion;
 import io.github.opcuamcp.schema.format.SchemaFormat;
 import io.github.opcuamcp.schema.format.SchemaGenerator;
 import io.github.opcuamcp.schema.format.SchemaGenerators;

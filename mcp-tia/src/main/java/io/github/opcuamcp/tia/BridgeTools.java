@@ -4,27 +4,27 @@ import com.google.inject.Binder;
 import com.google.inject.TypeLiteral;
 import com.google.inject.multibindings.Multibinder;
 import com.google.inject.name.Names;
-import io.github.opcuamcp.core.Lifetime;
 import io.github.opcuamcp.core.ToolGroup;
+import io.github.opcuamcp.core.internal.call.lifetime.Owned;
 import io.github.opcuamcp.core.tool.AnyTool;
 import io.github.opcuamcp.core.tool.Effect;
-import io.github.opcuamcp.tia.internal.code.ApplySpec;
-import io.github.opcuamcp.tia.internal.code.ExportTools;
-import io.github.opcuamcp.tia.internal.deploy.Download;
-import io.github.opcuamcp.tia.internal.deploy.OnlineRows;
-import io.github.opcuamcp.tia.internal.deploy.Upload;
-import io.github.opcuamcp.tia.internal.guide.Guide;
-import io.github.opcuamcp.tia.internal.job.JobStatus;
-import io.github.opcuamcp.tia.internal.job.Worker;
-import io.github.opcuamcp.tia.internal.lifecycle.Lifecycle;
-import io.github.opcuamcp.tia.internal.lifecycle.Ping;
-import io.github.opcuamcp.tia.internal.lifecycle.SavingRows;
-import io.github.opcuamcp.tia.internal.objects.ObjectRows;
-import io.github.opcuamcp.tia.internal.rows.BlockRows;
-import io.github.opcuamcp.tia.internal.rows.CodeRows;
-import io.github.opcuamcp.tia.internal.rows.HardwareRows;
-import io.github.opcuamcp.tia.internal.rows.ReadRows;
-import io.github.opcuamcp.tia.internal.rows.TagRows;
+import io.github.opcuamcp.tia.internal.bridge.code.ApplySpec;
+import io.github.opcuamcp.tia.internal.bridge.code.ExportTools;
+import io.github.opcuamcp.tia.internal.bridge.deploy.Download;
+import io.github.opcuamcp.tia.internal.bridge.deploy.OnlineRows;
+import io.github.opcuamcp.tia.internal.bridge.deploy.Upload;
+import io.github.opcuamcp.tia.internal.bridge.guide.Guide;
+import io.github.opcuamcp.tia.internal.bridge.job.JobStatus;
+import io.github.opcuamcp.tia.internal.bridge.job.Worker;
+import io.github.opcuamcp.tia.internal.bridge.lifecycle.Lifecycle;
+import io.github.opcuamcp.tia.internal.bridge.lifecycle.Ping;
+import io.github.opcuamcp.tia.internal.bridge.lifecycle.SavingRows;
+import io.github.opcuamcp.tia.internal.bridge.objects.ObjectRows;
+import io.github.opcuamcp.tia.internal.bridge.rows.BlockRows;
+import io.github.opcuamcp.tia.internal.bridge.rows.CodeRows;
+import io.github.opcuamcp.tia.internal.bridge.rows.HardwareRows;
+import io.github.opcuamcp.tia.internal.bridge.rows.ReadRows;
+import io.github.opcuamcp.tia.internal.bridge.rows.TagRows;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ final class BridgeTools implements ToolGroup {
       @Named(OURS) Set<ToolGroup> areas,
       TiaSettings settings,
       Worker worker,
-      Lifetime lifetime) {
+      Owned lifetime) {
     lifetime.own(worker);
     tools.addAll(single);
     areas.forEach(area -> tools.addAll(area.tools()));

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.disk.OwnerOnly;
+import io.github.opcuamcp.core.internal.host.disk.OwnerOnly;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Times;
 import io.github.opcuamcp.core.tool.Caller;

@@ -3,7 +3,7 @@ package io.github.opcuamcp.core.audit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.opcuamcp.core.internal.platform.disk.SharedFiles;
+import io.github.opcuamcp.core.internal.host.disk.SharedFiles;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import jakarta.inject.Inject;

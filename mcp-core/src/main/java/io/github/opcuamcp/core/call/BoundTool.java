@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.Declarations;
+import io.github.opcuamcp.core.internal.pack.Declarations;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.json.RecordCodec;

@@ -84,7 +84,7 @@ public final class CallRunner {
           new Access(
               context.caller(),
               spec.name(),
-              spec.effect(),
+              spec.effectOf(invocation.arguments()),
               invocation.arguments(),
               Optional.empty());
       call.isFor(spec, invocation.arguments());

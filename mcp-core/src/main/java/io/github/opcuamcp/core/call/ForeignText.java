@@ -1,7 +1,7 @@
 package io.github.opcuamcp.core.call;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.opcuamcp.core.internal.platform.wire.ServerText;
+import io.github.opcuamcp.core.internal.ua.wire.ServerText;
 import io.github.opcuamcp.core.json.Json;
 
 /** Flags a reply in which a server's bytes stand as marks, whichever tool made it. */

@@ -63,6 +63,7 @@ public final class RunningCall implements ToolCall {
 
   /** The methods that its tool may call without a permit. */
   @Internal
+  @Override
   public Set<String> readingMethods() {
     return readingMethods;
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.io.IOException;
@@ -145,7 +146,7 @@ final class ContainerShapes {
       arguments.forEachEntry(
           (name, json) ->
               local.set(
-                  name, json.isTextual() ? TimeKeys.localize(name, json.textValue(), time) : json));
+                  name, json.isTextual() ? TextNode.valueOf(time.local(json.textValue())) : json));
       return local;
     }
 

@@ -1,10 +1,8 @@
 package io.github.opcuamcp.core.json;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.ImmutableMap;
 import io.github.opcuamcp.core.internal.Internal;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -34,12 +32,7 @@ public record PlantTime(Optional<ZoneId> zone, Clock clock) {
 
   private static final Pattern LOCAL =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\d[Tt ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9})?)?");
-  private static final Pattern AGO =
-      Pattern.compile("(?:now)?-((?:\\d{1,9}(?:\\.\\d{1,3})?(?:ms|[smhdw])){1,5})");
-  private static final Pattern PART = Pattern.compile("([\\d.]+)(ms|[smhdw])");
-  private static final ImmutableMap<String, Long> MILLIS =
-      ImmutableMap.of(
-          "ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L, "w", 604_800_000L);
+  private static final Pattern AGO = Pattern.compile("(?:now)?-(.+)");
 
   /** This with a clock that stands still, so that one call has one now. */
   PlantTime frozen() {
@@ -55,19 +48,9 @@ public record PlantTime(Optional<ZoneId> zone, Clock clock) {
    */
   String absolute(String text) {
     Matcher ago = AGO.matcher(text);
-    if (text.equals("now")) {
-      return clock.instant().toString();
-    } else if (ago.matches()) {
-      long millis =
-          PART.matcher(ago.group(1))
-              .results()
-              .mapToLong(
-                  part ->
-                      Math.round(
-                          Double.parseDouble(part.group(1))
-                              * requireNonNull(MILLIS.get(part.group(2)))))
-              .sum();
-      return clock.instant().minusMillis(millis).toString();
+    Optional<Duration> back = ago.matches() ? Durations.read(ago.group(1)) : Optional.empty();
+    if (text.equals("now") || back.isPresent()) {
+      return clock.instant().minus(back.orElse(Duration.ZERO)).toString();
     } else if (zone.isEmpty() || !LOCAL.matcher(text).matches()) {
       return text;
     }

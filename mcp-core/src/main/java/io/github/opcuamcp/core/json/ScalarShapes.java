@@ -13,6 +13,7 @@ import io.github.opcuamcp.core.tool.ToolException;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -80,7 +81,7 @@ final class ScalarShapes {
 
     @Override
     public JsonNode writeLocal(Object value, String key, PlantTime time) {
-      return TimeKeys.localize(key, (String) value, time);
+      return write(key.equals("note") || key.equals("notes") ? time.prose((String) value) : value);
     }
   }
 
@@ -99,7 +100,12 @@ final class ScalarShapes {
 
     @Override
     public JsonNode write(Object value) {
-      return TEXT.write(value);
+      return TextNode.valueOf(Times.text((Instant) value));
+    }
+
+    @Override
+    public void stream(Object value, JsonGenerator out) throws IOException {
+      out.writeString(Times.text((Instant) value));
     }
 
     @Override
@@ -111,7 +117,7 @@ final class ScalarShapes {
 
     @Override
     public JsonNode writeLocal(Object value, String key, PlantTime time) {
-      return TextNode.valueOf(time.local(value.toString()));
+      return TextNode.valueOf(time.local(Times.text((Instant) value)));
     }
   }
 

@@ -1,11 +1,9 @@
 package io.github.opcuamcp.core.mcp;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.approval.ApprovalRequest;
 import io.github.opcuamcp.core.approval.SlowAnswers;
 import io.github.opcuamcp.core.call.CallContext;
-import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Caller;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.server.McpAsyncServerExchange;
@@ -174,18 +172,10 @@ public final class McpAdapter {
   }
 
   private static boolean ask(McpSyncServerExchange exchange, ApprovalRequest approval) {
-    McpSchema.ElicitResult answer;
-    try {
-      answer =
-          exchange.createElicitation(
-              new McpSchema.ElicitFormRequest(approval.question(), ApprovalForm.schema(), null));
-    } catch (RuntimeException e) {
-      if (!(exchange.transportContext().get(LateAnswer.KEY) instanceof LateAnswer late)) {
-        throw e;
-      }
-      JsonNode result = late.await().orElseThrow(() -> e);
-      return ApprovalForm.isYes(result.path("action").asText(), Json.toMap(result.path("content")));
-    }
+    McpSchema.ElicitResult answer =
+        exchange.createElicitation(
+            new McpSchema.ElicitFormRequest(approval.question(), ApprovalForm.schema(), null));
+
     return ApprovalForm.isYes(answer.action(), answer.content());
   }
 }

@@ -6,6 +6,8 @@ import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.call.BoundTool;
 import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.call.Reply;
+import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.call.rpc.Introduction;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.Prompt;
@@ -14,10 +16,12 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
+import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.modern.McpException;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.InputResponses;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
+import io.modelcontextprotocol.modern.server.McpServer;
 import io.modelcontextprotocol.modern.server.McpSyncResponse;
 import io.modelcontextprotocol.modern.server.feature.McpSyncPrompt;
 import io.modelcontextprotocol.modern.server.feature.McpSyncPromptRepository;
@@ -25,9 +29,12 @@ import io.modelcontextprotocol.modern.server.feature.McpSyncResource;
 import io.modelcontextprotocol.modern.server.feature.McpSyncResourceRepository;
 import io.modelcontextprotocol.modern.server.feature.McpSyncTool;
 import io.modelcontextprotocol.modern.server.feature.McpSyncToolRepository;
+import io.modelcontextprotocol.modern.server.feature.PromptsFeature;
 import io.modelcontextprotocol.modern.server.feature.PromptsPage;
 import io.modelcontextprotocol.modern.server.feature.ResourceTemplatesPage;
+import io.modelcontextprotocol.modern.server.feature.ResourcesFeature;
 import io.modelcontextprotocol.modern.server.feature.ResourcesPage;
+import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
 import io.modelcontextprotocol.modern.server.feature.ToolsPage;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -271,5 +278,24 @@ public final class ModernAdapter {
     } catch (ToolException e) {
       throw McpException.invalidParams(e.getMessage(), Json.toMap(e.toJson()));
     }
+  }
+
+  /** The SDK's server around this adapter, for our own hosts. */
+  @Internal
+  public McpServer server(Introduction introduction) {
+    McpSchema.CacheScope scope = McpSchema.CacheScope.PRIVATE;
+    // Arguments are checked by the records that the schemas come from, and results are those
+    // records.
+    JsonSchemaValidator noSecondCheck =
+        (schema, value) -> JsonSchemaValidator.ValidationResponse.asValid("{}");
+    return McpServer.builder()
+        .serverInfo(
+            McpSchema.Implementation.builder(introduction.name(), introduction.version()).build())
+        .instructions(introduction.instructions())
+        .jsonMapper(mapper)
+        .feature(ToolsFeature.ofSync(tools(), mapper, noSecondCheck, 0, scope))
+        .feature(ResourcesFeature.ofSync(resources(), mapper, 0, scope))
+        .feature(PromptsFeature.ofSync(prompts(), mapper, 0, scope))
+        .build();
   }
 }

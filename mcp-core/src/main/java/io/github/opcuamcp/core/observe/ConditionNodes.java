@@ -1,11 +1,11 @@
 package io.github.opcuamcp.core.observe;
 
 import com.google.common.collect.Lists;
-import io.github.opcuamcp.core.internal.platform.model.Children;
-import io.github.opcuamcp.core.internal.platform.subscription.Notifiers;
+import io.github.opcuamcp.core.internal.space.model.Children;
 import io.github.opcuamcp.core.session.Browsed;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.subscription.Notifiers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.subscription.Grant;
-import io.github.opcuamcp.core.internal.platform.subscription.Item;
-import io.github.opcuamcp.core.internal.platform.subscription.Listener;
-import io.github.opcuamcp.core.internal.platform.subscription.Receipt;
-import io.github.opcuamcp.core.internal.platform.subscription.Window;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.subscription.Arrival;
+import io.github.opcuamcp.core.subscription.Grant;
+import io.github.opcuamcp.core.subscription.Item;
+import io.github.opcuamcp.core.subscription.Listener;
+import io.github.opcuamcp.core.subscription.Window;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.value.Statuses;
 import java.time.Clock;
@@ -110,13 +110,10 @@ public record ObservationWindow(UaSession session, ToolCall call, Clock clock, D
         () -> changes.isFull() && awaited.isEmpty(),
         new Listener() {
           @Override
-          public void value(Item.Value item, DataValue read, Receipt receipt) {
+          public void value(Item.Value item, DataValue read, Arrival arrival) {
             var value =
                 new ObservedValue(
-                    requireNonNull(nodes.get(item)),
-                    read,
-                    awaited.remove(item),
-                    Arrival.of(receipt));
+                    requireNonNull(nodes.get(item)), read, awaited.remove(item), arrival);
             if (value.initial()) {
               initial.add(value);
             } else {
@@ -170,8 +167,8 @@ public record ObservationWindow(UaSession session, ToolCall call, Clock clock, D
               events::isFull,
               new Listener() {
                 @Override
-                public void event(Item.Events item, List<Variant> values, Receipt receipt) {
-                  ObservedEvent event = selection.event(values, receipt);
+                public void event(Item.Events item, List<Variant> values, Arrival arrival) {
+                  ObservedEvent event = selection.event(values, arrival);
                   if (!Refresh.isMarker(event) && wanted.test(event)) {
                     events.add(event);
                   }

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.observe;
 
+import io.github.opcuamcp.core.subscription.Arrival;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 

@@ -6,13 +6,13 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Streams;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.subscription.Grant;
-import io.github.opcuamcp.core.internal.platform.subscription.Item;
-import io.github.opcuamcp.core.internal.platform.subscription.Listener;
-import io.github.opcuamcp.core.internal.platform.subscription.Notifiers;
-import io.github.opcuamcp.core.internal.platform.subscription.Receipt;
-import io.github.opcuamcp.core.internal.platform.subscription.Window;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.subscription.Arrival;
+import io.github.opcuamcp.core.subscription.Grant;
+import io.github.opcuamcp.core.subscription.Item;
+import io.github.opcuamcp.core.subscription.Listener;
+import io.github.opcuamcp.core.subscription.Notifiers;
+import io.github.opcuamcp.core.subscription.Window;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.time.Instant;
@@ -246,8 +246,8 @@ public record RetainedConditions(
     }
 
     @Override
-    public void event(Item.Events item, List<Variant> fields, Receipt receipt) {
-      ObservedEvent event = selection.event(fields, receipt);
+    public void event(Item.Events item, List<Variant> fields, Arrival arrival) {
+      ObservedEvent event = selection.event(fields, arrival);
       received.add(item);
       if (event.type().equals(NodeIds.RefreshEndEventType)) {
         unfinished.remove(item);

@@ -1,10 +1,10 @@
 package io.github.opcuamcp.core.observe;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.subscription.EventFilters;
-import io.github.opcuamcp.core.internal.platform.subscription.Item;
-import io.github.opcuamcp.core.internal.platform.subscription.Receipt;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.subscription.Arrival;
+import io.github.opcuamcp.core.subscription.EventFilters;
+import io.github.opcuamcp.core.subscription.Item;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.Collections;
@@ -33,7 +33,7 @@ record Selection(UaSession session, List<EventField> fields) {
   }
 
   /** Fields are matched by position, so a wrong count would put values under the wrong names. */
-  ObservedEvent event(List<Variant> values, Receipt receipt) {
+  ObservedEvent event(List<Variant> values, Arrival arrival) {
     if (values.size() != fields.size()) {
       throw new ToolException(
               ErrorKind.SERVICE,
@@ -52,6 +52,6 @@ record Selection(UaSession session, List<EventField> fields) {
         given.put(fields.get(i), value);
       }
     }
-    return new ObservedEvent(Collections.unmodifiableMap(given), Arrival.of(receipt));
+    return new ObservedEvent(Collections.unmodifiableMap(given), arrival);
   }
 }

@@ -3,9 +3,9 @@ package io.github.opcuamcp.core.session;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.wire.ServerText;
-import io.github.opcuamcp.core.internal.platform.wire.WireApplication;
-import io.github.opcuamcp.core.internal.platform.wire.WireContext;
+import io.github.opcuamcp.core.internal.ua.wire.ServerText;
+import io.github.opcuamcp.core.internal.ua.wire.WireApplication;
+import io.github.opcuamcp.core.internal.ua.wire.WireContext;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.netty.channel.Channel;
 import java.util.List;

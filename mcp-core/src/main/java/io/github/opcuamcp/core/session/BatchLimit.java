@@ -1,6 +1,6 @@
 package io.github.opcuamcp.core.session;
 
-import io.github.opcuamcp.core.internal.platform.turn.Turns;
+import io.github.opcuamcp.core.internal.call.turn.Turns;
 import java.util.concurrent.TimeUnit;
 
 /**

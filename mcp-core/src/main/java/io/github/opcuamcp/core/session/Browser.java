@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
 import com.google.common.collect.Lists;
-import io.github.opcuamcp.core.internal.platform.turn.Turns;
+import io.github.opcuamcp.core.internal.call.turn.Turns;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -6,11 +6,11 @@ import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.
 
 import com.google.common.base.Suppliers;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.pki.ClientCertificate;
-import io.github.opcuamcp.core.internal.pki.ServerCertificate;
-import io.github.opcuamcp.core.internal.pki.TrustStore;
-import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
-import io.github.opcuamcp.core.internal.platform.wire.ServerText;
+import io.github.opcuamcp.core.internal.call.lifetime.Owned;
+import io.github.opcuamcp.core.internal.ua.pki.ClientCertificate;
+import io.github.opcuamcp.core.internal.ua.pki.ServerCertificate;
+import io.github.opcuamcp.core.internal.ua.pki.TrustStore;
+import io.github.opcuamcp.core.internal.ua.wire.ServerText;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.SecurityPolicies;
 import io.github.opcuamcp.core.settings.UserIdentity;

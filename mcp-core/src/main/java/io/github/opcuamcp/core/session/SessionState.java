@@ -3,8 +3,8 @@ package io.github.opcuamcp.core.session;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.address.NamespaceMap;
-import io.github.opcuamcp.core.internal.platform.turn.Turns;
-import io.github.opcuamcp.core.internal.platform.wire.ServerText;
+import io.github.opcuamcp.core.internal.call.turn.Turns;
+import io.github.opcuamcp.core.internal.ua.wire.ServerText;
 import io.github.opcuamcp.core.settings.ServerOptions;
 import java.time.Duration;
 import java.util.Collections;

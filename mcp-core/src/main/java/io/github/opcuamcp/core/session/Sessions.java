@@ -5,7 +5,7 @@ import com.google.common.collect.Multimap;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.github.opcuamcp.core.call.RunningCall;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
+import io.github.opcuamcp.core.internal.call.lifetime.Owned;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.settings.CoreSettings;
@@ -165,22 +165,26 @@ public final class Sessions {
     Optional<String> given = name.filter(text -> !text.isBlank());
     if (given.isEmpty() && visible.size() == 1) {
       return visible.get(0);
-    } else if (given.isEmpty() && visible.isEmpty()) {
-      throw new ToolException(ErrorKind.ENDPOINT_OFFLINE, "There is no session.")
-          .withHint(
-              "Call Connect with the server's opc.tcp URL, or have the operator configure a server.");
     }
     return given
         .flatMap(text -> find(text, caller))
-        .orElseThrow(
-            () ->
-                ToolException.invalidArgument(
-                        argument,
-                        given.isEmpty()
-                            ? "is required, since there are several sessions: "
-                                + String.join(", ", names(caller))
-                            : "must name a session; " + Json.excerpt(given.get()) + " does not")
-                    .withHint(Spelling.hint(given.orElse(""), names(caller))));
+        .orElseThrow(() -> unknown(given, argument, names(caller)));
+  }
+
+  /** The error for a name that is missing, or none of these. */
+  @Internal
+  public static ToolException unknown(Optional<String> given, String argument, List<String> names) {
+    if (given.isEmpty() && names.isEmpty()) {
+      return new ToolException(ErrorKind.ENDPOINT_OFFLINE, "There is no session.")
+          .withHint(
+              "Call Connect with the server's opc.tcp URL, or have the operator configure a server.");
+    }
+    return ToolException.invalidArgument(
+            argument,
+            given.isEmpty()
+                ? "is required, since there are several sessions: " + String.join(", ", names)
+                : "must name a session; " + Json.excerpt(given.get()) + " does not")
+        .withHint(Spelling.hint(given.orElse(""), names));
   }
 
   private Optional<NamedSession> find(String name, Caller caller) {

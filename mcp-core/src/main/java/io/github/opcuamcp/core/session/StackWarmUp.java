@@ -3,7 +3,7 @@ package io.github.opcuamcp.core.session;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ubyte;
 
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.wire.ServerText;
+import io.github.opcuamcp.core.internal.ua.wire.ServerText;
 import io.netty.buffer.ByteBufAllocator;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClientConfig;
 import org.eclipse.milo.opcua.stack.core.Stack;

@@ -2,12 +2,16 @@ package io.github.opcuamcp.core.session;
 
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.ua.wire.ServerText;
 import io.github.opcuamcp.core.tool.Permit;
 import io.github.opcuamcp.core.tool.ServerIdentity;
+import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.types.ServerTypes;
 import io.github.opcuamcp.core.value.ValueCodec;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -26,6 +30,7 @@ import org.eclipse.milo.opcua.stack.core.types.structured.CallMethodRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.CallMethodResult;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadDetails;
 import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadResult;
+import org.eclipse.milo.opcua.stack.core.types.structured.HistoryReadValueId;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReadValueId;
 
 /**
@@ -123,4 +128,65 @@ public interface UaSession {
 
   /** The error for a service that failed through {@link #client}, as any other request gets it. */
   ToolException failure(String service, ExecutionException cause);
+
+  /** The call that borrowed it. */
+  ToolCall call();
+
+  /** How text that is not UTF-8 is read and written. */
+  @Internal
+  ServerText text();
+
+  /** How long the next request may take. */
+  Duration patience();
+
+  /** The most items that the next Read holds. */
+  int readBatch();
+
+  /** As {@link #read}, but gives the results of the first items if the time runs out. */
+  List<DataValue> readInTime(List<ReadValueId> items);
+
+  /** As {@link #read}, with a few requests in flight: for long lists. */
+  List<DataValue> readMany(List<ReadValueId> items);
+
+  /** A page of history for each of several nodes, in one request. */
+  List<HistoryReadResult> historyRead(HistoryReadDetails details, List<HistoryReadValueId> items);
+
+  /** Releases the items' continuation points in one request. It never fails. */
+  void releaseHistory(HistoryReadDetails details, List<HistoryReadValueId> items);
+
+  /** True if a node's history is read with the server's times, since it refuses source times. */
+  boolean lacksSourceTimes(NodeId node);
+
+  /** As {@link #write(Permit, NodeId, Variant)}, for part of an array. */
+  StatusCode write(Permit permit, NodeId node, Optional<String> indexRange, Variant value);
+
+  /** One value of {@link #writeTogether}, with the permit for its own change. */
+  record Write(Permit permit, NodeId node, Variant value) {}
+
+  /**
+   * Writes in one request, at most once. A lost answer is {@code outcome_unknown}; the status of
+   * each write is the caller's to judge.
+   */
+  List<StatusCode> writeTogether(List<Write> writes);
+
+  /** A method's answer, with what the server says about it. */
+  record Invoked(
+      CallMethodResult result,
+      Optional<String> diagnostics,
+      List<Optional<String>> inputDiagnostics) {}
+
+  /** As {@link #invoke}, and asks for DiagnosticInfo. */
+  Invoked invokeExplained(Permit permit, CallMethodRequest method);
+
+  /** True if a request that is within its deadline may be holding up everything behind it. */
+  boolean awaitsSlowAnswer();
+
+  /** Drops the session's object of a class; see {@link #cached}. */
+  void forget(Class<?> type);
+
+  /** False once the session is lost. */
+  boolean isOpen();
+
+  /** The same session with a deadline of its own and no cancellation. It never reconnects. */
+  UaSession detached(Duration timeout);
 }

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.tool;
 
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -45,4 +46,9 @@ public interface ToolCall {
 
   /** The same caller with a new deadline and no cancellation: for clean-up, and for jobs. */
   ToolCall detached(Duration timeout);
+
+  /** The methods that the tool may call without a permit; see {@link ToolSpec#readingWith}. */
+  default Set<String> readingMethods() {
+    return Set.of();
+  }
 }

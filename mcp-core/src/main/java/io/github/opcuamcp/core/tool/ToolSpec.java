@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
  * @param timeout the deadline of one call, not counting the wait for a person
  * @param readingMethods see {@link #readingWith}
  * @param sibling see {@link #doingTheWorkOf}
+ * @param output see {@link #savingTo}
  */
 public record ToolSpec(
     String name,
@@ -26,7 +27,8 @@ public record ToolSpec(
     boolean openWorld,
     Duration timeout,
     Set<String> readingMethods,
-    Optional<Sibling> sibling) {
+    Optional<Sibling> sibling,
+    Optional<String> output) {
   /**
    * A tool whose work another does too.
    *
@@ -59,6 +61,7 @@ public record ToolSpec(
         true,
         Duration.ofSeconds(30),
         Set.of(),
+        Optional.empty(),
         Optional.empty());
   }
 
@@ -73,18 +76,45 @@ public record ToolSpec(
 
   public ToolSpec withTimeout(Duration timeout) {
     return new ToolSpec(
-        name, title, description, effect, idempotent, openWorld, timeout, readingMethods, sibling);
+        name,
+        title,
+        description,
+        effect,
+        idempotent,
+        openWorld,
+        timeout,
+        readingMethods,
+        sibling,
+        output);
   }
 
   /** False for a tool that reaches no server or bridge. */
   public ToolSpec withOpenWorld(boolean openWorld) {
     return new ToolSpec(
-        name, title, description, effect, idempotent, openWorld, timeout, readingMethods, sibling);
+        name,
+        title,
+        description,
+        effect,
+        idempotent,
+        openWorld,
+        timeout,
+        readingMethods,
+        sibling,
+        output);
   }
 
   public ToolSpec withIdempotent(boolean idempotent) {
     return new ToolSpec(
-        name, title, description, effect, idempotent, openWorld, timeout, readingMethods, sibling);
+        name,
+        title,
+        description,
+        effect,
+        idempotent,
+        openWorld,
+        timeout,
+        readingMethods,
+        sibling,
+        output);
   }
 
   /**
@@ -93,7 +123,16 @@ public record ToolSpec(
    */
   public ToolSpec readingWith(String... methods) {
     return new ToolSpec(
-        name, title, description, effect, idempotent, openWorld, timeout, Set.of(methods), sibling);
+        name,
+        title,
+        description,
+        effect,
+        idempotent,
+        openWorld,
+        timeout,
+        Set.of(methods),
+        sibling,
+        output);
   }
 
   /**
@@ -110,6 +149,30 @@ public record ToolSpec(
         openWorld,
         timeout,
         readingMethods,
-        Optional.of(new Sibling(tool, calls)));
+        Optional.of(new Sibling(tool, calls)),
+        output);
+  }
+
+  /**
+   * Declares that a tool which otherwise only reads makes a file when this argument is given. Such
+   * a call is a local change to the policy.
+   */
+  public ToolSpec savingTo(String argument) {
+    return new ToolSpec(
+        name,
+        title,
+        description,
+        effect,
+        idempotent,
+        openWorld,
+        timeout,
+        readingMethods,
+        sibling,
+        Optional.of(argument));
+  }
+
+  /** The most that a call with these arguments can change. */
+  public Effect effectOf(JsonNode arguments) {
+    return isReadOnly() && output.filter(arguments::hasNonNull).isPresent() ? Effect.LOCAL : effect;
   }
 }

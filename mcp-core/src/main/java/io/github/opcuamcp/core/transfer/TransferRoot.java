@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hashing;
-import io.github.opcuamcp.core.internal.platform.disk.Links;
+import io.github.opcuamcp.core.internal.host.disk.Links;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.tool.Caller;

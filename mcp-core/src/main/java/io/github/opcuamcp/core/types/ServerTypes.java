@@ -6,10 +6,9 @@ import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.wire.ServerText;
+import io.github.opcuamcp.core.internal.ua.wire.ServerText;
 import io.github.opcuamcp.core.session.Browsed;
 import io.github.opcuamcp.core.session.Requests;
-import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.time.Duration;
@@ -64,7 +63,7 @@ public final class ServerTypes implements TypeSource {
   @Internal
   @Override
   public ServerText text() {
-    return session instanceof SessionExtras extras ? extras.text() : ServerText.UTF8;
+    return session.text();
   }
 
   private TypeCache cache() {
@@ -122,16 +121,14 @@ public final class ServerTypes implements TypeSource {
                                 AttributeId.DataTypeDefinition))
                     .toList())
             .iterator();
-    if (session instanceof SessionExtras extras
-        && due.values().stream()
-            .anyMatch(
-                source ->
-                    source.definition().isNotNull()
-                        ? !source.definition().equals(now.next().value())
-                        : distrustsEarlier
-                            || began - source.at() > DICTIONARY_LIFETIME.toNanos())) {
+    if (due.values().stream()
+        .anyMatch(
+            source ->
+                source.definition().isNotNull()
+                    ? !source.definition().equals(now.next().value())
+                    : distrustsEarlier || began - source.at() > DICTIONARY_LIFETIME.toNanos())) {
       Stream.of(TypeCache.class, Hierarchy.class, DictionaryTypes.Dictionaries.class)
-          .forEach(extras::forget);
+          .forEach(session::forget);
     }
   }
 

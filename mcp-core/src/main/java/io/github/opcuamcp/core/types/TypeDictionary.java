@@ -3,7 +3,7 @@ package io.github.opcuamcp.core.types;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.xml.SafeXml;
+import io.github.opcuamcp.core.internal.host.xml.SafeXml;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package io.github.opcuamcp.core.types;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.wire.ServerText;
+import io.github.opcuamcp.core.internal.ua.wire.ServerText;
 import java.util.Collection;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;

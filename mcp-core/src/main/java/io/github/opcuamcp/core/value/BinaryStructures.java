@@ -2,9 +2,9 @@ package io.github.opcuamcp.core.value;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.opcuamcp.core.internal.platform.wire.WireContext;
-import io.github.opcuamcp.core.internal.platform.wire.WireDecoder;
-import io.github.opcuamcp.core.internal.platform.wire.WireEncoder;
+import io.github.opcuamcp.core.internal.ua.wire.WireContext;
+import io.github.opcuamcp.core.internal.ua.wire.WireDecoder;
+import io.github.opcuamcp.core.internal.ua.wire.WireEncoder;
 import io.github.opcuamcp.core.types.DataType;
 import io.github.opcuamcp.core.types.Definition;
 import io.github.opcuamcp.core.types.TypeModel;

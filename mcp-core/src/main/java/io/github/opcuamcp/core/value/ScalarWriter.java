@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Times;
 import java.util.Base64;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
@@ -47,7 +48,7 @@ record ScalarWriter(NamespaceMap namespaces, JsonForm form) {
     } else if (value instanceof DateTime time) {
       return text(
           UaTimes.instant(time)
-              .map(UaTimes::text)
+              .map(Times::text)
               .orElse(plain ? null : DateTime.MIN_ISO_8601_STRING));
     } else if (value instanceof ByteString bytes) {
       return text(bytes.isNull() ? null : Base64.getEncoder().encodeToString(bytes.bytesOrEmpty()));

@@ -1,9 +1,6 @@
 package io.github.opcuamcp.core.value;
 
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.jspecify.annotations.Nullable;
@@ -39,38 +36,5 @@ public final class UaTimes {
             ? (instant.getEpochSecond() + SECONDS_TO_1970) * TICKS_PER_SECOND
                 + instant.getNano() / 100
             : Long.MAX_VALUE);
-  }
-
-  /** ISO 8601 in UTC, with at most seven fraction digits. */
-  public static String text(Instant instant) {
-    LocalDateTime time =
-        LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), ZoneOffset.UTC);
-    if (time.getYear() < 0 || time.getYear() > 9999) {
-      return instant.toString();
-    }
-    // By hand: in a reply of thousands of values, the JDK's formatter costs more than all the rest.
-    char[] text = "0000-00-00T00:00:00.0000000Z".toCharArray();
-    int ticks = time.get(ChronoField.NANO_OF_SECOND) / 100;
-    digits(text, 3, time.getYear());
-    digits(text, 6, time.getMonthValue());
-    digits(text, 9, time.getDayOfMonth());
-    digits(text, 12, time.getHour());
-    digits(text, 15, time.getMinute());
-    digits(text, 18, time.getSecond());
-    digits(text, 26, ticks);
-    int end = ticks == 0 ? 19 : ticks % 10_000 == 0 ? 23 : ticks % 10 == 0 ? 26 : 27;
-    text[end] = 'Z';
-    return new String(text, 0, end + 1);
-  }
-
-  private static void digits(char[] text, int last, int number) {
-    for (int rest = number, at = last; rest > 0; rest /= 10) {
-      text[at--] = (char) ('0' + rest % 10);
-    }
-  }
-
-  /** Null for a time that is absent or zero. */
-  public static @Nullable String textOrNull(@Nullable DateTime time) {
-    return instant(time).map(UaTimes::text).orElse(null);
   }
 }

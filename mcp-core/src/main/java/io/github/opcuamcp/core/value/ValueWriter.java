@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Lists;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Times;
 import io.github.opcuamcp.core.types.DataType;
 import io.github.opcuamcp.core.types.Definition;
 import io.github.opcuamcp.core.types.TypeIds;
@@ -86,8 +87,7 @@ final class ValueWriter {
 
   private static void stamp(
       ObjectNode json, String prefix, @Nullable DateTime time, @Nullable UShort picoseconds) {
-    UaTimes.instant(time)
-        .ifPresent(instant -> json.put(prefix + "Timestamp", UaTimes.text(instant)));
+    UaTimes.instant(time).ifPresent(instant -> json.put(prefix + "Timestamp", Times.text(instant)));
     if (picoseconds != null && picoseconds.intValue() != 0) {
       json.put(prefix + "Picoseconds", picoseconds.intValue());
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.opcuamcp.core.Mutations;
-import io.github.opcuamcp.core.internal.tools.browse.Cursor;
+import io.github.opcuamcp.core.internal.tools.browse.BrowseCursor;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;
@@ -70,12 +70,12 @@ class NodeAddressTest {
     Stream<String> cursors =
         Mutations.of(List.of("2 100 -17 nsu=urn:plant;s=A", "64 1 0 i=85"))
             .map(text -> Base64.getUrlEncoder().encodeToString(text.getBytes(UTF_8)));
-    cursors.forEach(token -> readOrRefuse(token, Cursor::parse));
+    cursors.forEach(token -> readOrRefuse(token, BrowseCursor::parse));
     Mutations.of(VALID)
         .forEach(
             text -> {
               readOrRefuse(text, NodeAddress::parse);
-              readOrRefuse(text, Cursor::parse);
+              readOrRefuse(text, BrowseCursor::parse);
               readOrRefuse(
                   "svr=1;" + text, given -> MAP.text(MAP.parseExpanded(given, false), false));
             });

@@ -8,12 +8,13 @@ import io.github.opcuamcp.core.Fixtures;
 import io.github.opcuamcp.core.ToolBinder;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
+import io.github.opcuamcp.core.internal.ua.method.MethodCalls;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.settings.ApprovalMode;
 import io.github.opcuamcp.core.settings.Permission;
 import io.github.opcuamcp.core.tool.Decision;
+import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -132,7 +133,7 @@ class SiblingsTest {
     }
   }
 
-  record Method(NodeAddress method) {}
+  record Method(@Doc("Any.") NodeAddress method) {}
 
   record Asks(Provider<Sessions> sessions) implements Tool<Method, Method> {
     @Override

@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.observe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.opcuamcp.core.subscription.Arrival;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

@@ -168,7 +168,9 @@ class ServerTypesTest {
           .isEqualTo(json("{'A':9}"));
       server.forgetRequests();
       tools.ok("ReadValue", "nodeId", "ns=1;s=V");
-      assertThat(server.requests(UaRequestMessageType.class)).hasSize(1);
+      assertThat(server.requests(UaRequestMessageType.class))
+          .as("the value, and the definition that it is decoded by")
+          .hasSize(2);
     }
   }
 }

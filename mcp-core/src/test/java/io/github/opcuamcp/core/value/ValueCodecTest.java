@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.Mutations;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Times;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.types.DataType;
 import io.github.opcuamcp.core.types.TypeIds;
@@ -153,8 +154,7 @@ class ValueCodecTest {
           Instant.ofEpochSecond(
               random.nextLong(-11_000_000_000L, 250_000_000_000L),
               random.nextInt(1000) * List.of(0L, 100L, 1000L, 1_000_000L).get(i % 4));
-      assertThat(UaTimes.text(time))
-          .isEqualTo(time.toString().replaceFirst("(\\.\\d{7})00Z", "$1Z"));
+      assertThat(Times.text(time)).isEqualTo(time.toString().replaceFirst("(\\.\\d{7})00Z", "$1Z"));
     }
   }
 

@@ -1,8 +1,8 @@
 package io.github.opcuamcp.gms.internal;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
-import io.github.opcuamcp.core.internal.platform.model.Model;
+import io.github.opcuamcp.core.internal.space.model.Model;
+import io.github.opcuamcp.core.internal.ua.method.MethodCalls;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.github.opcuamcp.gms.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.opcuamcp.core.internal.platform.model.ReadLimits;
+import io.github.opcuamcp.core.internal.space.model.ReadLimits;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;

@@ -2,10 +2,10 @@ package io.github.opcuamcp.gms.internal;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.model.Member;
-import io.github.opcuamcp.core.internal.platform.model.NativeJson;
-import io.github.opcuamcp.core.internal.platform.model.ReadLimits;
-import io.github.opcuamcp.core.internal.platform.model.Reading;
+import io.github.opcuamcp.core.internal.space.model.Member;
+import io.github.opcuamcp.core.internal.space.model.NativeJson;
+import io.github.opcuamcp.core.internal.space.model.ReadLimits;
+import io.github.opcuamcp.core.internal.space.model.Reading;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;

@@ -1,7 +1,7 @@
 package io.github.opcuamcp.gms.internal;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.wire.ServerText;
+import io.github.opcuamcp.core.internal.ua.wire.ServerText;
 import io.github.opcuamcp.core.types.DataType;
 import io.github.opcuamcp.core.types.Definition;
 import io.github.opcuamcp.core.types.Definition.Field;

@@ -2,8 +2,8 @@ package io.github.opcuamcp.host.reference;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.opcuamcp.host.settings.CommandLine;
-import io.github.opcuamcp.host.settings.HostSettings;
+import io.github.opcuamcp.host.internal.settings.CommandLine;
+import io.github.opcuamcp.host.internal.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ class ManualTest {
             folder.resolve("settings.yaml"),
             found(ROOT.resolve("docs/settings.md"), "(?s)```yaml\n(.*?)```").get(0));
     assertThat(
-            HostSettings.of(CommandLine.parse(List.of("--config", file.toString())), Map.of())
+            Settings.of(CommandLine.parse(List.of("--config", file.toString())), Map.of())
                 .core()
                 .build()
                 .servers())

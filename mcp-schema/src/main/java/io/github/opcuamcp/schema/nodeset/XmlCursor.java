@@ -1,6 +1,6 @@
 package io.github.opcuamcp.schema.nodeset;
 
-import io.github.opcuamcp.core.internal.platform.xml.SafeXml;
+import io.github.opcuamcp.core.internal.host.xml.SafeXml;
 import io.github.opcuamcp.core.json.Json;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,7 +2,7 @@ package io.github.opcuamcp.tia.simaticml;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.github.opcuamcp.core.internal.platform.xml.SafeXml;
+import io.github.opcuamcp.core.internal.host.xml.SafeXml;
 import io.github.opcuamcp.core.json.Json;
 import java.io.StringReader;
 import java.util.ArrayList;

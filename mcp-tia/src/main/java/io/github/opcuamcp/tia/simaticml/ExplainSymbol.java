@@ -14,12 +14,12 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.tia.internal.explain.Explanation;
-import io.github.opcuamcp.tia.internal.explain.Explanation.Evaluation;
-import io.github.opcuamcp.tia.internal.explain.Explanation.Verdict;
-import io.github.opcuamcp.tia.internal.explain.Findings;
-import io.github.opcuamcp.tia.internal.explain.Snapshot;
 import io.github.opcuamcp.tia.internal.paging.ReplyPage;
+import io.github.opcuamcp.tia.internal.plc.explain.ControllerValues;
+import io.github.opcuamcp.tia.internal.plc.explain.Explanation;
+import io.github.opcuamcp.tia.internal.plc.explain.Explanation.Evaluation;
+import io.github.opcuamcp.tia.internal.plc.explain.Explanation.Verdict;
+import io.github.opcuamcp.tia.internal.plc.explain.Findings;
 import jakarta.inject.Inject;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -89,11 +89,11 @@ final class ExplainSymbol implements Tool<ExplainSymbol.Arguments, ExplainSymbol
             call::checkpoint);
     List<String> notes = new ArrayList<>();
     Optional<String> name = arguments.sessionName().filter(given -> !given.isBlank());
-    Optional<Snapshot> snapshot = Optional.empty();
+    Optional<ControllerValues> snapshot = Optional.empty();
     if (name.isPresent() || sessions.names(call.caller()).size() == 1) {
       try {
         UaSession session = sessions.borrow(name, call);
-        snapshot = Optional.of(Snapshot.read(session, explanation.nodes()));
+        snapshot = Optional.of(ControllerValues.read(session, explanation.nodes()));
         name = Optional.of(session.name());
         notes.add("The values were read together, but are not from one PLC cycle.");
       } catch (ToolException e) {

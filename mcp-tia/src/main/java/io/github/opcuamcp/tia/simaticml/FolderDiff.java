@@ -2,7 +2,7 @@ package io.github.opcuamcp.tia.simaticml;
 
 import com.google.common.collect.Sets;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.tia.internal.program.Names;
+import io.github.opcuamcp.tia.internal.plc.program.Names;
 import io.github.opcuamcp.tia.simaticml.Difference.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;

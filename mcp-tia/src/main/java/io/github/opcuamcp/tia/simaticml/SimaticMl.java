@@ -6,7 +6,7 @@ import com.google.common.hash.Hashing;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.tia.internal.source.SourceObject;
+import io.github.opcuamcp.tia.internal.plc.source.SourceObject;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;

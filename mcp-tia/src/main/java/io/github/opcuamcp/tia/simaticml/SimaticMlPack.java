@@ -4,7 +4,7 @@ import com.google.inject.Binder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.platform.CoreVersion;
+import io.github.opcuamcp.core.internal.pack.CoreVersion;
 import io.github.opcuamcp.core.tool.Prompt;
 import java.util.List;
 import java.util.Optional;

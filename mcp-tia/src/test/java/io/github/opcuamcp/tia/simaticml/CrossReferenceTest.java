@@ -14,8 +14,8 @@ import static io.github.opcuamcp.tia.simaticml.Xml.tagTable;
 import static io.github.opcuamcp.tia.simaticml.Xml.tokens;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.opcuamcp.tia.internal.analysis.CrossReference;
-import io.github.opcuamcp.tia.internal.analysis.Program;
+import io.github.opcuamcp.tia.internal.plc.analysis.CrossReference;
+import io.github.opcuamcp.tia.internal.plc.analysis.Program;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

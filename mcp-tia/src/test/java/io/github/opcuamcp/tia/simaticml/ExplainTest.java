@@ -3,11 +3,11 @@ package io.github.opcuamcp.tia.simaticml;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.opcuamcp.tia.internal.analysis.Program;
-import io.github.opcuamcp.tia.internal.explain.Explanation.Evaluation;
-import io.github.opcuamcp.tia.internal.explain.Explanation.Verdict;
-import io.github.opcuamcp.tia.internal.explain.Findings;
-import io.github.opcuamcp.tia.internal.program.Logic;
+import io.github.opcuamcp.tia.internal.plc.analysis.Program;
+import io.github.opcuamcp.tia.internal.plc.explain.Explanation.Evaluation;
+import io.github.opcuamcp.tia.internal.plc.explain.Explanation.Verdict;
+import io.github.opcuamcp.tia.internal.plc.explain.Findings;
+import io.github.opcuamcp.tia.internal.plc.program.Logic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -324,7 +324,7 @@ class ExplainTest {
             Plc.main("\"Out\" := \"a\"; \"Out\" := \"b\";")
                 + "ORGANIZATION_BLOCK \"Startup\" BEGIN \"Out\" := TRUE; END_ORGANIZATION_BLOCK");
     assertThat(
-            new io.github.opcuamcp.tia.internal.explain.Explanation(program, "Out", 1, () -> {})
+            new io.github.opcuamcp.tia.internal.plc.explain.Explanation(program, "Out", 1, () -> {})
                 .steps())
         .extracting(step -> step.value() + " " + step.withoutEffect().isPresent())
         .containsExactly("TRUE true", "\"a\" true", "\"b\" false");

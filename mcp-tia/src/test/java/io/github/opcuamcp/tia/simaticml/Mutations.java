@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.tia.internal.analysis.CrossReference;
-import io.github.opcuamcp.tia.internal.analysis.Program;
+import io.github.opcuamcp.tia.internal.plc.analysis.CrossReference;
+import io.github.opcuamcp.tia.internal.plc.analysis.Program;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;

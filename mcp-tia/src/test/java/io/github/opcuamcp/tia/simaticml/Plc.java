@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.Resources;
-import io.github.opcuamcp.tia.internal.analysis.CrossReference;
-import io.github.opcuamcp.tia.internal.analysis.Program;
-import io.github.opcuamcp.tia.internal.explain.Explanation;
-import io.github.opcuamcp.tia.internal.explain.Snapshot;
+import io.github.opcuamcp.tia.internal.plc.analysis.CrossReference;
+import io.github.opcuamcp.tia.internal.plc.analysis.Program;
+import io.github.opcuamcp.tia.internal.plc.explain.ControllerValues;
+import io.github.opcuamcp.tia.internal.plc.explain.Explanation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -84,7 +84,7 @@ final class Plc {
   /** The controller exposes only these values, whose names are dotted paths. */
   static Explanation.Evaluation explain(Program program, String symbol, Map<String, ?> live) {
     var explanation = new Explanation(program, symbol, 20, () -> {});
-    var snapshot = new Snapshot(new HashMap<>(), new HashMap<>());
+    var snapshot = new ControllerValues(new HashMap<>(), new HashMap<>());
     for (List<String> node : explanation.nodes()) {
       Object value = live.get(String.join(".", node));
       if (value == null) {

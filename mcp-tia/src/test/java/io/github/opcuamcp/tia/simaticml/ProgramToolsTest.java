@@ -9,7 +9,7 @@ import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.demo.internal.conveyor.ConveyorProgram;
 import io.github.opcuamcp.testkit.FakeServer;
 import io.github.opcuamcp.testkit.ToolHarness;
-import io.github.opcuamcp.tia.internal.explain.Snapshot;
+import io.github.opcuamcp.tia.internal.plc.explain.ControllerValues;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +75,7 @@ class ProgramToolsTest {
         "DATA_BLOCK \"Data\" VAR Doors : Array[1..2] of Struct Shut : Bool; END_STRUCT; Status : Word; END_VAR BEGIN END_DATA_BLOCK\n"
             + Plc.main(
                 "\"Out\" := \"data\".doors[2].shut AND \"Data\".Status.%X3 AND \"Hidden\";"));
-    var server = new FakeServer().namespaces(FakeServer.NAMESPACE, Snapshot.NAMESPACE);
+    var server = new FakeServer().namespaces(FakeServer.NAMESPACE, ControllerValues.NAMESPACE);
     server.nodes().set(new NodeId(2, "\"Data\".\"Doors\"[2].\"Shut\""), AttributeId.Value, true);
     server.nodes().set(new NodeId(2, "\"Data\".\"Status\""), AttributeId.Value, UShort.valueOf(7));
     try (ToolHarness tools =
@@ -100,7 +100,7 @@ class ProgramToolsTest {
   void aLargeExplanationKeepsTheWritesThatLeadToItsBlocker() throws IOException {
     var code = new StringBuilder();
     var all = new StringBuilder("\"Out\" := TRUE");
-    var server = new FakeServer().namespaces(FakeServer.NAMESPACE, Snapshot.NAMESPACE);
+    var server = new FakeServer().namespaces(FakeServer.NAMESPACE, ControllerValues.NAMESPACE);
     for (int i = 0; i < 100; i++) {
       code.append("\"m%d\" := \"i%d\";\n".formatted(i, i));
       all.append(" AND \"m%d\"".formatted(i));

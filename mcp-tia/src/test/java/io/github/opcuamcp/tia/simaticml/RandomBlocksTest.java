@@ -3,8 +3,8 @@ package io.github.opcuamcp.tia.simaticml;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.opcuamcp.tia.internal.explain.Explanation.Evaluation;
-import io.github.opcuamcp.tia.internal.explain.Explanation.Verdict;
+import io.github.opcuamcp.tia.internal.plc.explain.Explanation.Evaluation;
+import io.github.opcuamcp.tia.internal.plc.explain.Explanation.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,14 @@
 package io.github.opcuamcp.tia.simaticml;
 
-import static io.github.opcuamcp.tia.internal.explain.Explanation.Verdict.OFF;
-import static io.github.opcuamcp.tia.internal.explain.Explanation.Verdict.ON;
-import static io.github.opcuamcp.tia.internal.explain.Explanation.Verdict.UNKNOWN;
+import static io.github.opcuamcp.tia.internal.plc.explain.Explanation.Verdict.OFF;
+import static io.github.opcuamcp.tia.internal.plc.explain.Explanation.Verdict.ON;
+import static io.github.opcuamcp.tia.internal.plc.explain.Explanation.Verdict.UNKNOWN;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.opcuamcp.tia.internal.analysis.Program;
-import io.github.opcuamcp.tia.internal.explain.Explanation;
-import io.github.opcuamcp.tia.internal.explain.Explanation.Verdict;
+import io.github.opcuamcp.tia.internal.plc.analysis.Program;
+import io.github.opcuamcp.tia.internal.plc.explain.Explanation;
+import io.github.opcuamcp.tia.internal.plc.explain.Explanation.Verdict;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

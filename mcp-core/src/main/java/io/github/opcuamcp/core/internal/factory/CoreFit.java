@@ -1,6 +1,6 @@
 package io.github.opcuamcp.core.internal.factory;
 
-import io.github.opcuamcp.core.internal.platform.fit.Fit;
+import io.github.opcuamcp.core.internal.host.fit.Fit;
 import java.util.Optional;
 
 /** Every server has use for the general tools. */

@@ -3,7 +3,7 @@ package io.github.opcuamcp.gms.internal.analysis;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.call.LostConnection;
-import io.github.opcuamcp.core.internal.platform.chart.Fonts;
+import io.github.opcuamcp.core.internal.host.chart.Fonts;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.json.Spelling;

@@ -2,7 +2,7 @@ package io.github.opcuamcp.gms.internal.analysis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.github.opcuamcp.core.internal.platform.model.NativeJson;
+import io.github.opcuamcp.core.internal.space.model.NativeJson;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.gms.internal.Gms;
 import java.util.ArrayList;

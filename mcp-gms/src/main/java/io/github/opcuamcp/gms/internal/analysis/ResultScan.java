@@ -1,7 +1,7 @@
 package io.github.opcuamcp.gms.internal.analysis;
 
 import com.google.common.collect.Lists;
-import io.github.opcuamcp.core.internal.platform.model.ReadLimits;
+import io.github.opcuamcp.core.internal.space.model.ReadLimits;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;

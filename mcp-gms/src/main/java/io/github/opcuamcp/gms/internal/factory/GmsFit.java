@@ -1,6 +1,6 @@
 package io.github.opcuamcp.gms.internal.factory;
 
-import io.github.opcuamcp.core.internal.platform.fit.Fit;
+import io.github.opcuamcp.core.internal.host.fit.Fit;
 import java.util.Optional;
 
 /** The GMS tools need a server with that model. */

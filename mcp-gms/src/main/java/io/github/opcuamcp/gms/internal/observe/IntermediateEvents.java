@@ -2,8 +2,8 @@ package io.github.opcuamcp.gms.internal.observe;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.model.NativeJson;
-import io.github.opcuamcp.core.internal.platform.model.TypeLineage;
+import io.github.opcuamcp.core.internal.space.model.NativeJson;
+import io.github.opcuamcp.core.internal.space.model.TypeLineage;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.observe.EventField;
 import io.github.opcuamcp.core.observe.Observation;
@@ -122,8 +122,8 @@ final class IntermediateEvents {
         NodeAddress.of(event.type()),
         SystemEvents.eventId(event),
         SystemEvents.node(event, EventField.SOURCE_NODE),
-        UaTimes.textOrNull(event.get(EventField.TIME, DateTime.class).orElse(null)),
-        UaTimes.textOrNull(event.get(RECEIVE_TIME, DateTime.class).orElse(null)),
+        UaTimes.instant(event.get(EventField.TIME, DateTime.class).orElse(null)).orElse(null),
+        UaTimes.instant(event.get(RECEIVE_TIME, DateTime.class).orElse(null)).orElse(null),
         event.get(program, String.class).orElse(null),
         resultJson.apply(event.get(result)),
         false,

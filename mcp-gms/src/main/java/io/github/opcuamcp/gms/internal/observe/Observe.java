@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.model.ReadLimits;
-import io.github.opcuamcp.core.internal.platform.model.Reading;
-import io.github.opcuamcp.core.internal.platform.subscription.Grant;
-import io.github.opcuamcp.core.internal.platform.subscription.Granted;
+import io.github.opcuamcp.core.internal.space.model.ReadLimits;
+import io.github.opcuamcp.core.internal.space.model.Reading;
 import io.github.opcuamcp.core.observe.Observation;
 import io.github.opcuamcp.core.observe.ObservationWindow;
 import io.github.opcuamcp.core.observe.ObservedValue;
+import io.github.opcuamcp.core.subscription.Grant;
+import io.github.opcuamcp.core.subscription.Granted;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;

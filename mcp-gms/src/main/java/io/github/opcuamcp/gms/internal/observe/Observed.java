@@ -2,7 +2,7 @@ package io.github.opcuamcp.gms.internal.observe;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.subscription.Granted;
+import io.github.opcuamcp.core.subscription.Granted;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.MayFail;
 import java.time.Instant;
@@ -77,8 +77,8 @@ sealed interface Observed extends MayFail {
       NodeAddress eventType,
       @Nullable String eventIdBase64,
       @Nullable NodeAddress sourceNodeId,
-      @Nullable String time,
-      @Nullable String receiveTime,
+      @Nullable Instant time,
+      @Nullable Instant receiveTime,
       @Nullable String programName,
       ObjectNode result,
       boolean acquisitionQualityProvided,

@@ -2,7 +2,7 @@ package io.github.opcuamcp.gms.internal.results;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
+import io.github.opcuamcp.core.internal.ua.method.MethodCalls;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Bounds;

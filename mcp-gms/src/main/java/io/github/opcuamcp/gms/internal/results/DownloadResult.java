@@ -1,7 +1,7 @@
 package io.github.opcuamcp.gms.internal.results;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.model.ReadLimits;
+import io.github.opcuamcp.core.internal.space.model.ReadLimits;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;

@@ -1,6 +1,6 @@
 package io.github.opcuamcp.gms.internal.results;
 
-import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
+import io.github.opcuamcp.core.internal.ua.method.MethodCalls;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;

@@ -1,8 +1,8 @@
 package io.github.opcuamcp.gms.internal.results;
 
-import io.github.opcuamcp.core.internal.platform.file.OpenFile;
-import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
-import io.github.opcuamcp.core.internal.platform.wire.WireEncoder;
+import io.github.opcuamcp.core.internal.ua.file.OpenFile;
+import io.github.opcuamcp.core.internal.ua.method.MethodCalls;
+import io.github.opcuamcp.core.internal.ua.wire.WireEncoder;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolCall;

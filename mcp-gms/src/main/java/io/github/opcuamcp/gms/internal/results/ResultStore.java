@@ -3,8 +3,8 @@ package io.github.opcuamcp.gms.internal.results;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.file.OpenFile;
-import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
+import io.github.opcuamcp.core.internal.ua.file.OpenFile;
+import io.github.opcuamcp.core.internal.ua.method.MethodCalls;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.tool.ErrorKind;

@@ -2,7 +2,7 @@ package io.github.opcuamcp.gms.internal.results;
 
 import static io.github.opcuamcp.gms.internal.Gms.MODEL;
 
-import io.github.opcuamcp.core.internal.platform.model.Member;
+import io.github.opcuamcp.core.internal.space.model.Member;
 import io.github.opcuamcp.gms.internal.Gms;
 import java.util.stream.Stream;
 

@@ -7,6 +7,7 @@ import io.github.opcuamcp.core.tool.ToolException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -90,5 +91,10 @@ final class ShorterCall implements ToolCall {
   @Override
   public ToolCall detached(Duration timeout) {
     return call.detached(timeout);
+  }
+
+  @Override
+  public Set<String> readingMethods() {
+    return call.readingMethods();
   }
 }

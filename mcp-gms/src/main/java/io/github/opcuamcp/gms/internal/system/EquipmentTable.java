@@ -2,7 +2,7 @@ package io.github.opcuamcp.gms.internal.system;
 
 import static io.github.opcuamcp.gms.internal.Gms.MODEL;
 
-import io.github.opcuamcp.core.internal.platform.model.Member;
+import io.github.opcuamcp.core.internal.space.model.Member;
 import java.util.List;
 
 /** The section Equipment. A plain MachineTool tool is listed with what it has, and a warning. */

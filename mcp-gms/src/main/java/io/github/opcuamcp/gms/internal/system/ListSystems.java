@@ -2,8 +2,8 @@ package io.github.opcuamcp.gms.internal.system;
 
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.model.InstanceSearch;
-import io.github.opcuamcp.core.internal.platform.model.ReadLimits;
+import io.github.opcuamcp.core.internal.space.model.InstanceSearch;
+import io.github.opcuamcp.core.internal.space.model.ReadLimits;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;

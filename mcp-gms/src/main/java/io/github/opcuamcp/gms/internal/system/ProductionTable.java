@@ -2,7 +2,7 @@ package io.github.opcuamcp.gms.internal.system;
 
 import static io.github.opcuamcp.gms.internal.Gms.MODEL;
 
-import io.github.opcuamcp.core.internal.platform.model.Member;
+import io.github.opcuamcp.core.internal.space.model.Member;
 
 /** The section Production. A plain MachineTool job or part is listed with a warning. */
 final class ProductionTable {

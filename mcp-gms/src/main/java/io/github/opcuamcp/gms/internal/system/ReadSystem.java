@@ -1,8 +1,8 @@
 package io.github.opcuamcp.gms.internal.system;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.model.Member;
-import io.github.opcuamcp.core.internal.platform.model.Reading;
+import io.github.opcuamcp.core.internal.space.model.Member;
+import io.github.opcuamcp.core.internal.space.model.Reading;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;

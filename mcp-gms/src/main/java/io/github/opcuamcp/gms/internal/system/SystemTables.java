@@ -2,8 +2,8 @@ package io.github.opcuamcp.gms.internal.system;
 
 import static io.github.opcuamcp.gms.internal.Gms.MODEL;
 
-import io.github.opcuamcp.core.internal.platform.model.Member;
-import io.github.opcuamcp.core.internal.platform.model.Member.Aspect;
+import io.github.opcuamcp.core.internal.space.model.Member;
+import io.github.opcuamcp.core.internal.space.model.Member.Aspect;
 import io.github.opcuamcp.gms.internal.Gms;
 import java.util.stream.Stream;
 

@@ -1,37 +1,37 @@
 package io.github.opcuamcp.history.internal.aggregate;
 
-import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
-import io.github.opcuamcp.core.internal.platform.history.Position;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Position;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.Traits;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
-import io.github.opcuamcp.history.internal.archive.Archive;
-import io.github.opcuamcp.history.internal.archive.Capabilities;
-import io.github.opcuamcp.history.internal.archive.Histories;
-import io.github.opcuamcp.history.internal.archive.Origin;
-import io.github.opcuamcp.history.internal.archive.ServerSignal;
 import io.github.opcuamcp.history.internal.reply.Budget;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Completeness.Reason;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
+import io.github.opcuamcp.history.internal.reply.Notes;
 import io.github.opcuamcp.history.internal.reply.ValueRecord;
+import io.github.opcuamcp.history.internal.source.Archive;
+import io.github.opcuamcp.history.internal.source.Capabilities;
+import io.github.opcuamcp.history.internal.source.Preloaded;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 
 /** Decides who computes an aggregate, and fits the values into a reply. */
 public final class Aggregates {
-  private static final Set<String> NOT_FOR_THIS_NODE =
-      Set.of("BadAggregateNotSupported", "BadHistoryOperationUnsupported");
 
   /** Who is to compute. */
   @SnakeCase
@@ -42,13 +42,14 @@ public final class Aggregates {
   }
 
   /** What a call asks for. */
-  public record Request(NodeAddress node, String function, Intervals intervals, Compute compute) {}
+  public record Request(String function, Intervals intervals, Compute compute) {}
 
   /** What it gets. */
   public record Answer(
       List<ValueRecord> records,
       Completeness completeness,
       String computedBy,
+      Optional<Traits.Between> between,
       Optional<String> unit,
       String source,
       List<GapRecord> gaps,
@@ -56,46 +57,55 @@ public final class Aggregates {
 
   private Aggregates() {}
 
-  public static Answer read(Archive archive, Request request, long now, ToolCall call) {
+  /** A source other than the server has no aggregates of its own, whoever was asked to compute. */
+  public static Answer read(
+      Supplier<Signal> named, Supplier<Archive> server, Request request, long now, ToolCall call) {
     String name = request.function();
-    Optional<ClientFunction> own = ClientFunction.named(name);
-    boolean mayCompute = request.compute() != Compute.SERVER && own.isPresent();
-    if (request.compute() != Compute.CLIENT) {
+    boolean computable = ClientFunction.named(name).isPresent();
+    boolean mayCompute = request.compute() != Compute.SERVER && computable;
+    Signal signal = named.get();
+    Optional<String> refusal = Optional.empty();
+    if (request.compute() != Compute.CLIENT && signal.samples() instanceof Preloaded own) {
+      Archive archive = server.get();
       Capabilities capabilities =
           archive.capabilities(known -> known.functions().containsKey(name));
       NodeId function = capabilities.functions().get(name);
       if (function == null && !mayCompute) {
-        throw notOffered(archive, capabilities, request, own.isPresent());
-      } else if (function != null) {
-        ServerSignal signal = archive.signal(request.node(), "node_id");
-        try {
+        throw notOffered(archive, capabilities, name, computable);
+      }
+      try {
+        if (function != null) {
           return answer(
-              new ServerAggregates(signal, function, request.intervals(), call).read(),
+              new ServerAggregates(own.variable(), function, request.intervals(), call).read(),
               "server",
               signal,
               request,
+              Optional.empty(),
               call);
-        } catch (ToolException e) {
-          String status = e.statusCode().orElse("");
-          if (!mayCompute || !NOT_FOR_THIS_NODE.contains(status)) {
-            throw explained(e, request, own.isPresent());
-          }
         }
+      } catch (ToolException e) {
+        if (!mayCompute || !e.is(ErrorKind.SERVICE)) {
+          throw explained(e, request, computable);
+        }
+        refusal =
+            Optional.of(
+                "The server refused the aggregate ("
+                    + e.statusCode().orElse("no status")
+                    + "), so it is computed from the raw samples.");
       }
     }
-    var unused = computable(name);
-    return compute(archive.signal(request.node(), "node_id"), request, now, call);
-  }
-
-  /** From raw samples, whoever was asked to compute: a recording has no aggregates of its own. */
-  public static Answer compute(Signal signal, Request request, long now, ToolCall call) {
     return answer(
-        ClientAggregates.read(
-            signal, computable(request.function()), request.intervals(), now, call),
+        ClientAggregates.read(signal, computable(name), request.intervals(), now, call),
         "client",
         signal,
         request,
+        refusal,
         call);
+  }
+
+  /** True for the aggregates that use the line between samples. */
+  static boolean dependsOnSlope(String function) {
+    return function.matches("Interpolative|TimeAverage2?|Total2?|.*Bounds?");
   }
 
   private static ClientFunction computable(String name) {
@@ -122,16 +132,9 @@ public final class Aggregates {
   }
 
   private static ToolException notOffered(
-      Archive archive, Capabilities capabilities, Request request, boolean computable) {
-    String name = request.function();
+      Archive archive, Capabilities capabilities, String name, boolean computable) {
     String hint;
-    if (capabilities.raw() == Capabilities.Support.NOT_SUPPORTED
-        && ServerSignal.of(archive.session(), request.node(), "node_id").history()
-            != Capabilities.Support.SUPPORTED) {
-      hint =
-          "It keeps no raw history either, so setting compute to client cannot help. "
-              + Histories.HOW_TO_RECORD;
-    } else if (computable) {
+    if (computable) {
       hint = "Set compute to client or auto, and it is computed here from the raw samples.";
     } else {
       hint =
@@ -150,12 +153,27 @@ public final class Aggregates {
   }
 
   private static Answer answer(
-      Computed computed, String computedBy, Signal signal, Request request, ToolCall call) {
+      Computed computed,
+      String computedBy,
+      Signal signal,
+      Request request,
+      Optional<String> refusal,
+      ToolCall call) {
     Outcome outcome = computed.outcome().orTimeout();
     Intervals intervals = request.intervals();
     List<ValueRecord> records =
-        computed.values().stream().map(value -> record(value, signal)).toList();
-    List<GapRecord> gaps = GapRecord.of(signal.samples(), intervals.range());
+        IntStream.range(0, computed.values().size())
+            .mapToObj(
+                i ->
+                    record(
+                        computed.values().get(i),
+                        Optional.ofNullable(
+                            i < computed.ifHeld().size() ? computed.ifHeld().get(i) : null),
+                        signal))
+            .toList();
+    List<GapRecord> gaps = GapRecord.of(computed.gaps());
+    boolean slopes =
+        dependsOnSlope(request.function()) && signal.meaning().kind() == Meaning.Kind.NUMBER;
     int fitting = Budget.fitting(records, gaps, call);
     List<Reason> reasons = Completeness.reasons(outcome);
     Optional<Position> next = outcome.resumable();
@@ -183,10 +201,20 @@ public final class Aggregates {
             next.map(position -> Completeness.continuation(position, intervals.range()))
                 .orElse(null)),
         computedBy,
+        slopes
+            ? Optional.of(signal.traits().between().orElse(Traits.Between.SLOPED))
+            : Optional.empty(),
         signal.unit().filter(unit -> sameUnit),
-        Origin.of(signal),
+        signal.source(),
         gaps,
-        Completeness.note(outcome).or(() -> deltaNote(computed, signal, request)));
+        new Notes()
+            .add(refusal)
+            .add(Completeness.note(outcome).or(() -> deltaNote(computed, signal, request)))
+            .addIf(
+                slopes && Timeline.isUndeclared(signal) && computedBy.equals("server"),
+                "The server does not say whether this variable holds between samples, and draws lines. For one that is logged on change, compute client gives both figures.")
+            .of(List.of(signal), intervals.range())
+            .text());
   }
 
   /** The standard's Delta is last minus first, which is no count of parts across a wrap. */
@@ -207,13 +235,20 @@ public final class Aggregates {
         : Optional.empty();
   }
 
-  private static ValueRecord record(DataValue value, Signal signal) {
+  private static ValueRecord record(DataValue value, Optional<DataValue> held, Signal signal) {
     return new ValueRecord(
         signal.json(value.value()),
-        Ticks.text(Ticks.of(value)),
+        Ticks.instant(Ticks.of(value)),
         Statuses.name(value.statusCode()),
         Statuses.limit(value.statusCode()),
         Optional.empty(),
-        Optional.of(Flags.names(value.statusCode())).filter(flags -> !flags.isEmpty()));
+        Optional.of(Flags.names(value.statusCode())).filter(flags -> !flags.isEmpty()),
+        held.map(DataValue::value)
+            .filter(
+                other ->
+                    other.value() instanceof Number one
+                        && value.value().value() instanceof Number sloped
+                        && Timeline.differ(one.doubleValue(), sloped.doubleValue()))
+            .map(signal::json));
   }
 }

@@ -1,9 +1,9 @@
 package io.github.opcuamcp.history.internal.aggregate;
 
-import io.github.opcuamcp.core.internal.platform.history.Configuration;
-import io.github.opcuamcp.core.internal.platform.history.Sink;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.history.internal.archive.Numbers;
+import io.github.opcuamcp.core.signal.Configuration;
+import io.github.opcuamcp.core.signal.Sink;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.history.internal.timeline.Numbers;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;

@@ -1,24 +1,31 @@
 package io.github.opcuamcp.history.internal.aggregate;
 
 import com.google.common.collect.Lists;
-import io.github.opcuamcp.core.internal.platform.history.Meaning;
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
-import io.github.opcuamcp.core.internal.platform.history.Position;
-import io.github.opcuamcp.core.internal.platform.history.Samples;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.Sink;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Position;
+import io.github.opcuamcp.core.signal.Samples;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.signal.Traits;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.history.internal.archive.Origin;
-import io.github.opcuamcp.history.internal.scan.Progress;
-import io.github.opcuamcp.history.internal.series.Counter;
+import io.github.opcuamcp.history.internal.timeline.Counter;
+import io.github.opcuamcp.history.internal.timeline.Coverage;
+import io.github.opcuamcp.history.internal.timeline.Progress;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 /** Computes an aggregate from raw samples. */
 final class ClientAggregates {
@@ -29,7 +36,7 @@ final class ClientAggregates {
     TimeRange range = intervals.range().forward();
     Meaning.Kind kind = signal.meaning().kind();
     boolean numeric =
-        kind == Meaning.Kind.NUMBER
+        signal.meaning().isQuantity()
             || (kind == Meaning.Kind.ENUMERATION && function.needsNumbers());
     if (function.needsNumbers() && !numeric) {
       throw ToolException.invalidArgument(
@@ -39,28 +46,70 @@ final class ClientAggregates {
           .withHint(
               "Count, Start, End, Interpolative and PercentGood work on any variable, and summarize_history gives the time in each state.");
     }
-    var aggregator =
-        new Aggregator(
-            function, intervals, signal.configuration(), numeric, Origin.isRecording(signal));
-    Consumer<DataValue> feed = sample -> aggregator.accept(sample, Ticks.of(sample));
+    boolean watched = signal.traits().logging() == Traits.Logging.ON_CHANGE;
+    List<Aggregator> readings =
+        Stream.of(false, true)
+            .filter(
+                held ->
+                    !held
+                        || (Timeline.isUndeclared(signal)
+                            && Aggregates.dependsOnSlope(function.standardName())))
+            .map(
+                held ->
+                    new Aggregator(
+                        function,
+                        intervals,
+                        held ? signal.configuration().withStepped(true) : signal.configuration(),
+                        numeric,
+                        watched))
+            .toList();
+    Aggregator aggregator = readings.get(0);
+    Consumer<DataValue> feed =
+        sample -> readings.forEach(each -> each.accept(sample, Ticks.of(sample)));
     Samples samples = signal.samples();
     // Two, since sloped extrapolation needs them where the range lies past the archive's end.
     Lists.reverse(samples.before(range.start(), aggregator::isUsable, 2)).forEach(feed);
-    List<DataValue> following = samples.after(range.end(), now, aggregator::isUsable);
+    List<DataValue> following = samples.after(range.end(), now, aggregator::isUsable, 1);
     Set<Counter.Step> steps = EnumSet.noneOf(Counter.Step.class);
-    var counter = new Counter(rise -> steps.add(rise.step()));
-    Sink<DataValue> sink =
-        function != ClientFunction.DELTA
-            ? aggregator
-            : (sample, time) -> {
-              aggregator.accept(sample, time);
-              counter.accept(sample, time);
-            };
-    Outcome outcome = samples.stream(range, 0, sink, Progress.of(call, range));
+    var counter = new Counter(range.start(), rise -> steps.add(rise.step()));
+    var coverage = new Coverage();
+    Timeline timeline =
+        new Timeline(signal, range, now)
+            .to(coverage)
+            .to(
+                new Timeline.Listener() {
+                  @Override
+                  public void sample(DataValue sample, long time) {
+                    for (int i = 0; i < readings.size(); i++) {
+                      readings.get(i).accept(sample, time);
+                    }
+                  }
+
+                  /** No line is drawn through a logger's silence. */
+                  @Override
+                  public void gap(Gap gap, String status) {
+                    if (gap.cause().equals(Gap.SAMPLES_STOP)
+                        && (gap.end() < range.end() || !following.isEmpty())) {
+                      sample(
+                          new DataValue(
+                              Variant.NULL_VALUE,
+                              new StatusCode(StatusCodes.Bad_NoData),
+                              new DateTime(gap.start() + 1),
+                              null),
+                          gap.start() + 1);
+                    }
+                  }
+                });
+    Outcome outcome =
+        (function == ClientFunction.DELTA ? timeline.to(counter) : timeline)
+            .read(Progress.of(call, range))
+            .outcome();
     if (outcome.end() == Outcome.End.EXHAUSTED) {
       following.forEach(feed);
-      aggregator.holdUntil(Math.min(now, range.end()));
-      aggregator.finish();
+      for (Aggregator each : readings) {
+        each.holdUntil(Math.min(now, range.end()));
+        each.finish();
+      }
     }
     List<DataValue> values = aggregator.results();
     return new Computed(
@@ -72,6 +121,8 @@ final class ClientAggregates {
             outcome.ordered(),
             outcome.dropped(),
             values.size() < intervals.count()),
-        steps.contains(Counter.Step.WRAP));
+        steps.contains(Counter.Step.WRAP),
+        coverage.silences(),
+        readings.size() > 1 ? readings.get(1).results() : List.of());
   }
 }

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.history.internal.aggregate;
 
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Outcome;
 import java.util.List;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 
@@ -10,8 +11,13 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
  * @param outcome says why they are not all, if so, and at which boundary the rest begins
  * @param wrapped true if the raw samples were seen, and look like a counter that wrapped
  */
-record Computed(List<DataValue> values, Outcome outcome, boolean wrapped) {
+record Computed(
+    List<DataValue> values,
+    Outcome outcome,
+    boolean wrapped,
+    List<Gap> gaps,
+    List<DataValue> ifHeld) {
   Computed(List<DataValue> values, Outcome outcome) {
-    this(values, outcome, false);
+    this(values, outcome, false, List.of(), List.of());
   }
 }

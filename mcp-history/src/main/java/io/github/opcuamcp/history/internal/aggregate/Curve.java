@@ -1,7 +1,7 @@
 package io.github.opcuamcp.history.internal.aggregate;
 
-import io.github.opcuamcp.core.internal.platform.history.Configuration;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Configuration;
+import io.github.opcuamcp.core.signal.Ticks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package io.github.opcuamcp.history.internal.aggregate;
 
 import com.google.common.math.LongMath;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import java.math.RoundingMode;

@@ -2,19 +2,19 @@ package io.github.opcuamcp.history.internal.aggregate;
 
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ubyte;
 
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
-import io.github.opcuamcp.core.internal.platform.history.Position;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.core.internal.platform.history.Watch;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Position;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.signal.Watch;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.history.internal.archive.ServerSamples;
-import io.github.opcuamcp.history.internal.archive.ServerSignal;
 import io.github.opcuamcp.history.internal.reply.Counts;
-import io.github.opcuamcp.history.internal.scan.Cursor;
-import io.github.opcuamcp.history.internal.scan.Progress;
+import io.github.opcuamcp.history.internal.source.HistoryPages;
+import io.github.opcuamcp.history.internal.source.ServerSamples;
+import io.github.opcuamcp.history.internal.source.ServerSignal;
+import io.github.opcuamcp.history.internal.timeline.Progress;
 import java.util.ArrayList;
 import java.util.List;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
@@ -34,7 +34,7 @@ final class ServerAggregates {
   private boolean sentAny;
 
   ServerAggregates(ServerSignal signal, NodeId function, Intervals intervals, ToolCall call) {
-    this.samples = signal.samples();
+    this.samples = new ServerSamples(signal);
     this.function = function;
     this.intervals = intervals;
     this.watch = Progress.of(call, intervals.range());
@@ -88,7 +88,7 @@ final class ServerAggregates {
             intervals.millis(),
             new NodeId[] {function},
             new AggregateConfiguration(true, true, ubyte(100), ubyte(100), false));
-    try (var cursor = new Cursor<>(samples, details)) {
+    try (var cursor = new HistoryPages<>(samples, details)) {
       sentAny = false;
       do {
         int before = values.size();

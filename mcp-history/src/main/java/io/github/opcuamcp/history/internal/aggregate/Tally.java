@@ -1,8 +1,8 @@
 package io.github.opcuamcp.history.internal.aggregate;
 
 import com.google.common.math.StatsAccumulator;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.history.internal.archive.Numbers;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.history.internal.timeline.Numbers;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package io.github.opcuamcp.history.internal.changes;
 
-import io.github.opcuamcp.core.internal.platform.history.Samples;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.history.internal.archive.Preloaded;
-import io.github.opcuamcp.history.internal.scan.Convoy;
-import io.github.opcuamcp.history.internal.series.Series;
+import io.github.opcuamcp.core.signal.Samples;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.history.internal.source.Preloaded;
+import io.github.opcuamcp.history.internal.source.SharedReads;
+import io.github.opcuamcp.history.internal.timeline.SampleArray;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -50,7 +50,7 @@ record Baseline(TimeRange range, Optional<Long> given) {
             Math.min(
                 SAMPLES * spacing,
                 Math.max(LONGEST, Math.min(7 * LONGEST, count < 2 ? 0 : 100 * spacing))));
-    double room = Math.max(SAMPLES, (Series.MOST - count) / 2) * spacing;
+    double room = Math.max(SAMPLES, (SampleArray.MOST - count) / 2) * spacing;
     return new TimeRange(
         Math.max(
             1, range.start() - (long) Math.min(length, room) / Ticks.PER_MILLI * Ticks.PER_MILLI),
@@ -58,7 +58,7 @@ record Baseline(TimeRange range, Optional<Long> given) {
   }
 
   /** Reads in shared requests what the {@link Examination}s of these signals will ask for. */
-  void preload(Convoy convoy, List<Preloaded> signals) {
+  void preload(SharedReads convoy, List<Preloaded> signals) {
     if (given.isPresent()) {
       preload(convoy, signals, firstRead());
       return;
@@ -71,7 +71,7 @@ record Baseline(TimeRange range, Optional<Long> given) {
         .forEach((baseline, alike) -> preload(convoy, alike, baseline));
   }
 
-  private static void preload(Convoy convoy, List<Preloaded> signals, TimeRange part) {
+  private static void preload(SharedReads convoy, List<Preloaded> signals, TimeRange part) {
     Preloaded.load(convoy, signals, part);
     Preloaded.loadBefore(convoy, fewerThan(SPARSE, signals, part), part.start(), 1);
   }

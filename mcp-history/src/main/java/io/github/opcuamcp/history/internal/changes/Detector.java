@@ -1,9 +1,9 @@
 package io.github.opcuamcp.history.internal.changes;
 
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.history.internal.series.Series;
+import io.github.opcuamcp.history.internal.timeline.SampleArray;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -32,7 +32,7 @@ final class Detector {
   record Verdict(List<Finding> findings, Optional<Double> undecided) {}
 
   private final Holds holds;
-  private final Series series;
+  private final SampleArray series;
   private final long[] changes;
 
   private Detector(Holds holds) {
@@ -42,7 +42,7 @@ final class Detector {
   }
 
   /** Throws {@code invalid_argument} if the baseline is too little. */
-  static Verdict judge(Series series, TimeRange range, boolean number, Odds odds) {
+  static Verdict judge(SampleArray series, TimeRange range, boolean number, Odds odds) {
     var holds = new Holds(series, range);
     if (holds.split == 0) {
       throw tooLittle("no Good value before start_time");

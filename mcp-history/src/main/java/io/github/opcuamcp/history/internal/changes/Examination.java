@@ -2,27 +2,30 @@ package io.github.opcuamcp.history.internal.changes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import io.github.opcuamcp.core.internal.platform.history.Gap;
-import io.github.opcuamcp.core.internal.platform.history.Meaning;
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
-import io.github.opcuamcp.core.internal.platform.history.Samples;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.core.internal.platform.history.Watch;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Samples;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.SignalRef;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.signal.Traits;
+import io.github.opcuamcp.core.signal.Watch;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.history.internal.archive.Survey;
 import io.github.opcuamcp.history.internal.reply.Completeness;
-import io.github.opcuamcp.history.internal.series.Series;
+import io.github.opcuamcp.history.internal.source.Preloaded;
+import io.github.opcuamcp.history.internal.timeline.SampleArray;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads one signal's range and baseline, and says what changed. Only the result outlives it. */
 final class Examination {
@@ -47,24 +50,25 @@ final class Examination {
 
   record Candidate(Finding finding, FindChanges.Change change) {}
 
-  private final Survey.Found found;
+  private final SignalRef name;
   private final Signal signal;
   private final Samples samples;
   private final Baseline baseline;
   private final TimeRange range;
-  private final Series series;
+  private final SampleArray series;
 
-  Examination(Survey.Found found, Samples samples, Baseline baseline) {
-    this.found = found;
-    this.samples = samples;
+  Examination(SignalRef name, Signal signal, Baseline baseline) {
+    this.name = name;
+    this.signal = signal;
+    samples = signal.samples();
     this.baseline = baseline;
     range = baseline.range();
-    signal = found.signal();
-    series = new Series(signal);
+
+    series = new SampleArray(signal);
   }
 
   Result run(Odds odds) {
-    boolean number = signal.meaning().kind() == Meaning.Kind.NUMBER;
+    boolean number = signal.meaning().isQuantity();
     Outcome outcome = read(baseline.firstRead());
     int later = series.size();
     long start = baseline.given().orElseGet(() -> baseline.usual(samples, later).start());
@@ -93,7 +97,10 @@ final class Examination {
       throw new ToolException(ErrorKind.INVALID_ARGUMENT, "No Good value in the range.")
           .withHint("summarize_history lists its gaps.");
     }
-    List<Gap> gaps = samples.gaps(range);
+    List<Gap> gaps =
+        !(samples instanceof Preloaded) && signal.traits().logging() == Traits.Logging.ON_CHANGE
+            ? samples.gaps(range)
+            : Stream.concat(samples.gaps(range).stream(), series.silences(range).stream()).toList();
     Detector.Verdict verdict = Detector.judge(series, range, number, odds);
     List<Finding> findings = new ArrayList<>(verdict.findings());
     failure(first, gaps).ifPresent(findings::add);
@@ -106,10 +113,7 @@ final class Examination {
             .map(
                 size ->
                     new FindChanges.Undecided(
-                        signal.address(),
-                        found.ref().server(),
-                        signal.name(),
-                        Math.rint(10 * size) / 10)),
+                        signal.id(), name.session(), signal.name(), Math.rint(10 * size) / 10)),
         series.time(series.size() - 1),
         gaps,
         outcome);
@@ -125,7 +129,7 @@ final class Examination {
       case SATISFIED ->
           throw ToolException.limitExceeded(
               "Too many samples in the range and its baseline; the limit is "
-                  + Series.MOST
+                  + SampleArray.MOST
                   + " numbers.",
               "Ask for a shorter range, or give a later baseline_start.");
     };
@@ -161,10 +165,10 @@ final class Examination {
         .or(() -> findings.stream().findFirst())
         .map(
             main -> {
-              List<String> others =
+              List<Instant> others =
                   findings.stream()
                       .filter(finding -> !finding.equals(main))
-                      .map(finding -> Ticks.text(finding.onset()))
+                      .map(finding -> Ticks.instant(finding.onset()))
                       .toList();
               int index = series.indexFrom(main.onset());
               boolean hidden =
@@ -178,11 +182,11 @@ final class Examination {
               return new Candidate(
                   main,
                   new FindChanges.Change(
-                      signal.address(),
-                      found.ref().server(),
+                      signal.id(),
+                      name.session(),
                       signal.name(),
                       main.kind(),
-                      Ticks.text(Math.max(range.start(), main.onset())),
+                      Ticks.instant(Math.max(range.start(), main.onset())),
                       json(main, main.before()),
                       json(main, main.after()),
                       signal.unit(),

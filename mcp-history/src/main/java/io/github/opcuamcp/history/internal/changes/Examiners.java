@@ -5,17 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import io.github.opcuamcp.core.internal.platform.history.Samples;
-import io.github.opcuamcp.core.internal.platform.history.SignalRef;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.SignalRef;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.history.internal.archive.Origin;
-import io.github.opcuamcp.history.internal.archive.Preloaded;
-import io.github.opcuamcp.history.internal.archive.ServerSignal;
-import io.github.opcuamcp.history.internal.archive.Survey;
-import io.github.opcuamcp.history.internal.scan.Convoy;
+import io.github.opcuamcp.history.internal.source.Preloaded;
+import io.github.opcuamcp.history.internal.source.SharedReads;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,20 +43,23 @@ final class Examiners {
 
   /** The results in the signals' order. Those that have none are put into {@code failed}. */
   List<Examination.Result> examine(
-      List<Survey.Found> signals, Map<SignalRef, ToolException> failed) {
+      Map<SignalRef, Signal> named, Map<SignalRef, ToolException> failed) {
+    List<Map.Entry<SignalRef, Signal>> signals = List.copyOf(named.entrySet());
     var odds = new Odds(signals.size());
     List<FutureTask<Examination.Result>> examinations = new ArrayList<>();
     Map<UaSession, List<Task>> byServer = new LinkedHashMap<>();
-    for (Survey.Found found : signals) {
-      if (found.signal() instanceof ServerSignal signal) {
-        var samples = new Preloaded(signal.samples());
-        FutureTask<Examination.Result> examination = examination(found, samples, odds);
-        examinations.add(examination);
+    for (Map.Entry<SignalRef, Signal> found : signals) {
+      var examination =
+          new FutureTask<>(
+              () -> {
+                call.checkpoint();
+                return new Examination(found.getKey(), found.getValue(), baseline).run(odds);
+              });
+      examinations.add(examination);
+      if (found.getValue().samples() instanceof Preloaded samples) {
         byServer
-            .computeIfAbsent(signal.session(), unused -> new ArrayList<>())
+            .computeIfAbsent(samples.variable().session(), unused -> new ArrayList<>())
             .add(new Task(samples, examination));
-      } else {
-        examinations.add(examination(found, found.signal().samples(), odds));
       }
     }
     ExecutorService readers =
@@ -72,15 +72,15 @@ final class Examiners {
     try {
       byServer.forEach(
           (session, tasks) -> {
-            var convoy = new Convoy(session);
-            Lists.partition(tasks, Convoy.MOST_NODES)
+            var convoy = new SharedReads(session);
+            Lists.partition(tasks, SharedReads.MOST_NODES)
                 .forEach(group -> readers.execute(() -> run(convoy, group)));
           });
       List<Examination.Result> results = new ArrayList<>();
       for (int i = 0; i < signals.size(); i++) {
         try {
-          // A recording is local, and its source need not be thread-safe.
-          if (Origin.isRecording(signals.get(i).signal())) {
+          // What cannot share requests is read here, since a source need not be thread-safe.
+          if (!(signals.get(i).getValue().samples() instanceof Preloaded)) {
             examinations.get(i).run();
           }
           results.add(result(examinations.get(i)));
@@ -88,7 +88,7 @@ final class Examiners {
           if (e.is(ErrorKind.CANCELLED) || e.details().has(ErrorKind.CONNECTION_LOST)) {
             throw e;
           }
-          failed.put(signals.get(i).ref(), e);
+          failed.put(signals.get(i).getKey(), e);
         }
         call.progress(i + 1, (double) signals.size(), (i + 1) + " signals examined");
       }
@@ -98,16 +98,7 @@ final class Examiners {
     }
   }
 
-  private FutureTask<Examination.Result> examination(
-      Survey.Found found, Samples samples, Odds odds) {
-    return new FutureTask<>(
-        () -> {
-          call.checkpoint();
-          return new Examination(found, samples, baseline).run(odds);
-        });
-  }
-
-  private void run(Convoy convoy, List<Task> group) {
+  private void run(SharedReads convoy, List<Task> group) {
     try {
       baseline.preload(convoy, group.stream().map(Task::samples).toList());
     } catch (ToolException e) {

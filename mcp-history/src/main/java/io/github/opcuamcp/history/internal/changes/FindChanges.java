@@ -2,12 +2,12 @@ package io.github.opcuamcp.history.internal.changes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
-import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.SignalRef;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.SignalRef;
+import io.github.opcuamcp.core.signal.Signals;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -17,13 +17,10 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.history.internal.archive.Archives;
-import io.github.opcuamcp.history.internal.archive.Histories;
-import io.github.opcuamcp.history.internal.archive.Origin;
-import io.github.opcuamcp.history.internal.archive.Survey;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
-import io.github.opcuamcp.history.internal.series.SignalArgument;
+import io.github.opcuamcp.history.internal.reply.Usual;
+import io.github.opcuamcp.history.internal.timeline.SignalArgument;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -44,15 +41,14 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
 
   @SnakeCase
   record Arguments(
-      @Doc("All variables below this node.") Optional<NodeAddress> below,
-      @Doc("Or these.") @Size(min = 1, max = Survey.MOST_SIGNALS)
-          Optional<List<SignalArgument>> signals,
-      @Doc(Archives.START_DOC) Instant startTime,
-      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc("All variables below this node.") Optional<String> below,
+      @Doc("Or these.") @Size(min = 1, max = Signals.MOST) Optional<List<SignalArgument>> signals,
+      @Doc(Usual.START) Instant startTime,
+      @Doc(Usual.END) Optional<Instant> endTime,
       @Doc("Normal behaviour runs from here to start_time. Default: enough.")
           Optional<Instant> baselineStart,
-      @Doc(Origin.DOC) @Default("auto") Origin source,
-      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+      @Doc(Usual.SOURCE) @Default("auto") String source,
+      @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
       if (below.isPresent() == signals.isPresent()) {
         throw ToolException.invalidArgument("below", "or signals must be given, and not both");
@@ -79,11 +75,11 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
 
   @SnakeCase
   record Change(
-      NodeAddress nodeId,
+      String nodeId,
       Optional<String> sessionName,
       String name,
       Finding.Kind kind,
-      String onset,
+      Instant onset,
       @Doc("The value or level; for spread, the standard deviation.") JsonNode before,
       @Doc("For a ramp, the farthest value.") JsonNode after,
       Optional<String> unit,
@@ -94,24 +90,24 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
       @Doc("The baseline holds the like.") Optional<Boolean> seenBefore,
       @Doc("It began before the range or in a gap.") Optional<Boolean> beganEarlier,
       Optional<Boolean> putBack,
-      @Doc("The last few of the signal's other changes.") Optional<List<String>> otherOnsets,
+      @Doc("The last few of the signal's other changes.") Optional<List<Instant>> otherOnsets,
       @Doc("Its changes, if there are several.") Optional<Integer> count) {}
 
   @SnakeCase
   record Undecided(
-      NodeAddress nodeId,
+      String nodeId,
       Optional<String> sessionName,
       String name,
       @Doc("In standard deviations of the baseline.") double size) {}
 
   @SnakeCase
-  record Unreadable(NodeAddress nodeId, String reason) {}
+  record Unreadable(String nodeId, String reason) {}
 
-  private final Histories histories;
+  private final Signals histories;
   private final Clock clock;
 
   @Inject
-  FindChanges(Histories histories, Clock clock) {
+  FindChanges(Signals histories, Clock clock) {
     this.histories = histories;
     this.clock = clock;
   }
@@ -122,23 +118,26 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
             "find_changes",
             "Find what changed first",
             "Finds which of up to 2000 signals changed in a range, earliest first: steps, ramps, spread, stuck sensors, states, edited parameters. For why a line stopped, take the hour before.")
-        .withTimeout(Archives.LONG_READ);
+        .withTimeout(Usual.LONG_READ);
   }
 
   @Override
   public Result call(Arguments arguments, ToolCall call) {
     TimeRange asked =
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
-    var survey = new Survey(histories, arguments.source(), call);
-    arguments
-        .below()
-        .ifPresent(node -> survey.addBelow(new SignalRef(arguments.sessionName(), node)));
-    arguments
-        .signals()
-        .ifPresent(
-            signals ->
-                survey.add(
-                    signals.stream().map(signal -> signal.on(arguments.sessionName())).toList()));
+    var query = new Signals.Query(arguments.source(), asked, call);
+    Signals.Survey survey =
+        arguments
+            .below()
+            .map(node -> histories.below(new SignalRef(arguments.sessionName(), node), query))
+            .orElseGet(
+                () ->
+                    histories.signals(
+                        arguments.signals().orElseThrow().stream()
+                            .map(signal -> signal.on(arguments.sessionName()))
+                            .toList(),
+                        "signals",
+                        query));
     long now = Ticks.of(clock.instant());
     TimeRange range =
         now > asked.start() && now < asked.end() ? new TimeRange(asked.start(), now) : asked;
@@ -151,7 +150,7 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
       Map.Entry<SignalRef, ToolException> first = failed.entrySet().iterator().next();
       throw first
           .getValue()
-          .withDetail("node_id", first.getKey().node().toString())
+          .withDetail("node_id", first.getKey().name())
           .withDetail("unreadable_count", Json.of(failed.size()));
     }
     long lastSample =
@@ -181,7 +180,7 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
             .map(
                 entry ->
                     new Unreadable(
-                        entry.getKey().node(),
+                        entry.getKey().name(),
                         Ascii.truncate(String.valueOf(entry.getValue().getMessage()), 200, "...")))
             .toList();
     List<GapRecord> gaps =
@@ -194,7 +193,12 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
     List<Undecided> farthest = undecided.stream().limit(MOST_UNDECIDED).toList();
     List<Change> listed =
         new ReplyRoom(
-                call, 1300L + call.sizeOf(unreadable) + call.sizeOf(gaps) + call.sizeOf(farthest))
+                call,
+                1300L
+                    + call.sizeOf(survey.lacks())
+                    + call.sizeOf(unreadable)
+                    + call.sizeOf(gaps)
+                    + call.sizeOf(farthest))
             .fit(changes.stream().limit(MOST_CHANGES).toList());
     boolean late = failed.values().stream().anyMatch(failure -> failure.is(ErrorKind.TIMEOUT));
 
@@ -221,6 +225,7 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
               + listed.size()
               + " changes are listed; a later start_time or a lower node shows the others.");
     }
+    survey.lacks().forEach(note::add);
     if (survey.unkept() > 0) {
       note.add(survey.unkept() + " variables below the node have no history.");
     }
@@ -231,6 +236,11 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
     long dropped = results.stream().mapToLong(result -> result.outcome().dropped()).sum();
     List<Completeness.Reason> reasons = new ArrayList<>();
     reasons.addAll(late ? List.of(Completeness.Reason.DEADLINE) : List.of());
+    reasons.addAll(
+        survey.lacks().isEmpty()
+                && failed.values().stream().allMatch(failure -> failure.is(ErrorKind.TIMEOUT))
+            ? List.of()
+            : List.of(Completeness.Reason.SIGNALS_MISSING));
     reasons.addAll(dropped > 0 ? List.of(Completeness.Reason.UNORDERED) : List.of());
     reasons.addAll(
         listed.size() < changes.size() ? List.of(Completeness.Reason.REPLY_LIMIT) : List.of());
@@ -241,7 +251,7 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
         results.size(),
         unreadable,
         failed.size(),
-        Origin.of(survey.found().stream().map(Survey.Found::signal).toList()),
+        Signals.sourceOf(survey.found().values()),
         gaps,
         Completeness.of(
             reasons, listed.size(), null, dropped, late || listed.size() < changes.size(), null),

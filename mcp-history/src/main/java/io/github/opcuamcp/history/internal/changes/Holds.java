@@ -1,8 +1,8 @@
 package io.github.opcuamcp.history.internal.changes;
 
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.history.internal.archive.Origin;
-import io.github.opcuamcp.history.internal.series.Series;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.signal.Traits;
+import io.github.opcuamcp.history.internal.timeline.SampleArray;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.DoublePredicate;
@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * baseline.
  */
 final class Holds {
-  final Series series;
+  final SampleArray series;
   final TimeRange range;
   final int count;
   final int split;
@@ -25,7 +25,7 @@ final class Holds {
   private final long[] length;
 
   /** The last value holds until the range ends. */
-  Holds(Series series, TimeRange range) {
+  Holds(SampleArray series, TimeRange range) {
     this.series = series;
     this.range = range;
     first = new int[series.size()];
@@ -118,7 +118,9 @@ final class Holds {
     for (int i = split - 1; i < count; i++) {
       if (length[i] > limit && start(i) + length[i] > range.start() && like.test(value(i))) {
         long due = start(i) + limit;
-        boolean seen = series.time(series.size() - 1) >= due || Origin.isRecording(series.signal());
+        boolean seen =
+            series.time(series.size() - 1) >= due
+                || series.signal().traits().logging() == Traits.Logging.ON_CHANGE;
         return Optional.of(
             new Finding(
                 Finding.Kind.STUCK,

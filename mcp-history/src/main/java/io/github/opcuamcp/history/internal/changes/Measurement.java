@@ -1,7 +1,7 @@
 package io.github.opcuamcp.history.internal.changes;
 
 import com.google.common.base.Suppliers;
-import io.github.opcuamcp.history.internal.series.Series;
+import io.github.opcuamcp.history.internal.timeline.SampleArray;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +21,7 @@ final class Measurement {
   private static final double FAR = 6;
 
   private final Holds holds;
-  private final Series series;
+  private final SampleArray series;
 
   private final Normal normal;
   private final LevelLimits levels;

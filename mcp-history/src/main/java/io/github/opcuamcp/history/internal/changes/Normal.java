@@ -1,6 +1,6 @@
 package io.github.opcuamcp.history.internal.changes;
 
-import io.github.opcuamcp.history.internal.series.Series;
+import io.github.opcuamcp.history.internal.timeline.SampleArray;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntToDoubleFunction;
@@ -39,7 +39,7 @@ final class Normal {
   final boolean excursionsAreHabit;
 
   Normal(Holds holds) {
-    Series series = holds.series;
+    SampleArray series = holds.series;
     int end = series.indexFrom(holds.range.start());
     int[] at = series.good(0, end);
     double[] all = new double[at.length];

@@ -2,9 +2,10 @@ package io.github.opcuamcp.history.internal.correlate;
 
 import com.google.common.collect.RangeSet;
 import com.google.common.math.LongMath;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Signals;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -13,15 +14,12 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.history.internal.archive.Archives;
-import io.github.opcuamcp.history.internal.archive.Histories;
-import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
-import io.github.opcuamcp.history.internal.series.SignalArgument;
-import io.github.opcuamcp.history.internal.series.Spans;
-import io.github.opcuamcp.history.internal.series.Stretches;
+import io.github.opcuamcp.history.internal.reply.Usual;
+import io.github.opcuamcp.history.internal.timeline.SignalArgument;
+import io.github.opcuamcp.history.internal.timeline.Spans;
 import jakarta.inject.Inject;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -30,6 +28,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The tool {@code correlate_history}. */
 public final class CorrelateHistory
@@ -40,11 +39,11 @@ public final class CorrelateHistory
   record Arguments(
       @Doc("The supposed cause.") SignalArgument a,
       @Doc("The effect.") SignalArgument b,
-      @Doc(Archives.START_DOC) Instant startTime,
-      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc(Usual.START) Instant startTime,
+      @Doc(Usual.END) Optional<Instant> endTime,
       @Doc("Default: an eighth of the range.") Optional<Double> maxLagSeconds,
-      @Doc(Origin.DOC) @Default("auto") Origin source,
-      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+      @Doc(Usual.SOURCE) @Default("auto") String source,
+      @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
       Counts.notNegative("max_lag_seconds", maxLagSeconds.orElse(0.0), "3600");
     }
@@ -65,11 +64,11 @@ public final class CorrelateHistory
       Completeness completeness,
       String note) {}
 
-  private final Histories histories;
+  private final Signals histories;
   private final Clock clock;
 
   @Inject
-  CorrelateHistory(Histories histories, Clock clock) {
+  CorrelateHistory(Signals histories, Clock clock) {
     this.histories = histories;
     this.clock = clock;
   }
@@ -80,7 +79,7 @@ public final class CorrelateHistory
             "correlate_history",
             "Correlate two signals",
             "Tells whether b follows a, how closely and how much later.")
-        .withTimeout(Archives.LONG_READ);
+        .withTimeout(Usual.LONG_READ);
   }
 
   @Override
@@ -88,12 +87,9 @@ public final class CorrelateHistory
     TimeRange range =
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
     long now = Ticks.of(clock.instant());
-    Signal first =
-        histories.describe(
-            arguments.a().on(arguments.sessionName()), arguments.source(), "a", call);
-    Signal second =
-        histories.describe(
-            arguments.b().on(arguments.sessionName()), arguments.source(), "b", call);
+    var query = new Signals.Query(arguments.source(), range, call);
+    Signal first = histories.signal(arguments.a().on(arguments.sessionName()), "a", query);
+    Signal second = histories.signal(arguments.b().on(arguments.sessionName()), "b", query);
     var a = new Sampled(first, "a", range, now, call);
     var b = new Sampled(second, "b", range, now, call);
     RangeSet<Long> known = Spans.both(a.coverage().known(), b.coverage().known());
@@ -116,11 +112,11 @@ public final class CorrelateHistory
     int maxLag = (int) Math.min(wanted, count / 3.0);
     double[] x = a.grid(start, step, count, "a");
     double[] y = b.grid(start, step, count, "b");
-    if (Math.max(a.coverage().count(), b.coverage().count()) < Correlation.FEWEST_PAIRS) {
+    if (Math.max(a.pass().count(), b.pass().count()) < Correlation.FEWEST_PAIRS) {
       throw tooFew();
     }
     Correlation found = Correlation.of(x, y, maxLag).orElseThrow(CorrelateHistory::tooFew);
-    List<Stretches.Coverage> passes = List.of(a.coverage(), b.coverage());
+
     return new Result(
         Math.rint(found.coefficient() * 1e4) / 1e4,
         Ticks.seconds(found.lag() * step),
@@ -130,10 +126,9 @@ public final class CorrelateHistory
         Ticks.seconds(step),
         Ticks.seconds(maxLag * step),
         Spans.seconds(known),
-        Origin.of(List.of(first, second)),
-        GapRecord.of(passes.stream().flatMap(pass -> pass.gaps().stream()).toList()),
-        Completeness.of(
-            passes.stream().map(Stretches.Coverage::outcome).toList(), found.pairs(), null),
+        Signals.sourceOf(List.of(first, second)),
+        GapRecord.of(Stream.of(a, b).flatMap(each -> each.coverage().gaps().stream()).toList()),
+        Completeness.of(List.of(a.pass().outcome(), b.pass().outcome()), found.pairs(), null),
         (found.isSignificant()
                 ? "A correlation is not proof of cause: both may follow a third signal, such as the line's stops."
                 : "Unrelated signals that move as slowly as these often agree this well, so the lag means nothing; a longer range may tell.")

@@ -1,21 +1,25 @@
 package io.github.opcuamcp.history.internal.correlate;
 
-import io.github.opcuamcp.core.internal.platform.history.Meaning;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.history.internal.archive.Origin;
-import io.github.opcuamcp.history.internal.series.Series;
-import io.github.opcuamcp.history.internal.series.Stretches;
-import io.github.opcuamcp.history.internal.series.Views;
+import io.github.opcuamcp.history.internal.timeline.Coverage;
+import io.github.opcuamcp.history.internal.timeline.SampleArray;
+import io.github.opcuamcp.history.internal.timeline.Stretch;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
+import io.github.opcuamcp.history.internal.timeline.Views;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 
 /** A signal over a range, as a line that can be read at any time. */
 final class Sampled {
-  private final Series series;
-  private final Stretches.Coverage coverage;
+  private final SampleArray series;
+  private final Coverage coverage = new Coverage();
+  private final Timeline.Pass pass;
   private final long spacing;
   private final boolean sloped;
 
@@ -25,22 +29,39 @@ final class Sampled {
       throw ToolException.invalidArgument(
           argument, "must hold a number or a Boolean, and " + Views.holds(signal));
     }
-    series = new Series(signal);
-    coverage =
-        Stretches.read(
-            signal,
-            range,
-            now,
-            call,
-            (value, from, to) -> {},
-            (sample, time) -> {
-              series.accept(sample, time);
-              if (series.isSatisfied(true)) {
-                throw ToolException.limitExceeded(
-                    argument + " has more than " + Series.MOST + " samples in the range.",
-                    "Ask for a shorter range.");
-              }
-            });
+    series = new SampleArray(signal);
+    var timeline = new Timeline(signal, range, now);
+    pass =
+        timeline
+            .to(coverage)
+            .to(
+                new Timeline.Listener() {
+                  @Override
+                  public void stretch(Stretch stretch) {
+                    if (series.size() == 0) {
+                      sample(stretch.sample(), Ticks.of(stretch.sample()));
+                    }
+                  }
+
+                  @Override
+                  public void atEnd(DataValue sample, long time) {
+                    sample(sample, time);
+                  }
+
+                  @Override
+                  public void sample(DataValue sample, long time) {
+                    series.accept(sample, time);
+                    if (series.isSatisfied(true)) {
+                      throw ToolException.limitExceeded(
+                          argument
+                              + " has more than "
+                              + SampleArray.MOST
+                              + " samples in the range.",
+                          "Ask for a shorter range.");
+                    }
+                  }
+                })
+            .read(call);
     if (coverage.known().isEmpty()) {
       throw ToolException.invalidArgument(argument, "has no Good value in the range")
           .withHint(signal.samples().emptyNote(range));
@@ -57,11 +78,8 @@ final class Sampled {
     spacing = pauses.length == 0 ? range.length() : pauses[pauses.length / 2];
     // Holding each sample of a polled measurement would delay it by half a period.
     sloped =
-        kind == Meaning.Kind.NUMBER
-            && !series.isInteger()
-            && !Origin.isRecording(signal)
-            && pauses.length >= 10
-            && pauses[pauses.length * 9 / 10] <= 1.5 * spacing;
+        Timeline.isSloped(signal)
+            || (Timeline.isUndeclared(signal) && !series.isInteger() && timeline.period() > 0);
   }
 
   /** The values at even times; NaN where none was Good. Refuses a constant. */
@@ -82,22 +100,24 @@ final class Sampled {
       return Double.NaN;
     }
     double value = series.value(next - 1);
-    if (!sloped) {
+    if (!sloped || next == series.size() || !series.isGood(next)) {
       return value;
     }
-    long since = time - series.time(next - 1);
-    long pause = next < series.size() ? series.time(next) - series.time(next - 1) : Long.MAX_VALUE;
-    if (pause > 3 * spacing || !series.isGood(next)) {
-      return since <= spacing ? value : Double.NaN;
-    }
-    return value + (series.value(next) - value) * since / pause;
+    return value
+        + (series.value(next) - value)
+            * (double) (time - series.time(next - 1))
+            / (double) (series.time(next) - series.time(next - 1));
   }
 
   long spacing() {
     return spacing;
   }
 
-  Stretches.Coverage coverage() {
+  Coverage coverage() {
     return coverage;
+  }
+
+  Timeline.Pass pass() {
+    return pass;
   }
 }

@@ -2,8 +2,9 @@ package io.github.opcuamcp.history.internal.events;
 
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.history.internal.series.Spans;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.history.internal.timeline.Alarm;
+import io.github.opcuamcp.history.internal.timeline.Spans;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;

@@ -3,15 +3,15 @@ package io.github.opcuamcp.history.internal.events;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
-import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Events;
-import io.github.opcuamcp.core.internal.platform.history.Gap;
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
-import io.github.opcuamcp.core.internal.platform.history.SignalRef;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.Events;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.SignalRef;
+import io.github.opcuamcp.core.signal.Signals;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
@@ -20,14 +20,13 @@ import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.history.internal.archive.Archives;
-import io.github.opcuamcp.history.internal.archive.EventMatch;
-import io.github.opcuamcp.history.internal.archive.Histories;
-import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
-import io.github.opcuamcp.history.internal.scan.Progress;
-import io.github.opcuamcp.history.internal.series.Spans;
+import io.github.opcuamcp.history.internal.reply.Usual;
+import io.github.opcuamcp.history.internal.timeline.Alarm;
+import io.github.opcuamcp.history.internal.timeline.AlarmFollower;
+import io.github.opcuamcp.history.internal.timeline.EventMatch;
+import io.github.opcuamcp.history.internal.timeline.Spans;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -48,14 +47,14 @@ public final class SummarizeEvents
 
   @SnakeCase
   record Arguments(
-      @Doc("A notifier.") @Default("ns=0;i=2253") NodeAddress nodeId,
-      @Doc(Archives.START_DOC) Instant startTime,
-      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc("A notifier.") @Default("ns=0;i=2253") String nodeId,
+      @Doc(Usual.START) Instant startTime,
+      @Doc(Usual.END) Optional<Instant> endTime,
       @Doc(EventMatch.SOURCE_DOC) Optional<String> sourceName,
       @Doc(EventMatch.TEXT_DOC) Optional<String> text,
       @Doc("Alarms to list.") @Default("10") @Bounds(min = 1, max = 200) int top,
-      @Doc(Origin.DOC) @Default("auto") Origin source,
-      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {}
+      @Doc(Usual.SOURCE) @Default("auto") String source,
+      @Doc(Usual.SESSION) Optional<String> sessionName) {}
 
   @SnakeCase
   record Result(
@@ -87,15 +86,15 @@ public final class SummarizeEvents
 
   @SnakeCase
   record Flood(
-      String start,
-      String end,
+      Instant start,
+      Instant end,
       int count,
       @Doc("Different ones.") int alarms,
       First first,
       @Doc("Where over ten different alarms came fastest, if that began later.")
           Optional<Cascade> cascade) {}
 
-  record Cascade(String start, First first) {}
+  record Cascade(Instant start, First first) {}
 
   @SnakeCase
   record First(
@@ -106,7 +105,7 @@ public final class SummarizeEvents
       @Nullable String sourceName,
       @Nullable String conditionName,
       @Nullable String message,
-      @Doc("Null if it is not known.") @Nullable String since) {}
+      @Doc("Null if it is not known.") @Nullable Instant since) {}
 
   @SnakeCase
   record Rates(
@@ -123,11 +122,11 @@ public final class SummarizeEvents
       int chatteringAlarms,
       @Doc("Seen to be active for over 24 hours.") int staleAlarms) {}
 
-  private final Histories histories;
+  private final Signals histories;
   private final Clock clock;
 
   @Inject
-  SummarizeEvents(Histories histories, Clock clock) {
+  SummarizeEvents(Signals histories, Clock clock) {
     this.histories = histories;
     this.clock = clock;
   }
@@ -138,7 +137,7 @@ public final class SummarizeEvents
             "summarize_events",
             "Summarize alarms",
             "Counts alarm activations over any range: the most frequent, chattering, standing, floods with their first alarm, ISA-18.2 rates.")
-        .withTimeout(Archives.LONG_READ);
+        .withTimeout(Usual.LONG_READ);
   }
 
   @Override
@@ -147,25 +146,16 @@ public final class SummarizeEvents
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
     Events events =
         histories.events(
-            new SignalRef(arguments.sessionName(), arguments.nodeId()), arguments.source(), call);
-    // A recorder asks for the standing alarms at least once a day.
-    List<Events.Standing> refreshes =
-        events.standing(range.from(Math.max(1, range.start() - Ticks.PER_DAY - HOUR)));
-    long restated =
-        refreshes.stream()
-            .mapToLong(Events.Standing::time)
-            .filter(time -> time <= range.start())
-            .max()
-            .orElse(range.start());
-    TimeRange read = range.from(Math.max(1, Math.min(restated, range.start() - HOUR)));
-    List<Gap> gaps = new ArrayList<>(events.gaps(range));
+            new SignalRef(arguments.sessionName(), arguments.nodeId()),
+            new Signals.Query(arguments.source(), range, call));
     var journal =
-        new Journal(
+        new AlarmFollower(
+            events,
             range,
             new EventMatch(arguments.sourceName(), arguments.text()),
-            events.gaps(read),
-            refreshes.stream().filter(refresh -> refresh.time() >= read.start()).toList());
-    Outcome outcome = events.stream(read, 0, journal, Progress.of(call, read)).orTimeout();
+            (event, time) -> {});
+    List<Gap> gaps = new ArrayList<>(journal.gaps());
+    Outcome outcome = journal.read(call).orTimeout();
     long end =
         Math.max(
             range.start(),
@@ -174,7 +164,7 @@ public final class SummarizeEvents
       if (outcome.reached().time() < range.start()) {
         throw Outcome.timeout();
       }
-      gaps.add(new Gap(outcome.reached().time(), end, "not_read"));
+      gaps.add(new Gap(outcome.reached().time(), end, Gap.NOT_READ));
       end = outcome.reached().time();
     }
     RangeSet<Long> known = TreeRangeSet.create(List.of(Range.closedOpen(range.start(), end)));
@@ -208,7 +198,7 @@ public final class SummarizeEvents
                     .limit(MOST_LISTED)
                     .toList())
             .stream()
-            .sorted(Comparator.comparing(flood -> Instant.parse(flood.start())))
+            .sorted(Comparator.comparing(Flood::start))
             .toList();
     return new Result(
         journal.events(),
@@ -226,7 +216,7 @@ public final class SummarizeEvents
                             alarm.source,
                             alarm.name,
                             alarm.message,
-                            alarm.since == Ticks.NONE ? null : Ticks.text(alarm.since)))
+                            alarm.since == Ticks.NONE ? null : Ticks.instant(alarm.since)))
                 .toList()),
         standing.size(),
         standingComplete,
@@ -234,7 +224,7 @@ public final class SummarizeEvents
         journal.others(),
         Optional.of(room.fit(ranked(ranking(journal.messages()), arguments.top())))
             .filter(list -> !list.isEmpty()),
-        Origin.of(events),
+        events.source(),
         gapRecords,
         Completeness.of(
             List.of(outcome),
@@ -279,12 +269,12 @@ public final class SummarizeEvents
         .toList();
   }
 
-  private static Flood flood(Load.Flood flood, Load load, Journal journal) {
+  private static Flood flood(Load.Flood flood, Load load, AlarmFollower journal) {
     List<Alarm> alarms = journal.activated().subList(flood.first(), flood.last() + 1);
 
     return new Flood(
-        Ticks.text(load.time(flood.first())),
-        Ticks.text(load.time(flood.last())),
+        Ticks.instant(load.time(flood.first())),
+        Ticks.instant(load.time(flood.last())),
         flood.count(),
         (int) alarms.stream().distinct().count(),
         first(alarms.get(0)),
@@ -293,7 +283,7 @@ public final class SummarizeEvents
             .mapToObj(
                 index ->
                     new Cascade(
-                        Ticks.text(load.time(index)), first(journal.activated().get(index))))
+                        Ticks.instant(load.time(index)), first(journal.activated().get(index))))
             .findFirst());
   }
 

@@ -1,17 +1,17 @@
 package io.github.opcuamcp.history.internal.export;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
-import io.github.opcuamcp.core.internal.platform.history.Position;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.SignalRef;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.CsvForm;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Position;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.SignalRef;
+import io.github.opcuamcp.core.signal.Signals;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Effect;
@@ -22,13 +22,12 @@ import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.transfer.TransferRoot;
-import io.github.opcuamcp.history.internal.archive.Archives;
-import io.github.opcuamcp.history.internal.archive.Histories;
-import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
+import io.github.opcuamcp.history.internal.reply.Notes;
 import io.github.opcuamcp.history.internal.reply.OutputFiles;
+import io.github.opcuamcp.history.internal.reply.Usual;
 import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.List;
@@ -41,14 +40,14 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
 
   @SnakeCase
   record Arguments(
-      @Doc("Variables.") @Size(min = 1, max = 100) List<NodeAddress> nodeIds,
-      @Doc(Archives.START_DOC) Instant startTime,
-      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc("Variables.") @Size(min = 1, max = 100) List<String> nodeIds,
+      @Doc(Usual.START) Instant startTime,
+      @Doc(Usual.END) Optional<Instant> endTime,
       @Doc("A new file under the transfer root.") String outputPath,
       @Doc(Counts.SKIP_DOC) Optional<Instant> resumeTime,
       @Doc(Counts.SKIP_DOC) @Default("0") int skip,
-      @Doc(Origin.DOC) @Default("auto") Origin source,
-      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+      @Doc(Usual.SOURCE) @Default("auto") String source,
+      @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
       Counts.notNegative("skip", skip, "0");
       nodeIds = nodeIds.stream().distinct().toList();
@@ -69,15 +68,15 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
       Optional<String> note) {}
 
   @SnakeCase
-  record Exported(NodeAddress nodeId, long rows, @Nullable String unit) {}
+  record Exported(String nodeId, long rows, @Nullable String unit) {}
 
-  private final Histories histories;
+  private final Signals histories;
   private final TransferRoot files;
   private final CsvForm form;
   private final PlantTime time;
 
   @Inject
-  ExportHistory(Histories histories, TransferRoot files, CoreSettings settings, PlantTime time) {
+  ExportHistory(Signals histories, TransferRoot files, CoreSettings settings, PlantTime time) {
     this.histories = histories;
     this.files = files;
     this.form = settings.csv();
@@ -91,7 +90,7 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
             "export_history",
             "Export history as CSV",
             "Writes every raw sample of some variables to a CSV file (node, timestamp, value, status).")
-        .withTimeout(Archives.LONG_READ);
+        .withTimeout(Usual.LONG_READ);
   }
 
   @Override
@@ -112,15 +111,13 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
         arguments.nodeIds().stream()
             .map(
                 node ->
-                    histories.describe(
+                    histories.signal(
                         new SignalRef(arguments.sessionName(), node),
-                        arguments.source(),
                         "node_ids",
-                        call))
+                        new Signals.Query(arguments.source(), range, call)))
             .toList();
-    List<GapRecord> gaps = GapRecord.ofAll(signals, range);
     var table =
-        new Table(
+        new SampleCsv(
             signals,
             range,
             Optional.of(resume)
@@ -142,18 +139,14 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
               .put("output_path", OutputFiles.nextPart(arguments.outputPath()))
               .put("resume_time", Ticks.text(next.get().time()))
               .put("skip", next.get().skip());
-      continuation.set(
-          "node_ids",
-          Json.of(arguments.nodeIds().stream().skip(lastNode).map(NodeAddress::toString).toList()));
+      continuation.set("node_ids", Json.of(arguments.nodeIds().stream().skip(lastNode).toList()));
     }
     List<Exported> nodes =
         IntStream.range(0, signals.size())
             .mapToObj(
                 i ->
                     new Exported(
-                        signals.get(i).address(),
-                        table.rows(i),
-                        signals.get(i).unit().orElse(null)))
+                        signals.get(i).id(), table.rows(i), signals.get(i).unit().orElse(null)))
             .toList();
     long rows = nodes.stream().mapToLong(Exported::rows).sum();
     Optional<String> note =
@@ -162,7 +155,7 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
             .flatMap(
                 i ->
                     Completeness.note(outcomes.get(i))
-                        .map(text -> signals.get(i).address() + ": " + text)
+                        .map(text -> signals.get(i).id() + ": " + text)
                         .stream())
             .findFirst()
             .or(
@@ -176,9 +169,9 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
         rows,
         table.heldRows(),
         nodes,
-        Origin.of(signals),
-        gaps,
+        Signals.sourceOf(signals),
+        GapRecord.of(table.gaps()),
         Completeness.of(outcomes, rows, continuation),
-        note);
+        new Notes().add(note).of(signals, range).text());
   }
 }

@@ -1,6 +1,6 @@
 package io.github.opcuamcp.history.internal.factory;
 
-import io.github.opcuamcp.core.internal.platform.fit.Fit;
+import io.github.opcuamcp.core.internal.host.fit.Fit;
 import java.util.Optional;
 
 /** The history tools need a history: the server's, or a recording. */

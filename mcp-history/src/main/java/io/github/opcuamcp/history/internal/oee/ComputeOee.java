@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
-import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.SignalRef;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.SignalRef;
+import io.github.opcuamcp.core.signal.Signals;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Size;
@@ -18,16 +18,17 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.history.internal.archive.Archives;
-import io.github.opcuamcp.history.internal.archive.Histories;
-import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
-import io.github.opcuamcp.history.internal.series.Counter;
-import io.github.opcuamcp.history.internal.series.Named;
-import io.github.opcuamcp.history.internal.series.Reading;
-import io.github.opcuamcp.history.internal.series.Spans;
-import io.github.opcuamcp.history.internal.series.Stretches;
+import io.github.opcuamcp.history.internal.reply.Notes;
+import io.github.opcuamcp.history.internal.reply.Usual;
+import io.github.opcuamcp.history.internal.timeline.Counter;
+import io.github.opcuamcp.history.internal.timeline.Coverage;
+import io.github.opcuamcp.history.internal.timeline.Named;
+import io.github.opcuamcp.history.internal.timeline.Reading;
+import io.github.opcuamcp.history.internal.timeline.Spans;
+import io.github.opcuamcp.history.internal.timeline.Stretch;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -38,10 +39,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
@@ -53,16 +51,16 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
 
   @SnakeCase
   record Arguments(
-      @Doc("The machine's state.") NodeAddress stateNode,
+      @Doc("The machine's state.") String stateNode,
       @Doc("Producing states: labels, or values as text.") @Size(min = 1) List<String> running,
       @Doc("States such as breaks.") Optional<List<String>> plannedStop,
-      @Doc("Counts all parts.") Optional<NodeAddress> totalNode,
-      @Doc("Counts bad parts.") Optional<NodeAddress> rejectNode,
+      @Doc("Counts all parts.") Optional<String> totalNode,
+      @Doc("Counts bad parts.") Optional<String> rejectNode,
       @Doc("For one part; never guess it.") Optional<Double> idealCycleSeconds,
-      @Doc(Archives.START_DOC) Instant startTime,
-      @Doc(Archives.END_DOC) Optional<Instant> endTime,
-      @Doc(Origin.DOC) @Default("auto") Origin source,
-      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+      @Doc(Usual.START) Instant startTime,
+      @Doc(Usual.END) Optional<Instant> endTime,
+      @Doc(Usual.SOURCE) @Default("auto") String source,
+      @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
       if (idealCycleSeconds.orElse(1.0) <= 0) {
         throw ToolException.invalidArgument(
@@ -101,13 +99,13 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
       double seconds,
       int occurrences,
       double longestSeconds,
-      String longestStart) {}
+      Instant longestStart) {}
 
-  private final Histories histories;
+  private final Signals histories;
   private final Clock clock;
 
   @Inject
-  ComputeOee(Histories histories, Clock clock) {
+  ComputeOee(Signals histories, Clock clock) {
     this.histories = histories;
     this.clock = clock;
   }
@@ -118,7 +116,7 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
             "compute_oee",
             "Compute OEE",
             "Gives availability, performance, quality, OEE and the losses by state, as far as the inputs allow.")
-        .withTimeout(Archives.LONG_READ);
+        .withTimeout(Usual.LONG_READ);
   }
 
   @Override
@@ -126,15 +124,16 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
     TimeRange range =
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
     long now = Ticks.of(clock.instant());
-    BiFunction<NodeAddress, String, Signal> open =
+    BiFunction<String, String, Signal> open =
         (node, argument) ->
-            histories.describe(
-                new SignalRef(arguments.sessionName(), node), arguments.source(), argument, call);
+            histories.signal(
+                new SignalRef(arguments.sessionName(), node),
+                argument,
+                new Signals.Query(arguments.source(), range, call));
     Signal state =
         Reading.STATE.apply(open.apply(arguments.stateNode(), "state_node"), "state_node");
-    Predicate<Variant> running = Named.anyOf(state, arguments.running(), "running");
-    Predicate<Variant> planned =
-        Named.anyOf(state, arguments.plannedStop().orElse(List.of()), "planned_stop");
+    var running = new Named(state, arguments.running(), "running");
+    var planned = new Named(state, arguments.plannedStop().orElse(List.of()), "planned_stop");
     Optional<Signal> totalSignal =
         arguments
             .totalNode()
@@ -145,32 +144,38 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
             .map(node -> Reading.COUNTER.apply(open.apply(node, "reject_node"), "reject_node"));
 
     Map<Variant, Spans> states = new LinkedHashMap<>();
-    List<Stretches.Coverage> passes = new ArrayList<>();
-    passes.add(
-        Stretches.read(
-            state,
-            range,
-            now,
-            call,
-            (value, from, to) -> {
-              states.computeIfAbsent(value, unused -> new Spans()).add(from, to);
-              if (states.size() > MOST_STATES) {
-                throw ToolException.invalidArgument(
-                    "state_node",
-                    "must hold a state, and this one has over "
-                        + MOST_STATES
-                        + " different values");
-              }
-            }));
-    // A counter stands still while the machine does, so it is read as a state, which holds.
-    Function<Signal, Parts> count =
-        counter -> new Parts(Reading.STATE.apply(counter, ""), range, now, call);
-    Optional<Parts> totals = totalSignal.map(count);
-    Optional<Parts> rejects = rejectSignal.map(count);
+    var ofState = new Coverage();
+    Timeline.Pass statePass =
+        new Timeline(state, range, now)
+            .to(ofState)
+            .to(
+                new Timeline.Listener() {
+                  @Override
+                  public void stretch(Stretch stretch) {
+                    states
+                        .computeIfAbsent(stretch.value(), unused -> new Spans())
+                        .add(stretch.from(), stretch.to());
+                    if (states.size() > MOST_STATES) {
+                      throw ToolException.invalidArgument(
+                          "state_node",
+                          "must hold a state, and this one has over "
+                              + MOST_STATES
+                              + " different values");
+                    }
+                  }
+                })
+            .read(call);
+    Optional<Parts> totals =
+        totalSignal.map(signal -> new Parts(signal, "total_node", range, now, call));
+    Optional<Parts> rejects =
+        rejectSignal.map(signal -> new Parts(signal, "reject_node", range, now, call));
     List<Parts> counters = Stream.concat(totals.stream(), rejects.stream()).toList();
-    counters.forEach(parts -> passes.add(parts.coverage()));
+    List<Timeline.Pass> passes =
+        Stream.concat(Stream.of(statePass), counters.stream().map(Parts::pass)).toList();
+    List<Coverage> coverages =
+        Stream.concat(Stream.of(ofState), counters.stream().map(Parts::coverage)).toList();
     RangeSet<Long> known =
-        passes.stream().map(Stretches.Coverage::known).reduce(Spans::both).orElseThrow();
+        coverages.stream().map(Coverage::known).reduce(Spans::both).orElseThrow();
 
     double run = 0;
     double pause = 0;
@@ -206,33 +211,33 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
     Double oee =
         good == null || cycle == null || (run == 0 && good > 0) ? null : ratio(good * cycle, busy);
 
-    List<String> notes = new ArrayList<>();
-    BiConsumer<Boolean, String> note =
-        (applies, text) -> notes.addAll(applies ? List.of(text) : List.of());
-    note.accept(known.isEmpty(), "At no time in the range did every variable have a Good value.");
-    note.accept(totals.isEmpty(), "Without total_node there is no performance, quality or OEE.");
-    note.accept(rejects.isEmpty(), "Without reject_node there is no quality or OEE.");
-    note.accept(
+    var notes = new Notes();
+    notes.addIf(known.isEmpty(), "At no time in the range did every variable have a Good value.");
+    notes.addIf(totals.isEmpty(), "Without total_node there is no performance, quality or OEE.");
+    notes.addIf(rejects.isEmpty(), "Without reject_node there is no quality or OEE.");
+    notes.addIf(
         cycle == null, "Without ideal_cycle_seconds there is no performance or OEE; ask for it.");
-    note.accept(
+    notes.addIf(
         run == 0 && busy > 0, "No state named in running occurred; losses lists those that did.");
-    note.accept(
+    notes.add(running.note().filter(unused -> !known.isEmpty()));
+    notes.addIf(
         performance != null && performance > 1,
         "Performance is over 1, so ideal_cycle_seconds is too long or running lacks a state.");
-    note.accept(
+    notes.addIf(
         total != null && bad != null && bad > total,
         "There are more rejects than parts, so quality is not known. Check the two counters.");
-    note.accept(
+    notes.addIf(
         counters.stream().anyMatch(parts -> parts.doubtful() > 0),
-        "A counter fell in a way that fits neither a wrap nor a reset, which added nothing; summarize_history with as counter shows where.");
+        "A counter took a step that fits neither its rate, a wrap nor a reset, which added nothing; summarize_history with as counter shows where.");
     totals
         .filter(parts -> parts.inGaps() > 0)
         .ifPresent(
             parts ->
-                notes.add(
+                notes.addIf(
+                    true,
                     Counter.json(parts.inGaps())
                         + " parts were counted across gaps, and are left out with that time."));
-    note.accept(
+    notes.addIf(
         losses.size() > MOST_LOSSES, "Only the " + MOST_LOSSES + " longest losses are listed.");
     List<Signal> signals =
         Stream.of(Optional.of(state), totalSignal, rejectSignal).flatMap(Optional::stream).toList();
@@ -251,13 +256,13 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
         losses.stream().limit(MOST_LOSSES).toList(),
         ideal == null ? null : millis(run - ideal),
         bad == null || cycle == null ? null : millis(bad * cycle),
-        Origin.of(signals),
-        GapRecord.of(passes.stream().flatMap(pass -> pass.gaps().stream()).toList()),
+        Signals.sourceOf(signals),
+        GapRecord.of(coverages.stream().flatMap(coverage -> coverage.gaps().stream()).toList()),
         Completeness.of(
-            passes.stream().map(Stretches.Coverage::outcome).toList(),
-            passes.stream().mapToLong(Stretches.Coverage::count).sum(),
+            passes.stream().map(Timeline.Pass::outcome).toList(),
+            passes.stream().mapToLong(Timeline.Pass::count).sum(),
             null),
-        notes.stream().reduce((a, b) -> a + " " + b));
+        notes.of(signals, range).text());
   }
 
   private static Loss loss(Signal state, Variant value, RangeSet<Long> spans) {
@@ -271,7 +276,7 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
         Spans.seconds(spans),
         spans.asRanges().size(),
         Ticks.seconds(longest.upperEndpoint() - longest.lowerEndpoint()),
-        Ticks.text(longest.lowerEndpoint()));
+        Ticks.instant(longest.lowerEndpoint()));
   }
 
   private static @Nullable Double ratio(@Nullable Double part, @Nullable Double whole) {

@@ -1,11 +1,15 @@
 package io.github.opcuamcp.history.internal.oee;
 
 import com.google.common.collect.RangeSet;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Samples;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.ToolCall;
-import io.github.opcuamcp.history.internal.series.Counter;
-import io.github.opcuamcp.history.internal.series.Stretches;
+import io.github.opcuamcp.history.internal.timeline.Counter;
+import io.github.opcuamcp.history.internal.timeline.Coverage;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
+import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
@@ -14,25 +18,21 @@ import java.util.stream.LongStream;
 final class Parts {
   private final LongStream.Builder times = LongStream.builder();
   private final DoubleStream.Builder amounts = DoubleStream.builder();
-  private final Stretches.Coverage coverage;
+  private final Coverage coverage = new Coverage();
+  private final Timeline.Pass pass;
   private double inGaps;
   private int doubtful;
 
-  Parts(Signal counter, TimeRange range, long now, ToolCall call) {
-    coverage =
-        Stretches.read(
-            counter,
-            range,
-            now,
-            call,
-            (value, from, to) -> {},
-            new Counter(rise -> add(rise, range)));
+  Parts(Signal signal, String argument, TimeRange range, long now, ToolCall call) {
+    var counter = new Counter(range.start(), this::add);
+    pass = new Timeline(signal, range, now).to(counter).to(coverage).read(call);
+    counter.finish(
+        pass.outcome().end() == Outcome.End.EXHAUSTED ? signal.samples() : Samples.of(List.of()),
+        now);
+    counter.requireCounting(argument, signal);
   }
 
-  private void add(Counter.Rise rise, TimeRange range) {
-    if (rise.time() <= range.start()) {
-      return;
-    }
+  private void add(Counter.Rise rise) {
     doubtful += rise.step() == Counter.Step.DOUBTFUL ? 1 : 0;
     if (rise.crossesGap()) {
       inGaps += rise.amount();
@@ -65,7 +65,11 @@ final class Parts {
     return doubtful;
   }
 
-  Stretches.Coverage coverage() {
+  Coverage coverage() {
     return coverage;
+  }
+
+  Timeline.Pass pass() {
+    return pass;
   }
 }

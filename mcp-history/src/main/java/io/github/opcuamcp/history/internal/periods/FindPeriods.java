@@ -2,13 +2,15 @@ package io.github.opcuamcp.history.internal.periods;
 
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
-import com.google.common.collect.TreeRangeSet;
-import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.SignalRef;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.SignalRef;
+import io.github.opcuamcp.core.signal.Signals;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.signal.Traits;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Size;
@@ -17,18 +19,14 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.history.internal.archive.Archives;
-import io.github.opcuamcp.history.internal.archive.Histories;
-import io.github.opcuamcp.history.internal.archive.Limits;
-import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
-import io.github.opcuamcp.history.internal.series.Named;
-import io.github.opcuamcp.history.internal.series.Reading;
-import io.github.opcuamcp.history.internal.series.Spans;
-import io.github.opcuamcp.history.internal.series.Stretches;
-import io.github.opcuamcp.history.internal.series.Views;
+import io.github.opcuamcp.history.internal.reply.Notes;
+import io.github.opcuamcp.history.internal.reply.Usual;
+import io.github.opcuamcp.history.internal.timeline.Spans;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
+import io.github.opcuamcp.history.internal.timeline.Views;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -36,8 +34,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The tool {@code find_periods}. */
@@ -47,11 +44,11 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
   @SnakeCase
   record Arguments(
       @Doc("All must hold.") @Size(min = 1, max = 16) List<Condition> conditions,
-      @Doc(Archives.START_DOC) Instant startTime,
-      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc(Usual.START) Instant startTime,
+      @Doc(Usual.END) Optional<Instant> endTime,
       @Doc("Shortest period.") Optional<Double> minSeconds,
-      @Doc(Origin.DOC) @Default("auto") Origin source,
-      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+      @Doc(Usual.SOURCE) @Default("auto") String source,
+      @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
       Counts.notNegative("min_seconds", minSeconds.orElse(0.0), "60");
     }
@@ -59,7 +56,7 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
 
   @SnakeCase
   record Condition(
-      @Doc("A variable.") NodeAddress nodeId,
+      @Doc("A variable.") String nodeId,
       @Doc("Its server.") Optional<String> sessionName,
       @Doc("Exclusive.") Optional<Double> above,
       @Doc("Exclusive.") Optional<Double> below,
@@ -83,26 +80,34 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
   record Result(
       @Doc("The first ones; count and total_seconds cover all.") List<Period> periods,
       int count,
-      double totalSeconds,
+      @Doc("Null if no time is known.") @Nullable Double totalSeconds,
       @Nullable Period longest,
       @Doc("The time in which every variable had a Good value.") double knownSeconds,
+      @Doc("Of measurements that are tested against a limit.")
+          Optional<Traits.Between> betweenSamples,
+      @Doc("Present if nobody says which it is, and it matters.") Optional<IfSloped> ifSloped,
+      @Doc("The time within the deadband of a limit. It is not in known_seconds.")
+          Optional<Double> undecidedSeconds,
       String source,
       List<GapRecord> gaps,
       Completeness completeness,
       Optional<String> note) {}
 
+  @SnakeCase
+  record IfSloped(int count, double totalSeconds) {}
+
   record Period(
-      String start,
-      String end,
+      Instant start,
+      Instant end,
       double seconds,
       @Doc("True if it touches a gap or an end of the range, and so may have been longer.")
           Optional<Boolean> cut) {}
 
-  private final Histories histories;
+  private final Signals histories;
   private final Clock clock;
 
   @Inject
-  FindPeriods(Histories histories, Clock clock) {
+  FindPeriods(Signals histories, Clock clock) {
     this.histories = histories;
     this.clock = clock;
   }
@@ -113,7 +118,7 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
             "find_periods",
             "Find when conditions held",
             "Finds when, how often and how long conditions on variables held together.")
-        .withTimeout(Archives.LONG_READ);
+        .withTimeout(Usual.LONG_READ);
   }
 
   @Override
@@ -121,88 +126,100 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
     TimeRange range =
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
     long now = Ticks.of(clock.instant());
-    List<Signal> signals = new ArrayList<>();
-    List<Predicate<Variant>> tests = new ArrayList<>();
+    var query = new Signals.Query(arguments.source(), range, call);
+    List<Test> tests = new ArrayList<>();
     for (Condition condition : arguments.conditions()) {
-      String at = "conditions[" + signals.size() + "].";
+      String at = "conditions[" + tests.size() + "].";
       Signal whole =
-          histories.describe(
+          histories.signal(
               new SignalRef(condition.sessionName().or(arguments::sessionName), condition.nodeId()),
-              arguments.source(),
               at + "node_id",
-              call);
+              query);
       Signal signal = condition.bit().map(bit -> Views.bit(whole, bit, at + "bit")).orElse(whole);
-      signals.add(signal);
-      tests.add(test(condition, signal, at));
+      tests.add(
+          condition.above().isPresent() || condition.below().isPresent()
+              ? Test.between(signal, condition.above(), condition.below(), range, at)
+              : Test.equalTo(signal, condition.equals(), at));
     }
-    RangeSet<Long> held =
-        TreeRangeSet.create(List.of(Range.closedOpen(range.start(), range.end())));
-    RangeSet<Long> known = held;
-    List<Stretches.Coverage> passes = new ArrayList<>();
-    for (int i = 0; i < signals.size(); i++) {
-      var spans = new Spans();
-      Predicate<Variant> test = tests.get(i);
-      passes.add(
-          Stretches.read(
-              signals.get(i),
-              range,
-              now,
-              call,
-              (value, from, to) -> {
-                if (test.test(value)) {
-                  spans.add(from, to);
-                }
-              }));
-      held = Spans.both(held, spans.set());
-      known = Spans.both(known, passes.get(i).known());
-    }
+    List<Outcome> outcomes =
+        tests.stream()
+            .map(
+                test ->
+                    new Timeline(test.signal(), range, now)
+                        .to(test)
+                        .to(test.coverage())
+                        .read(call)
+                        .outcome())
+            .toList();
+    Function<Function<Test, RangeSet<Long>>, RangeSet<Long>> inAll =
+        spans -> tests.stream().map(spans).reduce(Spans::both).orElseThrow();
+    RangeSet<Long> held = inAll.apply(Test::held);
+    RangeSet<Long> undecided = Spans.both(inAll.apply(Test::mayHold), held.complement());
+    RangeSet<Long> known =
+        Spans.both(inAll.apply(test -> test.coverage().known()), undecided.complement());
     long least = Math.round(arguments.minSeconds().orElse(0.0) * Ticks.PER_SECOND);
-    List<Range<Long>> found =
-        held.asRanges().stream().filter(span -> length(span) >= least).toList();
-    RangeSet<Long> covered = known;
+    List<Range<Long>> found = lasting(held, least);
+    List<Range<Long>> ifSloped = lasting(inAll.apply(Test::heldIfSloped), least);
+    List<Signal> signals = tests.stream().map(Test::signal).toList();
     List<GapRecord> gaps =
-        GapRecord.of(passes.stream().flatMap(pass -> pass.gaps().stream()).toList());
+        GapRecord.of(tests.stream().flatMap(test -> test.coverage().gaps().stream()).toList());
+    Notes notes =
+        new Notes()
+            .of(signals, range)
+            .addIf(
+                known.isEmpty(),
+                "At no time in the range did every variable have a Good value"
+                    + (undecided.isEmpty() ? "" : " beyond the deadband of its limit")
+                    + ", so it is not known whether the conditions held.");
+    tests.forEach(test -> notes.add(test.note()));
     List<Period> periods =
-        new ReplyRoom(call, 900L + call.sizeOf(gaps))
-            .fit(found.stream().limit(MOST_PERIODS).map(span -> period(span, covered)).toList());
+        new ReplyRoom(call, 1100L + call.sizeOf(gaps) + call.sizeOf(notes.text().orElse("")))
+            .fit(found.stream().limit(MOST_PERIODS).map(span -> period(span, known)).toList());
+    boolean cut = periods.size() < found.size();
+    Completeness read = Completeness.of(outcomes, periods.size(), null);
+    if (cut) {
+      notes.addIf(
+          true,
+          "Only the first "
+              + periods.size()
+              + " periods are listed; the next begins at "
+              + Ticks.text(found.get(periods.size()).lowerEndpoint())
+              + ".");
+    }
     return new Result(
         periods,
         found.size(),
-        Ticks.seconds(found.stream().mapToLong(FindPeriods::length).sum()),
+        known.isEmpty() ? null : seconds(found),
         found.stream()
             .max(Comparator.comparingLong(FindPeriods::length))
-            .map(span -> period(span, covered))
+            .map(span -> period(span, known))
             .orElse(null),
         Spans.seconds(known),
-        Origin.of(signals),
+        tests.stream()
+            .filter(Test::hasLimits)
+            .map(test -> Timeline.between(test.signal()))
+            .max(Comparator.naturalOrder()),
+        Optional.of(new IfSloped(ifSloped.size(), seconds(ifSloped)))
+            .filter(other -> Timeline.differ(other.totalSeconds(), seconds(found))),
+        Optional.of(Spans.seconds(undecided)).filter(time -> time > 0),
+        Signals.sourceOf(signals),
         gaps,
-        Completeness.of(
-            passes.stream().map(Stretches.Coverage::outcome).toList(), periods.size(), null),
-        known.isEmpty()
-            ? Optional.of(
-                "At no time in the range did every variable have a Good value, so it is not known whether the conditions held.")
-            : periods.size() < found.size()
-                ? Optional.of(
-                    "Only the first "
-                        + periods.size()
-                        + " periods are listed; the next begins at "
-                        + Ticks.text(found.get(periods.size()).lowerEndpoint())
-                        + ".")
-                : Optional.empty());
+        cut
+            ? read.cutAt(
+                Completeness.Reason.REPLY_LIMIT,
+                Json.object()
+                    .put("start_time", Ticks.text(found.get(periods.size()).lowerEndpoint()))
+                    .put("end_time", Ticks.text(range.end())))
+            : read,
+        notes.text());
   }
 
-  private static Predicate<Variant> test(Condition condition, Signal signal, String at) {
-    if (condition.above().isEmpty() && condition.below().isEmpty()) {
-      return Named.anyOf(signal, List.of(condition.equals().orElse("true")), at + "equals");
-    }
-    var unused =
-        Reading.NUMBER.apply(signal, at + (condition.above().isPresent() ? "above" : "below"));
-    var floor = new Limits(Optional.empty(), condition.above());
-    var ceiling = new Limits(condition.below(), Optional.empty());
-    return value ->
-        value.value() instanceof Number number
-            && (!floor.any() || floor.side(number) > 0)
-            && (!ceiling.any() || ceiling.side(number) < 0);
+  private static List<Range<Long>> lasting(RangeSet<Long> spans, long least) {
+    return spans.asRanges().stream().filter(span -> length(span) >= least).toList();
+  }
+
+  private static double seconds(List<Range<Long>> spans) {
+    return Ticks.seconds(spans.stream().mapToLong(FindPeriods::length).sum());
   }
 
   private static long length(Range<Long> span) {
@@ -213,8 +230,8 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
     boolean whole =
         known.contains(span.lowerEndpoint() - 1) && known.contains(span.upperEndpoint());
     return new Period(
-        Ticks.text(span.lowerEndpoint()),
-        Ticks.text(span.upperEndpoint()),
+        Ticks.instant(span.lowerEndpoint()),
+        Ticks.instant(span.upperEndpoint()),
         Ticks.seconds(length(span)),
         whole ? Optional.empty() : Optional.of(true));
   }

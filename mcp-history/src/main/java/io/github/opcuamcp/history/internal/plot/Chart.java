@@ -1,98 +1,130 @@
 package io.github.opcuamcp.history.internal.plot;
 
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.core.json.Json;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import com.google.common.primitives.Doubles;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.history.internal.timeline.Counter;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
+import java.awt.FontMetrics;
 import java.awt.Graphics2D;
+import java.awt.RenderingHints;
+import java.awt.geom.Ellipse2D;
+import java.awt.geom.Line2D;
+import java.awt.geom.Path2D;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Date;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
-import java.util.TimeZone;
-import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.DoubleStream;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
-import org.knowm.xchart.AnnotationLine;
-import org.knowm.xchart.AnnotationText;
-import org.knowm.xchart.XYChart;
-import org.knowm.xchart.XYSeries;
-import org.knowm.xchart.style.Styler;
-import org.knowm.xchart.style.XYStyler;
-import org.knowm.xchart.style.markers.SeriesMarkers;
 
-/** Draws panels one above another, over one time axis. */
+/**
+ * Draws panels one above another, over one time axis. A measurement is a line, and a state is
+ * bands.
+ */
 final class Chart {
-  static final int WIDTH = 1100;
+  static final int WIDTH = 1124;
+
+  private static final int LEFT = 90;
+  private static final int RIGHT = WIDTH - 44;
 
   /** Okabe and Ito's palette, which stays distinct for colour-blind readers. */
-  private static final List<Integer> COLOURS =
-      List.of(0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0x000000, 0x8C6D31, 0x777777);
+  private static final ImmutableList<Integer> COLOURS =
+      ImmutableList.of(
+          0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00, 0x8C6D31, 0x777777);
 
   private static final int LIMIT_COLOUR = 0xD03020;
-
-  /** XChart lets the last time label run over its right edge. */
-  private static final int MARGIN = 24;
-
+  private static final int GRID_COLOUR = 0xE4E4E4;
   private static final int FEW_POINTS = 60;
-  private static final int TIME_AXIS_HEIGHT = 46;
+  private static final int AXIS_HEIGHT = 48;
+  private static final int BAND_HEIGHT = 28;
+  private static final int MOST_NAMED_STATES = 16;
+
+  /** A panel's height, and how to draw it from the top down. */
+  private record Part(Legend legend, int height, ObjIntConsumer<Graphics2D> paint) {}
 
   private final TimeRange axis;
   private final Optional<ZoneId> zone;
   private final List<Marks.Mark> marks;
+  private final TimeTicks ticks;
+  private final Font font = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
+  private final FontMetrics metrics;
   private int drawn;
 
+  /** Fails as AWT does if no text can be drawn. */
   Chart(TimeRange axis, Optional<ZoneId> zone, List<Marks.Mark> marks) {
     this.zone = zone;
     this.marks = marks;
-    // The date axis counts milliseconds, and needs a few of them.
     this.axis =
         new TimeRange(axis.start(), Math.max(axis.end(), axis.start() + 10 * Ticks.PER_MILLI));
+    ticks = TimeTicks.of(this.axis, zone.orElse(ZoneOffset.UTC));
+    metrics =
+        new BufferedImage(1, 1, BufferedImage.TYPE_INT_RGB).createGraphics().getFontMetrics(font);
   }
 
-  /** Fails as AWT does if no text can be drawn. */
   byte[] png(List<Panel> panels) {
-    ToIntFunction<Panel> height =
-        panel ->
-            !panel.states().isEmpty()
-                ? 130 + 14 * Math.min(8, panel.states().size())
-                : panels.size() == 1 ? 480 : panels.size() <= 3 ? 360 : 240;
+    long lines = panels.stream().filter(panel -> panel.states().isEmpty()).count();
+    List<Part> parts =
+        panels.stream()
+            .map(
+                panel ->
+                    panel.states().isPresent()
+                        ? bands(panel.lines().get(0), panel.states().get())
+                        : lines(panel, lines == 1 ? 420 : lines <= 3 ? 260 : 150))
+            .toList();
     var image =
         new BufferedImage(
-            WIDTH + MARGIN,
-            panels.stream().mapToInt(height).sum() + TIME_AXIS_HEIGHT,
+            WIDTH,
+            parts.stream().mapToInt(part -> part.legend().height() + part.height() + 6).sum()
+                + AXIS_HEIGHT,
             BufferedImage.TYPE_INT_RGB);
-    int top = 0;
-    for (int i = 0; i < panels.size(); i++) {
-      boolean lowest = i == panels.size() - 1;
-      int pixels = height.applyAsInt(panels.get(i)) + (lowest ? TIME_AXIS_HEIGHT : 0);
-      Graphics2D graphics = image.createGraphics();
-      try {
-        graphics.translate(0, top);
-        graphics.setColor(Color.WHITE);
-        graphics.fillRect(0, 0, image.getWidth(), pixels);
-        chart(panels.get(i), pixels, lowest).paint(graphics, WIDTH, pixels);
-      } finally {
-        graphics.dispose();
+    Graphics2D graphics = image.createGraphics();
+    try {
+      graphics.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_ON);
+      graphics.setFont(font);
+      graphics.setColor(Color.WHITE);
+      graphics.fillRect(0, 0, image.getWidth(), image.getHeight());
+      int top = 0;
+      for (Part part : parts) {
+        part.legend().paint(graphics, top);
+        top += part.legend().height();
+        graphics.setColor(new Color(GRID_COLOUR));
+        for (ZonedDateTime tick : ticks.times()) {
+          graphics.fillRect((int) x(Ticks.of(tick.toInstant())), top, 1, part.height());
+        }
+        part.paint().accept(graphics, top);
+        markEvents(graphics, top, part.height(), part.equals(parts.get(0)));
+        graphics.setColor(Color.GRAY);
+        graphics.drawRect(LEFT, top, RIGHT - LEFT, part.height());
+        top += part.height() + 6;
       }
-      top += pixels;
+      paintTimeAxis(graphics, top);
+    } finally {
+      graphics.dispose();
     }
-    var bytes = new ByteArrayOutputStream();
-    // ImageIO's default stream would go through a temporary file.
+    var bytes =
+        new ByteArrayOutputStream(); // ImageIO's default stream would go through a temporary file.
     try (var out = new MemoryCacheImageOutputStream(bytes)) {
       ImageIO.write(image, "png", out);
     } catch (IOException e) {
@@ -101,228 +133,234 @@ final class Chart {
     return bytes.toByteArray();
   }
 
-  private XYChart chart(Panel panel, int height, boolean lowest) {
-    var chart = new XYChart(WIDTH, height);
-    chart.setYAxisTitle(panel.axisTitle());
-    chart.setXAxisTitle(
+  private double x(long time) {
+    return LEFT
+        + (RIGHT - LEFT)
+            * Doubles.constrainToRange(
+                (double) (time - axis.start()) / (double) axis.length(), 0, 1);
+  }
+
+  private void centred(Graphics2D graphics, String text, double x, int y) {
+    graphics.drawString(text, (int) x - metrics.stringWidth(text) / 2, y);
+  }
+
+  private void paintTimeAxis(Graphics2D graphics, int top) {
+    graphics.setColor(Color.BLACK);
+    ticks
+        .times()
+        .forEach(
+            tick ->
+                centred(
+                    graphics,
+                    ticks.format().format(tick),
+                    x(Ticks.of(tick.toInstant())),
+                    top + 12));
+    DateTimeFormatter whole =
+        DateTimeFormatter.ofPattern(
+                zone.isPresent() ? "uuuu-MM-dd HH:mm:ssxxx" : "uuuu-MM-dd HH:mm:ss", Locale.ROOT)
+            .withZone(zone.orElse(ZoneOffset.UTC));
+    centred(
+        graphics,
         "Time ("
             + zone.map(ZoneId::getId).orElse("UTC")
             + "), "
-            + label(axis.start())
+            + whole.format(Ticks.instant(axis.start()))
             + " to "
-            + label(axis.end()));
-    style(chart.getStyler(), lowest);
-    panel.lines().forEach(line -> addLine(chart, line));
-    markUncertain(chart, panel);
-    markEvents(chart, panel);
-    panel.limits().high().ifPresent(value -> addLimit(chart, "high", value));
-    panel.limits().low().ifPresent(value -> addLimit(chart, "low", value));
-    if (!panel.states().isEmpty()) {
-      nameStates(chart.getStyler(), panel);
-    } else if (isOfEverydaySize(panel)) {
-      // XChart's own pattern writes .05 beside 0.1.
-      chart.getStyler().setYAxisDecimalPattern("0.##########");
-    }
-    return chart;
-  }
-
-  private static boolean isOfEverydaySize(Panel panel) {
-    double largest =
-        panel.lines().stream()
-            .flatMap(line -> line.points().stream())
-            .filter(point -> !point.isGap())
-            .mapToDouble(point -> Math.abs(point.value()))
-            .max()
-            .orElse(1);
-    return largest > 1e-4 && largest < 1e7;
-  }
-
-  private String label(long time) {
-    return DateTimeFormatter.ofPattern(
-            zone.isPresent() ? "uuuu-MM-dd HH:mm:ssxxx" : "uuuu-MM-dd HH:mm:ss", Locale.ROOT)
-        .format(Ticks.instant(time).atZone(zone.orElse(ZoneOffset.UTC)));
+            + whole.format(Ticks.instant(axis.end())),
+        (LEFT + RIGHT) / 2.0,
+        top + 36);
   }
 
   /** A line for each event. Those too close for a number each share the first one's. */
-  private void markEvents(XYChart chart, Panel panel) {
-    double top =
-        panel.lines().stream()
-            .flatMap(line -> line.points().stream())
-            .filter(point -> !point.isGap())
-            .mapToDouble(Trace.Point::value)
-            .max()
-            .orElse(0);
-    long numbered = Ticks.NONE;
+  private void markEvents(Graphics2D graphics, int top, int height, boolean numbered) {
+    double free = 0;
+    graphics.setColor(Color.DARK_GRAY);
     for (Marks.Mark mark : marks) {
-      long time = Ticks.of(Instant.parse(mark.time()));
+      long time = Ticks.of(mark.time());
       if (axis.contains(time)) {
-        chart
-            .getStyler()
-            .setAnnotationLineColor(Color.GRAY)
-            .setAnnotationLineStroke(new BasicStroke(1));
-        chart.addAnnotation(new AnnotationLine((double) millis(time), true, false));
-        if (time - numbered > axis.length() / 50) {
-          chart.addAnnotation(
-              new AnnotationText(
-                  Integer.toString(mark.number()),
-                  (double) millis(time - axis.length() / 120),
-                  top,
-                  false));
-          numbered = time;
+        graphics.fillRect((int) x(time), top, 1, height);
+        if (numbered && x(time) > free) {
+          graphics.drawString(Integer.toString(mark.number()), (int) x(time) + 3, top + 14);
+          free = x(time) + 20;
         }
       }
     }
   }
 
-  private void style(XYStyler style, boolean lowest) {
-    var font = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
-    style
-        .setChartBackgroundColor(Color.WHITE)
-        .setChartTitleVisible(false)
-        .setChartPadding(8)
-        .setLocale(Locale.ROOT)
-        .setMarkerSize(6);
-    style
-        .setLegendPosition(Styler.LegendPosition.OutsideS)
-        .setLegendLayout(Styler.LegendLayout.Horizontal)
-        .setLegendBorderColor(Color.WHITE)
-        .setLegendPadding(9)
-        .setLegendFont(font);
-    style.setPlotContentSize(0.96).setYAxisLeftWidthHint(110);
-    style.setAxisTitleFont(font).setAxisTickLabelsFont(font).setXAxisTitleVisible(lowest);
-    style.setPlotGridLinesColor(new Color(0xE4E4E4)).setPlotGridLinesStroke(new BasicStroke(1));
-    style
-        .setTimezone(TimeZone.getTimeZone(zone.orElse(ZoneOffset.UTC)))
-        .setDatePattern(datePattern())
-        .setXAxisTickMarkSpacingHint(110);
-    style.setXAxisMin((double) millis(axis.start())).setXAxisMax((double) millis(axis.end()));
+  private static Color colour(int index) {
+    return new Color(COLOURS.get(index % COLOURS.size()));
   }
 
-  private String datePattern() {
-    double seconds = Ticks.seconds(axis.length());
-    if (seconds < 900) {
-      return seconds < 15 ? "HH:mm:ss.SSS" : "HH:mm:ss";
-    }
-    return seconds <= 20 * 3600 ? "HH:mm" : seconds <= 20 * 86_400 ? "MM-dd HH:mm" : "yyyy-MM-dd";
-  }
-
-  private static void nameStates(XYStyler style, Panel panel) {
-    LongSummaryStatistics span =
-        LongStream.concat(
-                panel.states().keySet().stream()
-                    .mapToLong(Long::longValue)
-                    .filter(unused -> panel.states().size() <= 8),
-                panel.lines().get(0).points().stream()
-                    .filter(point -> !point.isGap())
-                    .mapToLong(point -> (long) point.value()))
-            .summaryStatistics();
-    if (span.getCount() > 0 && span.getMax() - span.getMin() <= 8) {
-      style
-          .setYAxisMin(span.getMin() - 0.2)
-          .setYAxisMax(span.getMax() + 0.2)
-          .setYAxisTickMarkSpacingHint(14);
-      // XChart draws no labels at all if those of the two ends are equal, hence two kinds of blank.
-      style.setYAxisTickLabelsFormattingFunction(
-          value ->
-              Math.abs(value - Math.rint(value)) > 1e-6
-                  ? (value > span.getMax() ? "  " : " ")
-                  : panel
-                      .states()
-                      .getOrDefault(Math.round(value), Long.toString(Math.round(value))));
-    }
-  }
-
-  private void addLine(XYChart chart, Panel.Line line) {
-    var colour = new Color(COLOURS.get(drawn++ % COLOURS.size()));
-    List<Trace.Point> points = line.stepped() ? steps(line.points()) : line.points();
-    if (points.stream().allMatch(Trace.Point::isGap)) {
-      // A line that has no colour keeps the axes, and the entry in the legend.
-      add(chart, line.name() + " (no data)", level(0))
-          .setMarker(SeriesMarkers.NONE)
-          .setLineColor(new Color(0, true));
-      return;
-    }
-    XYSeries series = add(chart, line.name(), points);
-    series
-        .setLineColor(colour)
-        .setLineStyle(new BasicStroke(1.4f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
-    series
-        .setMarkerColor(colour)
-        .setMarker(
-            points.size() <= FEW_POINTS && !line.stepped()
-                ? SeriesMarkers.CIRCLE
-                : SeriesMarkers.NONE);
-    // A sample between two gaps is part of no line, and it may be the spike that matters.
-    List<Trace.Point> lone =
-        IntStream.range(0, points.size())
-            .filter(
-                i ->
-                    !points.get(i).isGap()
-                        && (i == 0 || points.get(i - 1).isGap())
-                        && (i == points.size() - 1 || points.get(i + 1).isGap()))
-            .mapToObj(points::get)
+  private Part bands(Panel.Line line, Map<Long, String> names) {
+    List<Trace.Point> points = line.points();
+    List<Long> states =
+        points.stream()
+            .filter(point -> !point.isGap())
+            .map(point -> (long) point.value())
+            .distinct()
+            .sorted()
             .toList();
-    if (!lone.isEmpty()) {
-      XYSeries dots =
-          add(chart, line.name() + "\0", lone)
-              .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter);
-      dots.setMarkerColor(colour).setMarker(SeriesMarkers.CIRCLE).setShowInLegend(false);
-    }
+    Function<Long, String> name =
+        state -> Panels.fit(names.getOrDefault(state, state.toString()), Panels.ROOM);
+    Function<Long, Color> colour = state -> colour(Collections.binarySearch(states, state));
+    List<Legend.Entry> entries =
+        new ArrayList<>(
+            List.of(
+                new Legend.Entry(
+                    line.name()
+                        + (states.isEmpty()
+                            ? " (no data)"
+                            : states.size() > MOST_NAMED_STATES
+                                ? " (" + states.size() + " values)"
+                                : ":"),
+                    Optional.empty())));
+    states.stream()
+        .filter(unused -> states.size() <= MOST_NAMED_STATES)
+        .forEach(
+            state ->
+                entries.add(new Legend.Entry(name.apply(state), Optional.of(colour.apply(state)))));
+    return new Part(
+        new Legend(entries, metrics, LEFT, RIGHT),
+        BAND_HEIGHT,
+        (graphics, top) -> {
+          List<Band> bands = new ArrayList<>();
+          for (int i = 0, end; i < points.size(); i = end) {
+            end = i + 1;
+            while (end < points.size() && points.get(end).value() == points.get(i).value()) {
+              end++;
+            }
+            if (!points.get(i).isGap()) {
+              bands.add(
+                  new Band(
+                      (long) points.get(i).value(),
+                      x(points.get(i).time()),
+                      x(points.get(Math.min(end, points.size() - 1)).time())));
+            }
+          }
+          // The shortest come last, so that a pulse stays visible.
+          bands.sort(Comparator.comparingDouble(band -> band.left() - band.right()));
+          for (Band band : bands) {
+            graphics.setColor(colour.apply(band.state()));
+            graphics.fillRect(
+                (int) band.left(),
+                top,
+                Math.max(1, (int) band.right() - (int) band.left()),
+                BAND_HEIGHT);
+            if (metrics.stringWidth(name.apply(band.state())) + 6 < band.right() - band.left()) {
+              graphics.setColor(Color.WHITE);
+              centred(
+                  graphics, name.apply(band.state()), (band.left() + band.right()) / 2, top + 19);
+            }
+          }
+        });
   }
 
-  private static void markUncertain(XYChart chart, Panel panel) {
-    List<Trace.Point> points =
-        panel.lines().stream()
-            .flatMap(line -> line.points().stream())
-            .filter(point -> point.uncertain() && !point.isGap())
-            .toList();
-    if (!points.isEmpty()) {
-      // The blank keeps it apart from a variable of that name.
-      add(chart, " Uncertain", points)
-          .setXYSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Scatter)
-          .setMarkerColor(Color.DARK_GRAY)
-          .setMarker(SeriesMarkers.CROSS);
+  private record Band(long state, double left, double right) {}
+
+  private Part lines(Panel panel, int height) {
+    List<Legend.Entry> entries = new ArrayList<>();
+    List<Color> colours = new ArrayList<>();
+    for (Panel.Line line : panel.lines()) {
+      colours.add(colour(drawn++));
+      entries.add(
+          new Legend.Entry(
+              line.name()
+                  + (panel.axisTitle().isEmpty() ? "" : " (" + panel.axisTitle() + ")")
+                  + (line.points().stream().allMatch(Trace.Point::isGap) ? " (no data)" : ""),
+              Optional.of(Iterables.getLast(colours))));
     }
+    Map<String, Double> limits = new LinkedHashMap<>();
+    panel.limits().high().ifPresent(value -> limits.put("high", value));
+    panel.limits().low().ifPresent(value -> limits.put("low", value));
+    limits.forEach(
+        (side, value) ->
+            entries.add(
+                new Legend.Entry(
+                    "Limit " + Counter.json(value) + " (" + side + ")",
+                    Optional.of(new Color(LIMIT_COLOUR)))));
+    if (panel.lines().stream()
+        .flatMap(line -> line.points().stream())
+        .anyMatch(point -> point.uncertain() && !point.isGap())) {
+      entries.add(new Legend.Entry("× Uncertain", Optional.empty()));
+    }
+    ValueAxis scale =
+        ValueAxis.of(
+            DoubleStream.concat(
+                    limits.values().stream().mapToDouble(value -> value),
+                    panel.lines().stream()
+                        .flatMap(line -> line.points().stream())
+                        .filter(point -> !point.isGap())
+                        .mapToDouble(Trace.Point::value))
+                .summaryStatistics(),
+            height / 40);
+    return new Part(
+        new Legend(entries, metrics, LEFT, RIGHT),
+        height,
+        (graphics, top) -> {
+          DoubleUnaryOperator y = value -> top + height * (1 - scale.share(value));
+          scale
+              .ticks()
+              .forEach(
+                  (value, label) -> {
+                    int at = (int) y.applyAsDouble(value);
+                    graphics.setColor(new Color(GRID_COLOUR));
+                    graphics.fillRect(LEFT, at, RIGHT - LEFT, 1);
+                    graphics.setColor(Color.BLACK);
+                    graphics.drawString(label, LEFT - 6 - metrics.stringWidth(label), at + 5);
+                  });
+          Streams.forEachPair(
+              panel.lines().stream(),
+              colours.stream(),
+              (line, colour) -> paintLine(graphics, line, colour, y));
+          graphics.setColor(new Color(LIMIT_COLOUR));
+          graphics.setStroke(
+              new BasicStroke(
+                  1.4f, BasicStroke.CAP_BUTT, BasicStroke.JOIN_ROUND, 1, new float[] {8, 5}, 0));
+          limits
+              .values()
+              .forEach(
+                  value ->
+                      graphics.draw(
+                          new Line2D.Double(
+                              LEFT, y.applyAsDouble(value), RIGHT, y.applyAsDouble(value))));
+          graphics.setStroke(new BasicStroke(1));
+        });
   }
 
-  private static List<Trace.Point> steps(List<Trace.Point> points) {
-    List<Trace.Point> corners = new ArrayList<>();
-    for (Trace.Point point : points) {
-      if (!corners.isEmpty()) {
-        corners.add(
-            new Trace.Point(point.order(), point.time(), corners.get(corners.size() - 1).value()));
+  private void paintLine(
+      Graphics2D graphics, Panel.Line line, Color colour, DoubleUnaryOperator y) {
+    List<Trace.Point> points = line.points();
+    var path = new Path2D.Double();
+    graphics.setStroke(new BasicStroke(1.4f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
+    for (int i = 0; i < points.size(); i++) {
+      Trace.Point point = points.get(i);
+      boolean joined = i > 0 && !points.get(i - 1).isGap();
+      double x = x(point.time());
+      if (joined && line.stepped()) {
+        path.lineTo(x, y.applyAsDouble(points.get(i - 1).value()));
       }
-      corners.add(point);
+      if (point.isGap()) {
+        continue;
+      }
+      double at = y.applyAsDouble(point.value());
+      if (joined) {
+        path.lineTo(x, at);
+      } else {
+        path.moveTo(x, at);
+      }
+      // A sample between two gaps is part of no line, and it may be the spike that matters.
+      if ((points.size() <= FEW_POINTS && !line.stepped())
+          || (!joined && (i + 1 == points.size() || points.get(i + 1).isGap()))) {
+        graphics.setColor(colour);
+        graphics.fill(new Ellipse2D.Double(x - 3, at - 3, 6, 6));
+      }
+      if (point.uncertain()) {
+        graphics.setColor(Color.DARK_GRAY);
+        graphics.draw(new Line2D.Double(x - 3, at - 3, x + 3, at + 3));
+        graphics.draw(new Line2D.Double(x - 3, at + 3, x + 3, at - 3));
+      }
     }
-    return corners;
-  }
-
-  private void addLimit(XYChart chart, String side, double value) {
-    float[] dashes = side.equals("high") ? new float[] {8, 5} : new float[] {2, 4};
-    XYSeries series =
-        add(
-            chart,
-            "Limit " + Json.write(Json.of(value)).replaceFirst("\\.0$", "") + " (" + side + ")",
-            level(value));
-    series
-        .setLineColor(new Color(LIMIT_COLOUR))
-        .setLineStyle(
-            new BasicStroke(1.4f, BasicStroke.CAP_BUTT, BasicStroke.JOIN_ROUND, 1, dashes, 0));
-    series.setMarker(SeriesMarkers.NONE);
-  }
-
-  private List<Trace.Point> level(double value) {
-    return List.of(new Trace.Point(0, axis.start(), value), new Trace.Point(1, axis.end(), value));
-  }
-
-  private static XYSeries add(XYChart chart, String name, List<Trace.Point> points) {
-    return chart.addSeries(
-        name,
-        points.stream().map(point -> Date.from(Ticks.instant(point.time()))).toList(),
-        points.stream().map(Trace.Point::value).toList());
-  }
-
-  private static long millis(long time) {
-    return Ticks.instant(time).toEpochMilli();
+    graphics.setColor(colour);
+    graphics.draw(path);
   }
 }

@@ -2,31 +2,30 @@ package io.github.opcuamcp.history.internal.plot;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.github.opcuamcp.core.internal.platform.event.StandardField;
-import io.github.opcuamcp.core.internal.platform.history.Events;
-import io.github.opcuamcp.core.internal.platform.history.Sink;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.ua.event.StandardField;
+import io.github.opcuamcp.core.signal.Events;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.tool.SnakeCase;
-import io.github.opcuamcp.history.internal.archive.EventMatch;
+import io.github.opcuamcp.history.internal.timeline.EventMatch;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
-import java.util.Set;
+import java.util.function.ObjLongConsumer;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
 
 /** The events that a plot marks: the most severe of the alarms that came, and of other events. */
-final class Marks implements Sink<List<Variant>> {
+final class Marks implements ObjLongConsumer<List<Variant>> {
   private static final int MOST = 12;
 
   /** An event, by the number on its line. */
   @SnakeCase
   record Mark(
       int number,
-      String time,
+      Instant time,
       int severity,
       @Nullable String sourceName,
       @Nullable String message) {}
@@ -34,7 +33,7 @@ final class Marks implements Sink<List<Variant>> {
   private record Seen(long time, int severity, @Nullable String source, @Nullable String message) {}
 
   private final int leastSeverity;
-  private final Set<List<Object>> active = new HashSet<>();
+
   private final PriorityQueue<Seen> kept =
       new PriorityQueue<>(
           Comparator.comparingInt(Seen::severity).thenComparingLong(seen -> -seen.time()));
@@ -46,17 +45,12 @@ final class Marks implements Sink<List<Variant>> {
 
   @Override
   public void accept(List<Variant> event, long time) {
-    Boolean state = Events.get(event, StandardField.ACTIVE, Boolean.class);
+
     String source = EventMatch.textOf(event, StandardField.SOURCE_NAME);
-    List<Object> alarm =
-        List.of(
-            String.valueOf(source),
-            String.valueOf(EventMatch.textOf(event, StandardField.CONDITION_NAME)));
+
     int severity =
         requireNonNullElse(Events.get(event, StandardField.SEVERITY, Number.class), 0).intValue();
-    if (state != null && !state) {
-      active.remove(alarm);
-    } else if ((state == null || active.add(alarm)) && severity >= leastSeverity) {
+    if (severity >= leastSeverity) {
       count++;
       kept.add(new Seen(time, severity, source, EventMatch.textOf(event, StandardField.MESSAGE)));
       if (kept.size() > MOST) {
@@ -74,7 +68,7 @@ final class Marks implements Sink<List<Variant>> {
                 marks.add(
                     new Mark(
                         marks.size() + 1,
-                        Ticks.text(seen.time()),
+                        Ticks.instant(seen.time()),
                         seen.severity(),
                         seen.source(),
                         seen.message())));

@@ -1,8 +1,8 @@
 package io.github.opcuamcp.history.internal.plot;
 
 import com.google.common.base.Ascii;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.history.internal.archive.Limits;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.history.internal.timeline.Limits;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +14,9 @@ import java.util.Optional;
  * unit, whose scale may be any.
  */
 final class Panels {
+  /** What fits across the picture. */
+  static final int ROOM = 120;
+
   private Panels() {}
 
   /** A server's text as a label: on one line, and no longer than there is room for. */
@@ -23,18 +26,18 @@ final class Panels {
 
   /** Display names, or the ends of the NodeIds for those that share one. */
   static List<String> names(List<Plotted> variables) {
-    int room = Math.min(48, 120 / variables.size());
+
     List<String> names = new ArrayList<>();
     for (Plotted variable : variables) {
       Signal signal = variable.signal();
       String name = signal.name();
       if (variables.stream().filter(other -> other.signal().name().equals(signal.name())).count()
           > 1) {
-        String id = signal.address().identifier();
+        String id = signal.id().substring(signal.id().indexOf(';') + 1);
         name =
-            id.startsWith("s=") ? id.substring(Math.max(2, id.length() - room)) : name + " " + id;
+            id.startsWith("s=") ? id.substring(Math.max(2, id.length() - ROOM)) : name + " " + id;
       }
-      name = fit(name, room);
+      name = fit(name, ROOM);
       names.add(names.contains(name) ? name + " #" + (names.size() + 1) : name);
     }
     return names;
@@ -56,14 +59,10 @@ final class Panels {
     Limits unplaced = limits;
     for (List<Integer> group : groups.values()) {
       Plotted first = variables.get(group.get(0));
-      String quantity =
-          !first.isMeasurement()
-              ? "State"
-              : group.size() == 1 ? fit(first.signal().name(), 20) : "Value";
       panels.add(
           new Panel(
-              quantity + first.signal().unit().map(unit -> " (" + fit(unit, 12) + ")").orElse(""),
-              first.states(),
+              first.signal().unit().map(unit -> fit(unit, 24)).orElse(""),
+              Optional.of(first).filter(variable -> !variable.isMeasurement()).map(Plotted::states),
               group.stream().map(lines::get).toList(),
               first.isMeasurement() ? unplaced : none));
       unplaced = first.isMeasurement() ? none : unplaced;

@@ -2,18 +2,19 @@ package io.github.opcuamcp.history.internal.plot;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Streams;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.chart.Fonts;
-import io.github.opcuamcp.core.internal.platform.history.Meaning;
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
-import io.github.opcuamcp.core.internal.platform.history.Position;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.SignalRef;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.core.internal.platform.history.Watch;
+import io.github.opcuamcp.core.internal.host.chart.Fonts;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.PlantTime;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Position;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.SignalRef;
+import io.github.opcuamcp.core.signal.Signals;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Size;
@@ -22,17 +23,19 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.history.internal.archive.Archives;
-import io.github.opcuamcp.history.internal.archive.Histories;
-import io.github.opcuamcp.history.internal.archive.Limits;
-import io.github.opcuamcp.history.internal.archive.Origin;
+import io.github.opcuamcp.core.transfer.TransferRoot;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
+import io.github.opcuamcp.history.internal.reply.Notes;
 import io.github.opcuamcp.history.internal.reply.OutputFiles;
-import io.github.opcuamcp.history.internal.scan.Progress;
-import io.github.opcuamcp.history.internal.series.Reading;
-import io.github.opcuamcp.history.internal.series.SignalArgument;
-import io.github.opcuamcp.history.internal.series.Views;
+import io.github.opcuamcp.history.internal.reply.Usual;
+import io.github.opcuamcp.history.internal.timeline.AlarmFollower;
+import io.github.opcuamcp.history.internal.timeline.EventMatch;
+import io.github.opcuamcp.history.internal.timeline.Limits;
+import io.github.opcuamcp.history.internal.timeline.Progress;
+import io.github.opcuamcp.history.internal.timeline.Reading;
+import io.github.opcuamcp.history.internal.timeline.SignalArgument;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Duration;
@@ -43,6 +46,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
@@ -54,18 +58,18 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
 
   @SnakeCase
   record Arguments(
-      @Doc("Variables.") @Size(min = 1, max = MOST) Optional<List<NodeAddress>> nodeIds,
+      @Doc("Variables.") @Size(min = 1, max = MOST) Optional<List<String>> nodeIds,
       @Doc("Or on several servers.") @Size(min = 1, max = MOST)
           Optional<List<SignalArgument>> signals,
-      @Doc(Archives.START_DOC) Instant startTime,
-      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc(Usual.START) Instant startTime,
+      @Doc(Usual.END) Optional<Instant> endTime,
       @Doc("A limit line.") Optional<Double> low,
       @Doc("Another.") Optional<Double> high,
       @Doc("counter draws the increase.") Optional<Reading> as,
       @Doc("Mark events from this severity.") Optional<Integer> markEvents,
       @Doc("Also save as a new PNG file.") Optional<String> outputPath,
-      @Doc(Origin.DOC) @Default("auto") Origin source,
-      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+      @Doc(Usual.SOURCE) @Default("auto") String source,
+      @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
       int count = nodeIds.map(List::size).orElse(0) + signals.map(List::size).orElse(0);
       if (count == 0 || count > MOST) {
@@ -88,8 +92,8 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
 
   @SnakeCase
   record Result(
-      @Doc("Where the time axis begins.") String startTime,
-      String endTime,
+      @Doc("Where the time axis begins.") Instant startTime,
+      Instant endTime,
       List<Series> series,
       Optional<List<Marks.Mark>> events,
       Optional<String> outputPath,
@@ -100,7 +104,7 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
 
   @SnakeCase
   record Series(
-      NodeAddress nodeId,
+      String nodeId,
       @Doc("As in the legend.") String name,
       @Nullable String unit,
       long count,
@@ -111,15 +115,15 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
           @Nullable Extreme minimum,
       @Nullable Extreme maximum) {}
 
-  record Extreme(JsonNode value, String timestamp) {}
+  record Extreme(JsonNode value, Instant timestamp) {}
 
-  private final Histories histories;
-  private final OutputFiles files;
+  private final Signals histories;
+  private final TransferRoot files;
   private final Optional<ZoneId> zone;
   private final Clock clock;
 
   @Inject
-  PlotHistory(Histories histories, OutputFiles files, PlantTime time) {
+  PlotHistory(Signals histories, TransferRoot files, PlantTime time) {
     this.histories = histories;
     this.files = files;
     this.zone = time.zone();
@@ -132,7 +136,8 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
             "plot_history",
             "Plot history",
             "Draws up to 8 variables over any range as a PNG, a panel for each unit. Take figures from summarize_history.")
-        .withTimeout(Archives.LONG_READ);
+        .savingTo(OutputFiles.ARGUMENT)
+        .withTimeout(Usual.LONG_READ);
   }
 
   @Override
@@ -142,53 +147,62 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
     Fonts.require("fonts_missing", "summarize_history and the other tools work without fonts.");
 
-    arguments.outputPath().ifPresent(path -> files.check(spec().name(), path, call));
-    List<Plotted> variables =
+    arguments.outputPath().ifPresent(path -> files.checkNew(OutputFiles.ARGUMENT, path, call));
+    var query = new Signals.Query(arguments.source(), range, call);
+    long now = Ticks.of(clock.instant());
+    List<Signal> signals =
         arguments.variables().stream()
-            .map(variable -> Plotted.prepare(signal(variable, arguments, range, call), range))
+            .map(variable -> Plotted.requireDrawable(signal(variable, arguments, query)))
             .toList();
-    Optional<Marks> marks = arguments.markEvents().map(Marks::new);
-    List<Outcome> outcomes = new ArrayList<>();
-    Optional<Outcome> marked =
-        marks.map(
-            sink ->
-                histories
-                    .events(
-                        new SignalRef(
-                            arguments.variables().get(0).server(), NodeAddress.of(NodeIds.Server)),
-                        arguments.source(),
-                        call)
-                    .stream(range, 0, sink, Watch.NONE));
-    if (limits.any() && variables.stream().noneMatch(Plotted::isMeasurement)) {
+    if (limits.any() && signals.stream().noneMatch(signal -> signal.meaning().isQuantity())) {
       throw ToolException.invalidArgument(
           limits.low().isPresent() ? "low" : "high",
           "applies to measurements, and these variables hold states");
     }
-
-    List<Signal> signals = variables.stream().map(Plotted::signal).toList();
-    List<GapRecord> gaps = GapRecord.ofAll(signals, range);
-    List<String> names = Panels.names(variables);
-    List<Panel.Line> lines = new ArrayList<>();
-    List<Series> series = new ArrayList<>();
-    for (int i = 0; i < variables.size(); i++) {
-      Plotted variable = variables.get(i);
-      // Each variable leaves the later ones their share of the time.
-      int left = variables.size() - i;
+    Optional<Marks> marks = arguments.markEvents().map(Marks::new);
+    Optional<Outcome> marked =
+        marks.map(
+            sink ->
+                new AlarmFollower(
+                        histories.events(
+                            new SignalRef(
+                                arguments.variables().get(0).session(),
+                                NodeAddress.of(NodeIds.Server)),
+                            query),
+                        range,
+                        new EventMatch(Optional.empty(), Optional.empty()),
+                        sink)
+                    .read(call));
+    List<Timeline> timelines =
+        signals.stream().map(signal -> new Timeline(signal, range, now)).toList();
+    List<Plotted> variables = new ArrayList<>();
+    for (int i = 0;
+        i < signals.size();
+        i++) { // Each variable leaves the later ones their share of the time.
+      int left = signals.size() - i;
       Duration reserve = call.remaining().dividedBy(left).multipliedBy(left - 1L);
-      Outcome outcome =
-          variable.signal().samples().stream(
-              range, 0, variable.trace(), Progress.of(call, range, i, variables.size(), reserve));
-      outcomes.add(i == 0 ? outcome.orTimeout() : outcome);
-      long until =
-          outcome.end() == Outcome.End.EXHAUSTED
-              ? Math.min(range.end(), Ticks.of(clock.instant()))
-              : outcome.reached().time();
-      lines.add(
-          variable.line(
-              names.get(i), range.start(), until, outcome.end() == Outcome.End.EXHAUSTED));
-      series.add(series(variable, lines.get(i)));
+      variables.add(
+          Plotted.read(
+              signals.get(i),
+              timelines.get(i),
+              range,
+              now,
+              Progress.of(call, range, i, signals.size(), reserve)));
     }
-
+    List<Outcome> outcomes =
+        variables.stream().map(Plotted::outcome).collect(Collectors.toCollection(ArrayList::new));
+    var unused = outcomes.get(0).orTimeout();
+    List<GapRecord> gaps =
+        GapRecord.of(variables.stream().flatMap(variable -> variable.gaps().stream()).toList());
+    List<Panel.Line> lines =
+        Streams.zip(
+                variables.stream(),
+                Panels.names(variables).stream(),
+                (variable, name) ->
+                    new Panel.Line(name, variable.trace().points(), variable.stepped()))
+            .toList();
+    List<Series> series =
+        Streams.zip(variables.stream(), lines.stream(), PlotHistory::series).toList();
     TimeRange axis = axis(range, lines);
     marked.ifPresent(outcomes::add);
     byte[] png =
@@ -198,7 +212,11 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
     Optional<String> saved =
         arguments
             .outputPath()
-            .map(path -> files.write(path, call, out -> out.write(png)).filePath());
+            .map(
+                path ->
+                    files
+                        .write(OutputFiles.ARGUMENT, path, call, out -> out.write(png))
+                        .filePath());
     long count = series.stream().mapToLong(Series::count).sum();
     ObjectNode continuation =
         outcomes.stream()
@@ -225,28 +243,24 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
                 () ->
                     Optional.of(
                             "The samples fill only a small part of the range, so the time axis shows that part.")
-                        .filter(unused -> !axis.equals(range)))
+                        .filter(text -> !axis.equals(range)))
             .or(() -> marks.flatMap(Marks::note));
     return new Result(
-        Ticks.text(axis.start()),
-        Ticks.text(axis.end()),
+        Ticks.instant(axis.start()),
+        Ticks.instant(axis.end()),
         series,
         marks.map(Marks::marks),
         saved,
-        Origin.of(signals),
+        Signals.sourceOf(signals),
         gaps,
         Completeness.of(outcomes, count, continuation),
-        note);
+        new Notes().add(note).of(signals, range).text());
   }
 
   /** {@code as} applies to the variables that hold plain numbers. */
-  private Signal signal(SignalRef variable, Arguments arguments, TimeRange range, ToolCall call) {
+  private Signal signal(SignalRef variable, Arguments arguments, Signals.Query query) {
     Signal signal =
-        histories.describe(
-            variable,
-            arguments.source(),
-            arguments.nodeIds().isPresent() ? "node_ids" : "signals",
-            call);
+        histories.signal(variable, arguments.nodeIds().isPresent() ? "node_ids" : "signals", query);
     Reading as = arguments.as().orElse(null);
     if (as == null
         || (as == Reading.COUNTER
@@ -254,9 +268,7 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
             && arguments.variables().size() > 1)) {
       return signal;
     }
-    return as == Reading.COUNTER
-        ? Views.increase(as.apply(signal, "as"), range.start())
-        : as.apply(signal, "as");
+    return as.apply(signal, "as");
   }
 
   /** The range, unless the data would be a sliver of it. */
@@ -276,9 +288,9 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
     Signal signal = variable.signal();
     Trace trace = variable.trace();
     Function<DataValue, Extreme> extreme =
-        sample -> new Extreme(signal.json(sample.value()), Ticks.text(Ticks.of(sample)));
+        sample -> new Extreme(signal.json(sample.value()), Ticks.instant(Ticks.of(sample)));
     return new Series(
-        signal.address(),
+        signal.id(),
         line.name(),
         signal.unit().orElse(null),
         trace.count(),

@@ -1,15 +1,21 @@
 package io.github.opcuamcp.history.internal.plot;
 
-import io.github.opcuamcp.core.internal.platform.history.Sink;
-import io.github.opcuamcp.history.internal.archive.Cadence;
-import io.github.opcuamcp.history.internal.archive.Numbers;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.history.internal.timeline.Numbers;
+import io.github.opcuamcp.history.internal.timeline.Stretch;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +24,12 @@ import org.jspecify.annotations.Nullable;
  * them. Columns start narrow and merge in pairs, so the detail follows the data, however wide the
  * range is.
  */
-final class Trace implements Sink<DataValue> {
+final class Trace implements Timeline.Listener {
   /** After a merge there are half as many, which is still one for each pixel. */
   private static final int COLUMNS = 2048;
+
+  /** Further texts are told apart, and have no names. */
+  private static final int MOST_TEXTS = 2000;
 
   /**
    * A sample. Its value is NaN if it is Bad.
@@ -38,7 +47,13 @@ final class Trace implements Sink<DataValue> {
   }
 
   private final List<Column> columns = new ArrayList<>();
-  private final Cadence cadence = new Cadence();
+  private final Map<Variant, Integer> texts = new LinkedHashMap<>();
+  private long order;
+  private long knownUntil = Ticks.NONE;
+  private double knownValue;
+  private @Nullable DataValue carried;
+  private final boolean sloped;
+  private long lastTime;
   private boolean integers = true;
   private long origin;
   private long width = 1;
@@ -49,21 +64,82 @@ final class Trace implements Sink<DataValue> {
   private @Nullable DataValue maximum;
 
   /** NaN for a sample that cannot be drawn. An Uncertain one can. */
-  static double valueOf(DataValue sample) {
+  private double valueOf(DataValue sample) {
     Object value = sample.statusCode().isBad() ? null : sample.value().value();
     if (value instanceof Boolean flag) {
       return flag ? 1 : 0;
+    }
+    if (value instanceof String || value instanceof LocalizedText) {
+      return texts.size() < MOST_TEXTS
+          ? texts.computeIfAbsent(sample.value(), unused -> texts.size())
+          : texts.getOrDefault(sample.value(), MOST_TEXTS + (sample.value().hashCode() & 0xFFFF));
     }
     return value instanceof Number number && Double.isFinite(number.doubleValue())
         ? number.doubleValue()
         : Double.NaN;
   }
 
+  Trace(boolean sloped) {
+    this.sloped = sloped;
+  }
+
   @Override
-  public void accept(DataValue sample, long time) {
-    var point = new Point(count, time, valueOf(sample), sample.statusCode().isUncertain());
-    origin = count++ == 0 ? time : origin;
-    cadence.add(time);
+  public void stretch(Stretch stretch) {
+    if (order == 0) {
+      carried = stretch.sample();
+      add(
+          new Point(
+              order,
+              stretch.from(),
+              sloped ? stretch.at(stretch.from(), true) : valueOf(stretch.sample())));
+      integers &=
+          !(stretch.value().value() instanceof Double || stretch.value().value() instanceof Float);
+    }
+    knownUntil = stretch.to();
+    knownValue = sloped ? stretch.at(stretch.to(), true) : valueOf(stretch.sample());
+  }
+
+  /** For a line that starts at 0, and is not drawn from stretches. */
+  void known(long from, long to) {
+    if (order == 0 && knownUntil == Ticks.NONE) {
+      add(new Point(order, from, 0));
+    }
+    knownUntil = to;
+  }
+
+  void holding(double value) {
+    knownValue = value;
+  }
+
+  /** A Bad or Uncertain sample has its own point. */
+  @Override
+  public void gap(Gap gap, String status) {
+    if (order > 0 && status.equals("BadNoData") && gap.start() >= lastTime) {
+      add(new Point(order, gap.start(), Double.NaN));
+    }
+  }
+
+  /**
+   * Draws the last value for as long as it is known. In steps, the one from before the range counts
+   * among the extremes.
+   */
+  void finish(boolean stepped) {
+    if (knownUntil > lastTime && (stepped || sloped)) {
+      add(new Point(order, knownUntil, knownValue));
+    }
+    if (stepped && carried != null) {
+      widen(carried);
+    }
+  }
+
+  Map<Variant, Integer> texts() {
+    return texts;
+  }
+
+  @Override
+  public void sample(DataValue sample, long time) {
+    var point = new Point(order, time, valueOf(sample), sample.statusCode().isUncertain());
+    count++;
     integers &=
         !(sample.value().value() instanceof Double || sample.value().value() instanceof Float);
     if (point.isGap()) {
@@ -73,7 +149,13 @@ final class Trace implements Sink<DataValue> {
     } else {
       widen(sample);
     }
-    while ((time - origin) / width >= COLUMNS) {
+    add(point);
+  }
+
+  private void add(Point point) {
+    origin = order++ == 0 ? point.time() : origin;
+    lastTime = point.time();
+    while ((point.time() - origin) / width >= COLUMNS) {
       List<Point> kept = points();
       columns.clear();
       width *= 2;
@@ -83,20 +165,19 @@ final class Trace implements Sink<DataValue> {
   }
 
   /** Counts a Good value among the extremes. */
-  void widen(DataValue sample) {
+  private void widen(DataValue sample) {
+    if (!(sample.value().value() instanceof Number || sample.value().value() instanceof Boolean)) {
+      return;
+    }
     minimum = minimum == null || compare(sample, minimum) < 0 ? sample : minimum;
     maximum = maximum == null || compare(sample, maximum) > 0 ? sample : maximum;
-  }
-
-  Cadence cadence() {
-    return cadence;
   }
 
   boolean hasOnlyIntegers() {
     return integers;
   }
 
-  private static int compare(DataValue a, DataValue b) {
+  private int compare(DataValue a, DataValue b) {
     return a.value().value() instanceof Number x && b.value().value() instanceof Number y
         ? Numbers.compare(x, y)
         : Double.compare(valueOf(a), valueOf(b));

@@ -1,12 +1,13 @@
 package io.github.opcuamcp.history.internal.read;
 
-import io.github.opcuamcp.core.internal.platform.event.StandardField;
-import io.github.opcuamcp.core.internal.platform.history.Events;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.internal.ua.event.StandardField;
+import io.github.opcuamcp.core.signal.Events;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.value.ValueCodec;
-import io.github.opcuamcp.history.internal.archive.EventMatch;
+import io.github.opcuamcp.history.internal.timeline.EventMatch;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +24,7 @@ record EventRecord(
     @Nullable String eventType,
     @Nullable String sourceNode,
     @Nullable String sourceName,
-    String time,
+    Instant time,
     @Nullable String message,
     @Nullable Integer severity,
     @Nullable String conditionId,
@@ -45,7 +46,7 @@ record EventRecord(
         nodeText(event, StandardField.EVENT_TYPE, values),
         nodeText(event, StandardField.SOURCE_NODE, values),
         Events.get(event, StandardField.SOURCE_NAME, String.class),
-        Ticks.text(Events.timeOf(event)),
+        Ticks.instant(Events.timeOf(event)),
         message == null ? Events.get(event, StandardField.MESSAGE, String.class) : message.text(),
         severity == null ? null : severity.intValue(),
         nodeText(event, StandardField.CONDITION_ID, values),

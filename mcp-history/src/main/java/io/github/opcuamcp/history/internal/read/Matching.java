@@ -1,14 +1,14 @@
 package io.github.opcuamcp.history.internal.read;
 
-import io.github.opcuamcp.core.internal.platform.history.Events;
-import io.github.opcuamcp.core.internal.platform.history.Gap;
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
-import io.github.opcuamcp.core.internal.platform.history.Position;
-import io.github.opcuamcp.core.internal.platform.history.Records;
-import io.github.opcuamcp.core.internal.platform.history.Sink;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.core.internal.platform.history.Watch;
-import io.github.opcuamcp.history.internal.archive.EventMatch;
+import io.github.opcuamcp.core.signal.Events;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Position;
+import io.github.opcuamcp.core.signal.Records;
+import io.github.opcuamcp.core.signal.Sink;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.signal.Watch;
+import io.github.opcuamcp.history.internal.timeline.EventMatch;
 import java.util.List;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;

@@ -1,23 +1,28 @@
 package io.github.opcuamcp.history.internal.read;
 
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
-import io.github.opcuamcp.core.internal.platform.history.Position;
-import io.github.opcuamcp.core.internal.platform.history.Records;
-import io.github.opcuamcp.core.internal.platform.history.Sink;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Position;
+import io.github.opcuamcp.core.signal.Records;
+import io.github.opcuamcp.core.signal.Sink;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.history.internal.reply.Budget;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Completeness.Reason;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
-import io.github.opcuamcp.history.internal.scan.Progress;
+import io.github.opcuamcp.history.internal.timeline.Progress;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one reply: the start of a range, up to the call's limit and its reply budget. */
@@ -38,24 +43,27 @@ record Page<R>(
    *
    * @param convert gives an entry's record, or null for one that is filtered out
    * @param leastBytes no entry takes less room in the reply
+   * @param bulk the least that an entry takes beyond that
+   * @param gaps those of a forward range, given its entries in order
    * @param emptyNote for a range without entries
    * @param fullNote for a reply that is as large as one can be
    */
   record Form<T, R>(
       Function<T, @Nullable R> convert,
       int leastBytes,
+      ToLongFunction<T> bulk,
+      BiFunction<TimeRange, List<T>, List<Gap>> gaps,
       Supplier<String> emptyNote,
       String fullNote) {}
 
-  private record Entry<R>(long time, @Nullable R record) {}
+  private record Entry<T, R>(long time, T raw, @Nullable R record) {}
 
   static <T, R> Page<R> read(Records<T> source, Request request, Form<T, R> form, ToolCall call) {
     TimeRange range = request.range();
     int limit = request.limit();
     // The server is spared what could never fit the reply.
     int wanted = Math.min(limit, call.replyBudget() / Math.max(1, form.leastBytes()) + 1);
-    List<GapRecord> gaps = GapRecord.of(source, range);
-    var earliest = new Earliest<>(form, range, wanted);
+    var earliest = new Earliest<>(form, range, wanted, call.replyBudget());
     Outcome outcome =
         source
             .scan(
@@ -66,7 +74,20 @@ record Page<R>(
                 Progress.of(call, range))
             .orTimeout();
 
-    List<Entry<R>> entries = outcome.ordered() ? earliest.entries : earliest.trimmed();
+    List<Entry<T, R>> entries = outcome.ordered() ? earliest.entries : earliest.trimmed();
+    boolean whole = outcome.end() == Outcome.End.EXHAUSTED && earliest.seen == entries.size();
+    long far = whole || entries.isEmpty() ? range.end() : Iterables.getLast(entries).time();
+    List<T> raw = Lists.transform(entries, Entry::raw);
+    // Nothing can be asked after the deadline, and entries out of order show no silence.
+    List<GapRecord> gaps =
+        outcome.end() == Outcome.End.DEADLINE
+                || !(whole || outcome.ordered())
+                || far == range.start()
+            ? List.of()
+            : GapRecord.of(
+                range.direction() > 0
+                    ? form.gaps().apply(new TimeRange(range.start(), far), raw)
+                    : form.gaps().apply(new TimeRange(far, range.start()), Lists.reverse(raw)));
     List<@Nullable R> converted = new ArrayList<>(entries.size());
     entries.forEach(entry -> converted.add(entry.record()));
     int fetched = Budget.fitting(converted, gaps, call);
@@ -123,7 +144,7 @@ record Page<R>(
                                         || reasons.contains(Reason.CONTRACT_LIMIT))));
   }
 
-  private static <R> Position after(List<Entry<R>> entries, Request request) {
+  private static <T, R> Position after(List<Entry<T, R>> entries, Request request) {
     long time = entries.get(entries.size() - 1).time();
     long sharing = entries.stream().filter(entry -> entry.time() == time).count();
     return new Position(time, sharing + (time == request.range().start() ? request.skip() : 0));
@@ -135,13 +156,15 @@ record Page<R>(
    * deadline.
    */
   private static final class Earliest<T, R> implements Sink<T> {
-    private final List<Entry<R>> entries = new ArrayList<>();
+    private final List<Entry<T, R>> entries = new ArrayList<>();
     private final Form<T, R> form;
     private final TimeRange range;
     private final int limit;
     private long seen;
+    private long room;
 
-    Earliest(Form<T, R> form, TimeRange range, int limit) {
+    Earliest(Form<T, R> form, TimeRange range, int limit, long room) {
+      this.room = room;
       this.form = form;
       this.range = range;
       this.limit = limit;
@@ -149,15 +172,16 @@ record Page<R>(
 
     @Override
     public void accept(T entry, long time) {
-      if (entries.size() < limit) {
-        entries.add(new Entry<>(time, form.convert().apply(entry)));
+      if (entries.size() < limit && room >= 0) {
+        entries.add(new Entry<>(time, entry, form.convert().apply(entry)));
+        room -= form.bulk().applyAsLong(entry);
       }
       seen++;
     }
 
     @Override
     public boolean acceptLate(T entry, long time) {
-      entries.add(new Entry<>(time, form.convert().apply(entry)));
+      entries.add(new Entry<>(time, entry, form.convert().apply(entry)));
       seen++;
       if (entries.size() > 2 * Counts.MAX_RECORDS) {
         trimmed();
@@ -167,10 +191,10 @@ record Page<R>(
 
     @Override
     public boolean isSatisfied(boolean ordered) {
-      return ordered && seen >= limit;
+      return ordered && (seen >= limit || room < 0);
     }
 
-    List<Entry<R>> trimmed() {
+    List<Entry<T, R>> trimmed() {
       entries.sort(Comparator.comparingLong(entry -> range.offset(entry.time())));
       entries.subList(Math.min(limit, entries.size()), entries.size()).clear();
       return entries;

@@ -3,30 +3,29 @@ package io.github.opcuamcp.history.internal.read;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Events;
-import io.github.opcuamcp.core.internal.platform.history.Records;
-import io.github.opcuamcp.core.internal.platform.history.SignalRef;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.CsvForm;
+import io.github.opcuamcp.core.signal.Events;
+import io.github.opcuamcp.core.signal.Records;
+import io.github.opcuamcp.core.signal.SignalRef;
+import io.github.opcuamcp.core.signal.Signals;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.core.transfer.TransferRoot;
 import io.github.opcuamcp.core.value.ValueCodec;
-import io.github.opcuamcp.history.internal.archive.Archives;
-import io.github.opcuamcp.history.internal.archive.EventMatch;
-import io.github.opcuamcp.history.internal.archive.Histories;
-import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
 import io.github.opcuamcp.history.internal.reply.OutputFiles;
-import io.github.opcuamcp.history.internal.scan.Progress;
+import io.github.opcuamcp.history.internal.reply.Usual;
+import io.github.opcuamcp.history.internal.timeline.EventMatch;
+import io.github.opcuamcp.history.internal.timeline.Progress;
 import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.List;
@@ -40,18 +39,18 @@ public final class ReadEventHistory
     implements Tool<ReadEventHistory.Arguments, ReadEventHistory.Result> {
   @SnakeCase
   record Arguments(
-      @Doc("A notifier.") @Default("ns=0;i=2253") NodeAddress nodeId,
+      @Doc("A notifier.") @Default("ns=0;i=2253") String nodeId,
       @Doc("ISO 8601, or such as -8h. Default: an hour before end_time.")
           Optional<Instant> startTime,
-      @Doc(Archives.END_DOC) Optional<Instant> endTime,
+      @Doc(Usual.END) Optional<Instant> endTime,
       @Doc("Most events to fetch, before severity_min; 0 means 5000.") @Default("0") long numValues,
       @Doc("1 to 1000.") @Default("0") int severityMin,
       @Doc(EventMatch.SOURCE_DOC) Optional<String> sourceName,
       @Doc(EventMatch.TEXT_DOC) Optional<String> text,
       @Doc("Save all as a new CSV file.") Optional<String> outputPath,
       @Doc(Counts.SKIP_DOC) @Default("0") int skip,
-      @Doc(Origin.DOC) @Default("auto") Origin source,
-      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+      @Doc(Usual.SOURCE) @Default("auto") String source,
+      @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
       Counts.notNegative("num_values", (double) numValues, "100");
       Counts.notNegative("severity_min", severityMin, "500");
@@ -69,13 +68,13 @@ public final class ReadEventHistory
       Optional<Long> rows,
       Optional<String> note) {}
 
-  private final Histories histories;
-  private final OutputFiles files;
+  private final Signals histories;
+  private final TransferRoot files;
   private final CsvForm form;
   private final PlantTime time;
 
   @Inject
-  ReadEventHistory(Histories histories, OutputFiles files, CoreSettings settings, PlantTime time) {
+  ReadEventHistory(Signals histories, TransferRoot files, CoreSettings settings, PlantTime time) {
     this.histories = histories;
     this.files = files;
     this.form = settings.csv();
@@ -88,16 +87,18 @@ public final class ReadEventHistory
             "read_event_history",
             "Read past events and alarms",
             "Lists past events in order; summarize_events counts them, and ListAlarms shows the present. Merge completeness.continuation into the call for the rest.")
-        .withTimeout(Archives.LONG_READ);
+        .savingTo(OutputFiles.ARGUMENT)
+        .withTimeout(Usual.LONG_READ);
   }
 
   @Override
   public Result call(Arguments arguments, ToolCall call) {
     TimeRange range = TimeRange.of(arguments.startTime(), arguments.endTime(), time.clock());
-    arguments.outputPath().ifPresent(path -> files.check(spec().name(), path, call));
+    arguments.outputPath().ifPresent(path -> files.checkNew(OutputFiles.ARGUMENT, path, call));
     Events events =
         histories.events(
-            new SignalRef(arguments.sessionName(), arguments.nodeId()), arguments.source(), call);
+            new SignalRef(arguments.sessionName(), arguments.nodeId()),
+            new Signals.Query(arguments.source(), range, call));
     ValueCodec values = events.values();
     var match = new EventMatch(arguments.sourceName(), arguments.text());
     Function<List<Variant>, @Nullable EventRecord> convert =
@@ -109,14 +110,15 @@ public final class ReadEventHistory
     if (arguments.outputPath().isPresent()) {
       List<GapRecord> gaps = GapRecord.of(events, range);
       var table =
-          new EventTable(
+          new EventCsv(
               sink ->
                   matching.stream(range, arguments.skip(), sink, Progress.of(call, range))
                       .orTimeout(),
               convert,
               form,
               time);
-      String path = files.write(arguments.outputPath().get(), call, table).filePath();
+      String path =
+          files.write(OutputFiles.ARGUMENT, arguments.outputPath().get(), call, table).filePath();
       ObjectNode next =
           table
               .outcome()
@@ -129,7 +131,7 @@ public final class ReadEventHistory
       return new Result(
           List.of(),
           Completeness.of(List.of(table.outcome()), table.rows(), next),
-          Origin.of(events),
+          events.source(),
           gaps,
           Optional.of(path),
           Optional.of(table.rows()),
@@ -142,6 +144,8 @@ public final class ReadEventHistory
             new Page.Form<List<Variant>, EventRecord>(
                 convert,
                 arguments.severityMin() > 0 ? 0 : EventRecord.LEAST_BYTES,
+                event -> 0,
+                (part, entries) -> events.gaps(part),
                 () ->
                     "The range holds no "
                         + (match.any() ? "such " : "")
@@ -151,7 +155,7 @@ public final class ReadEventHistory
     return new Result(
         page.records(),
         page.completeness(),
-        Origin.of(events),
+        events.source(),
         page.gaps(),
         Optional.empty(),
         Optional.empty(),

@@ -1,10 +1,11 @@
 package io.github.opcuamcp.history.internal.read;
 
-import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.SignalRef;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.SignalRef;
+import io.github.opcuamcp.core.signal.Signals;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.signal.Traits;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.SnakeCase;
@@ -14,16 +15,18 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.ValueCodec;
+import io.github.opcuamcp.core.value.ValueSizes;
 import io.github.opcuamcp.history.internal.aggregate.Aggregates;
 import io.github.opcuamcp.history.internal.aggregate.Intervals;
-import io.github.opcuamcp.history.internal.archive.Archives;
-import io.github.opcuamcp.history.internal.archive.Histories;
-import io.github.opcuamcp.history.internal.archive.Origin;
 import io.github.opcuamcp.history.internal.reply.Budget;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
+import io.github.opcuamcp.history.internal.reply.Notes;
+import io.github.opcuamcp.history.internal.reply.Usual;
 import io.github.opcuamcp.history.internal.reply.ValueRecord;
+import io.github.opcuamcp.history.internal.source.ServerHistory;
+import io.github.opcuamcp.history.internal.timeline.Coverage;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -36,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistory.Result> {
   @SnakeCase
   record Arguments(
-      @Doc("A variable.") NodeAddress nodeId,
+      @Doc("A variable.") String nodeId,
       @Doc("ISO 8601, or such as -8h. Default: an hour before end_time.")
           Optional<Instant> startTime,
       @Doc("Exclusive. Default: now. Before start_time, it reads backward.")
@@ -48,8 +51,8 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
       @Doc("Who computes an aggregate; auto is the client if the server cannot.") @Default("server")
           Aggregates.Compute compute,
       @Doc(Counts.SKIP_DOC) @Default("0") int skip,
-      @Doc(Origin.DOC) @Default("auto") Origin source,
-      @Doc(Archives.SESSION_DOC) Optional<String> sessionName) {
+      @Doc(Usual.SOURCE) @Default("auto") String source,
+      @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
       Counts.notNegative("num_values", (double) numValues, "100");
       Counts.notNegative("processing_interval", processingInterval, "60000 for a minute");
@@ -68,17 +71,18 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
       Completeness completeness,
       @Doc("Who computed the aggregate: server or client. Null for raw samples.")
           @Nullable String computedBy,
+      @Doc("For an aggregate that it bears on.") Optional<Traits.Between> betweenSamples,
       @Nullable String unit,
       String source,
       List<GapRecord> gaps,
       Optional<String> note) {}
 
-  private final Archives archives;
-  private final Histories histories;
+  private final ServerHistory archives;
+  private final Signals histories;
   private final Clock clock;
 
   @Inject
-  ReadHistory(Archives archives, Histories histories, Clock clock) {
+  ReadHistory(ServerHistory archives, Signals histories, Clock clock) {
     this.histories = histories;
     this.archives = archives;
     this.clock = clock;
@@ -90,45 +94,46 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
             "read_opcua_history",
             "Read a variable's history",
             "Reads a variable's raw samples or aggregates; prefer summarize_history. Judge by completeness; merge its continuation into the call for the rest.")
-        .withTimeout(Archives.LONG_READ);
+        .withTimeout(Usual.LONG_READ);
   }
 
   @Override
   public Result call(Arguments arguments, ToolCall call) {
     TimeRange range = TimeRange.of(arguments.startTime(), arguments.endTime(), clock);
     var variable = new SignalRef(arguments.sessionName(), arguments.nodeId());
+    var query = new Signals.Query(arguments.source(), range, call);
+    long now = Ticks.of(clock.instant());
     if (arguments.aggregateFunction().isEmpty()) {
       return raw(
-          histories.describe(variable, arguments.source(), "node_id", call),
+          histories.signal(variable, "node_id", query),
           new Page.Request(range, arguments.skip(), arguments.numValues()),
+          now,
           call);
     }
     var request =
         new Aggregates.Request(
-            arguments.nodeId(),
             arguments.aggregateFunction().get(),
             Intervals.of(range, arguments.processingInterval()),
             arguments.compute());
-    long now = Ticks.of(clock.instant());
     Aggregates.Answer answer =
-        histories
-            .recording(variable, arguments.source(), "node_id", call)
-            .map(recording -> Aggregates.compute(recording, request, now, call))
-            .orElseGet(
-                () ->
-                    Aggregates.read(
-                        archives.open(arguments.sessionName(), call), request, now, call));
+        Aggregates.read(
+            () -> histories.signal(variable, "node_id", query),
+            () -> archives.open(arguments.sessionName(), call),
+            request,
+            now,
+            call);
     return new Result(
         answer.records(),
         answer.completeness(),
         answer.computedBy(),
+        answer.between(),
         answer.unit().orElse(null),
         answer.source(),
         answer.gaps(),
         answer.note());
   }
 
-  private static Result raw(Signal signal, Page.Request request, ToolCall call) {
+  private static Result raw(Signal signal, Page.Request request, long now, ToolCall call) {
     ValueCodec values = signal.values();
     Page<ValueRecord> page =
         Page.read(
@@ -138,12 +143,23 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
                 sample ->
                     new ValueRecord(
                         values.plain(Budget.fitting(sample.value(), call)),
-                        Ticks.text(Ticks.of(sample)),
+                        Ticks.instant(Ticks.of(sample)),
                         Statuses.name(sample.statusCode()),
                         Statuses.limit(sample.statusCode()),
-                        signal.label(sample.value()),
+                        signal.label(sample),
+                        Optional.empty(),
                         Optional.empty()),
                 ValueRecord.LEAST_BYTES,
+                sample ->
+                    sample.value().value() instanceof Number
+                        ? 0
+                        : ValueSizes.leastBytes(sample.value()),
+                (part, samples) ->
+                    Coverage.among(
+                        signal,
+                        part,
+                        now,
+                        sink -> samples.forEach(sample -> sink.accept(sample, Ticks.of(sample)))),
                 () -> signal.samples().emptyNote(request.range()),
                 "For the whole range in one call, use summarize_history, plot_history, export_history or an aggregate_function."),
             call);
@@ -151,9 +167,10 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
         page.records(),
         page.completeness(),
         null,
+        Optional.empty(),
         signal.unit().orElse(null),
-        Origin.of(signal),
+        signal.source(),
         page.gaps(),
-        page.note());
+        new Notes().add(page.note()).of(List.of(signal), request.range()).text());
   }
 }

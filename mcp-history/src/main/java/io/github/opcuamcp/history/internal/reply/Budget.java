@@ -2,7 +2,7 @@ package io.github.opcuamcp.history.internal.reply;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.ValueSizes;

@@ -1,16 +1,17 @@
 package io.github.opcuamcp.history.internal.reply;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
-import io.github.opcuamcp.core.internal.platform.history.Position;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Position;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.JsonName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a reply covers its whole range, and how to go on if not. */
@@ -38,7 +39,9 @@ public record Completeness(
     @JsonName("deadline")
     DEADLINE,
     @JsonName("unordered")
-    UNORDERED
+    UNORDERED,
+    @JsonName("signalsMissing")
+    SIGNALS_MISSING
   }
 
   public static Completeness whole(long returned) {
@@ -81,6 +84,17 @@ public record Completeness(
         outcomes.stream().mapToLong(Outcome::dropped).sum(),
         remaining,
         continuation);
+  }
+
+  /** This, for a reply that also lists only the first of what it found. */
+  public Completeness cutAt(Reason reason, ObjectNode rest) {
+    return of(
+        Stream.concat(reasons.stream(), Stream.of(reason)).toList(),
+        returned,
+        limit,
+        dropped,
+        true,
+        rest);
   }
 
   /** What a scan's own end and losses add to the reasons. */

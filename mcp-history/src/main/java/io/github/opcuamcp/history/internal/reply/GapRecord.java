@@ -1,16 +1,16 @@
 package io.github.opcuamcp.history.internal.reply;
 
-import io.github.opcuamcp.core.internal.platform.history.Gap;
-import io.github.opcuamcp.core.internal.platform.history.Records;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Records;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
 /** A time of which the source knows nothing. */
-public record GapRecord(String start, String end, String cause) {
+public record GapRecord(Instant start, Instant end, String cause) {
   private static final int MOST = 20;
 
   /** The first gaps, and a last entry of the cause {@code N_more_gaps} that spans the others. */
@@ -22,12 +22,13 @@ public record GapRecord(String start, String end, String cause) {
         .forEach(
             gap ->
                 listed.add(
-                    new GapRecord(Ticks.text(gap.start()), Ticks.text(gap.end()), gap.cause())));
+                    new GapRecord(
+                        Ticks.instant(gap.start()), Ticks.instant(gap.end()), gap.cause())));
     if (gaps.size() > MOST) {
       listed.add(
           new GapRecord(
-              Ticks.text(gaps.get(MOST).start()),
-              Ticks.text(gaps.stream().mapToLong(Gap::end).max().orElseThrow()),
+              Ticks.instant(gaps.get(MOST).start()),
+              Ticks.instant(gaps.stream().mapToLong(Gap::end).max().orElseThrow()),
               (gaps.size() - MOST) + "_more_gaps"));
     }
     return listed;
@@ -37,9 +38,5 @@ public record GapRecord(String start, String end, String cause) {
   public static List<GapRecord> of(Records<?> records, TimeRange range) {
     return of(
         records.gaps(range.direction() > 0 ? range : new TimeRange(range.end(), range.start())));
-  }
-
-  public static List<GapRecord> ofAll(List<Signal> signals, TimeRange range) {
-    return of(signals.stream().flatMap(signal -> signal.samples().gaps(range).stream()).toList());
   }
 }

@@ -18,8 +18,9 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.UaTimes;
-import io.github.opcuamcp.history.internal.archive.Archive;
-import io.github.opcuamcp.history.internal.archive.Archives;
+import io.github.opcuamcp.history.internal.reply.Usual;
+import io.github.opcuamcp.history.internal.source.Archive;
+import io.github.opcuamcp.history.internal.source.ServerHistory;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Duration;
@@ -40,17 +41,17 @@ import org.jspecify.annotations.Nullable;
 public final class GetServerStatus
     implements Tool<GetServerStatus.Arguments, GetServerStatus.Result> {
   @SnakeCase
-  record Arguments(@Doc(Archives.SESSION_DOC) Optional<String> sessionName) {}
+  record Arguments(@Doc(Usual.SESSION) Optional<String> sessionName) {}
 
   record Result(ServerStatus result) {}
 
   private final Sessions sessions;
-  private final Archives archives;
+  private final ServerHistory archives;
   private final CoreSettings settings;
   private final Clock clock;
 
   @Inject
-  GetServerStatus(Sessions sessions, Archives archives, CoreSettings settings, Clock clock) {
+  GetServerStatus(Sessions sessions, ServerHistory archives, CoreSettings settings, Clock clock) {
     this.sessions = sessions;
     this.archives = archives;
     this.settings = settings;
@@ -144,9 +145,9 @@ public final class GetServerStatus
         server.map(ServerStatusDataType::getState).map(Enum::name).orElse(null),
         status.warning().flatMap(unused -> status.serviceLevel()),
         status.warning(),
-        time.map(UaTimes::text).orElse(null),
+        time.orElse(null),
         time.map(theirs -> Duration.between(now, theirs).toMillis() / 1000.0).orElse(null),
-        server.map(found -> UaTimes.textOrNull(found.getStartTime())).orElse(null),
+        server.map(found -> UaTimes.instant(found.getStartTime()).orElse(null)).orElse(null),
         server.map(found -> ServerStatus.Build.of(found.getBuildInfo())).orElse(null),
         structure(session, read.get(1), ServerDiagnosticsSummaryDataType.class)
             .filter(counts -> !Boolean.FALSE.equals(read.get(2).value().value()))

@@ -3,8 +3,9 @@ package io.github.opcuamcp.history.internal.status;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.value.UaTimes;
-import io.github.opcuamcp.history.internal.archive.Capabilities;
-import io.github.opcuamcp.history.internal.archive.Capabilities.Support;
+import io.github.opcuamcp.history.internal.source.Capabilities;
+import io.github.opcuamcp.history.internal.source.Capabilities.Support;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.structured.BuildInfo;
@@ -21,9 +22,9 @@ record ServerStatus(
     @Nullable String serverState,
     @Doc("Present if it is under 200 of 255.") Optional<Integer> serviceLevel,
     Optional<String> warning,
-    @Nullable String currentTime,
+    @Nullable Instant currentTime,
     @Doc("The server's clock minus ours.") @Nullable Double clockSkewSeconds,
-    @Nullable String startTime,
+    @Nullable Instant startTime,
     @Nullable Build buildInfo,
     @Doc("Null if the server has them switched off.") @Nullable Diagnostics diagnostics,
     List<Namespace> namespaces,
@@ -47,7 +48,7 @@ record ServerStatus(
       @Nullable String manufacturerName,
       @Nullable String softwareVersion,
       @Nullable String buildNumber,
-      @Nullable String buildDate) {
+      @Nullable Instant buildDate) {
     static Build of(BuildInfo info) {
       return new Build(
           info.getProductName(),
@@ -55,7 +56,7 @@ record ServerStatus(
           info.getManufacturerName(),
           info.getSoftwareVersion(),
           info.getBuildNumber(),
-          UaTimes.textOrNull(info.getBuildDate()));
+          UaTimes.instant(info.getBuildDate()).orElse(null));
     }
   }
 
@@ -95,7 +96,7 @@ record ServerStatus(
   @SnakeCase
   record Offer(
       @Doc("Counts the sessions that this name has had.") int sessionGeneration,
-      @Nullable String checkedAt,
+      @Nullable Instant checkedAt,
       List<String> aggregateFunctions,
       Supported support,
       Optional<String> note) {
@@ -111,7 +112,7 @@ record ServerStatus(
     static Offer of(int generation, Capabilities found) {
       return new Offer(
           generation,
-          found.checkedAt().toString(),
+          found.checkedAt(),
           List.copyOf(found.functions().keySet()),
           new Supported(found.history(), found.events(), found.aggregates()),
           Optional.of(

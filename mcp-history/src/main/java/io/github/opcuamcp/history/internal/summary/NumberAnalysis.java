@@ -3,47 +3,49 @@ package io.github.opcuamcp.history.internal.summary;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.StatsAccumulator;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.json.Json;
-import io.github.opcuamcp.history.internal.archive.Limits;
-import io.github.opcuamcp.history.internal.archive.Numbers;
-import io.github.opcuamcp.history.internal.archive.Origin;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.history.internal.reply.Completeness;
-import java.util.List;
+import io.github.opcuamcp.history.internal.reply.Notes;
+import io.github.opcuamcp.history.internal.timeline.Counter;
+import io.github.opcuamcp.history.internal.timeline.Limits;
+import io.github.opcuamcp.history.internal.timeline.Numbers;
+import io.github.opcuamcp.history.internal.timeline.Stretch;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
-import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
 
 /** Statistics and excursions of a measurement. */
-final class NumberAnalysis implements Timeline.Analysis {
+final class NumberAnalysis implements Basics.Analysis {
   private final Signal signal;
-  private final Limits limits;
+  private final boolean sloped;
+  private final boolean limited;
   private final StatsAccumulator statistics = new StatsAccumulator();
-  private final Capped<Summary.Excursion> excursions = new Capped<>();
+  private final Excursions excursions;
+  private final Optional<Excursions> ifSloped;
+  private final double deadband;
   private @Nullable DataValue minimum;
   private @Nullable DataValue maximum;
   private double least = Double.POSITIVE_INFINITY;
   private double greatest = Double.NEGATIVE_INFINITY;
-  private double current;
-  private double area;
-  private long heldTicks;
+  private double heldArea;
+  private double slopedArea;
+  private long ticks;
 
-  private int side;
-  private long excursionStart;
-  private long excursionTicks;
-  private Number peak = 0;
-  private long peakTime;
-
-  NumberAnalysis(Signal signal, Limits limits) {
+  NumberAnalysis(Signal signal, Limits limits, TimeRange range) {
     this.signal = signal;
-    this.limits = limits;
-  }
-
-  @Override
-  public boolean accepts(@Nullable Object value) {
-    return value instanceof Number number && Double.isFinite(number.doubleValue());
+    sloped = Timeline.isSloped(signal);
+    limited = limits.any();
+    deadband = signal.deadband(range);
+    excursions = new Excursions(signal, limits, sloped, deadband);
+    ifSloped =
+        Timeline.isUndeclared(signal)
+            ? Optional.of(new Excursions(signal, limits, true, deadband))
+            : Optional.empty();
   }
 
   private static Number number(DataValue sample) {
@@ -51,96 +53,108 @@ final class NumberAnalysis implements Timeline.Analysis {
   }
 
   @Override
-  public void begin(DataValue sample, long time, boolean inRange) {
+  public void sample(DataValue sample, long time) {
+    if (!Timeline.isUsable(sample, true)) {
+      return;
+    }
     Number value = number(sample);
-    current = value.doubleValue();
-    if (inRange) {
-      statistics.add(current);
-      // The doubles settle most samples; 64-bit integers that round alike need the exact test.
-      if (current <= least && (minimum == null || Numbers.compare(value, number(minimum)) < 0)) {
-        minimum = sample;
-        least = current;
-      }
-      if (current >= greatest && (maximum == null || Numbers.compare(value, number(maximum)) > 0)) {
-        maximum = sample;
-        greatest = current;
-      }
+    double current = value.doubleValue();
+    statistics.add(current);
+    // The doubles settle most samples; 64-bit integers that round alike need the exact test.
+    if (current <= least && (minimum == null || Numbers.compare(value, number(minimum)) < 0)) {
+      minimum = sample;
+      least = current;
     }
-    int now = limits.side(value);
-    boolean crossed = now != side;
-    if (crossed) {
-      interrupt(time, false);
-      side = now;
-      excursionStart = time;
+    if (current >= greatest && (maximum == null || Numbers.compare(value, number(maximum)) > 0)) {
+      maximum = sample;
+      greatest = current;
     }
-    if (side != 0 && (crossed || side * Numbers.compare(value, peak) > 0)) {
-      peak = value;
-      peakTime = time;
+    if (limited) {
+      excursions.sample(sample, time);
+      ifSloped.ifPresent(other -> other.sample(sample, time));
     }
   }
 
   @Override
-  public void held(long ticks) {
-    area += current * Ticks.seconds(ticks);
-    heldTicks += ticks;
-  }
-
-  @Override
-  public void interrupt(long time, boolean dataEnds) {
-    if (side != 0) {
-      excursionTicks += time - excursionStart;
-      excursions.add(
-          () ->
-              new Summary.Excursion(
-                  Ticks.text(excursionStart),
-                  Ticks.text(time),
-                  signal.json(new Variant(peak)),
-                  side > 0 ? "high" : "low",
-                  Ticks.text(peakTime),
-                  Ticks.seconds(time - excursionStart),
-                  dataEnds));
-      side = 0;
+  public void stretch(Stretch stretch) {
+    heldArea += stretch.area(stretch.from(), stretch.to(), false);
+    slopedArea += stretch.area(stretch.from(), stretch.to(), true);
+    ticks += stretch.to() - stretch.from();
+    if (limited) {
+      excursions.stretch(stretch);
+      ifSloped.ifPresent(other -> other.stretch(stretch));
     }
   }
 
   @Override
-  public Summary summary(
-      Timeline timeline, int cap, Completeness completeness, List<String> notes) {
+  public void gap(Gap gap, String status) {
+    excursions.gap(gap, status);
+    ifSloped.ifPresent(other -> other.gap(gap, status));
+  }
+
+  @Override
+  public void finish(Timeline.Pass pass) {
+    excursions.finish();
+    ifSloped.ifPresent(Excursions::finish);
+  }
+
+  @Override
+  public Summary summary(Basics basics, int cap, Completeness completeness, Notes notes) {
     long good = statistics.count();
     Double mean = good == 0 ? null : finite(statistics.mean());
+    double seconds = Ticks.seconds(ticks);
+    Optional<Summary.IfSloped> other =
+        ifSloped
+            .filter(
+                each ->
+                    Timeline.differ(heldArea, slopedArea)
+                        || Timeline.differ(excursions.seconds(), each.seconds()))
+            .map(
+                each ->
+                    new Summary.IfSloped(
+                        finite(slopedArea / seconds),
+                        Optional.of(each.seconds()).filter(unused -> limited)));
     return new Summary.OfNumbers(
-        timeline.count(),
+        basics.count(),
         good,
-        timeline.readingOrNull(minimum),
-        timeline.readingOrNull(maximum),
+        basics.reading(minimum),
+        basics.reading(maximum),
         mean,
-        heldTicks == 0 ? mean : finite(area / Ticks.seconds(heldTicks)),
+        ticks == 0 ? mean : finite((sloped ? slopedArea : heldArea) / seconds),
+        Timeline.between(signal),
+        other,
         good == 0 ? null : finite(good == 1 ? 0 : statistics.sampleStandardDeviation()),
-        timeline.valueAtStart(),
-        timeline.first(),
-        timeline.last(),
-        timeline.gaps().first(cap),
-        timeline.gaps().count(),
-        timeline.longestPause(),
-        excursions.first(cap),
-        excursions.count(),
-        Ticks.seconds(excursionTicks),
-        timeline.intervals(),
+        basics.valueAtStart(),
+        basics.first(),
+        basics.last(),
+        basics.unknownSeconds(),
+        basics.gaps().first(cap),
+        basics.gaps().count(),
+        basics.longestPause(),
+        excursions.found().first(cap),
+        excursions.found().count(),
+        excursions.seconds(),
+        Optional.of(excursions.undecidedSeconds()).filter(time -> time > 0),
+        basics.intervals(),
         signal.unit().orElse(null),
-        Origin.of(signal),
+        signal.source(),
         completeness,
-        Summary.note(
-            notes,
-            List.of(
-                startNote(timeline),
-                timeline.limitNote(),
-                excursions.cutNote("excursions", cap),
-                timeline.gaps().cutNote("gaps", cap))));
+        notes
+            .add(startNote(basics))
+            .add(basics.limitNote())
+            .addIf(
+                deadband > 0,
+                "It was kept with a deadband of "
+                    + Counter.json(deadband)
+                    + ", so the true values may lie that far from these.")
+            .add(excursions.found().cutNote("excursions", cap))
+            .add(basics.gaps().cutNote("gaps", cap))
+            .text());
   }
 
   /** The extremes are those of the samples, and a value that is logged on change may have none. */
-  private Optional<String> startNote(Timeline timeline) {
-    return timeline
+  private Optional<String> startNote(Basics basics) {
+    return basics
         .heldAtStart()
         .flatMap(
             held -> {

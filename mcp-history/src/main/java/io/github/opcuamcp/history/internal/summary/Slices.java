@@ -1,24 +1,29 @@
 package io.github.opcuamcp.history.internal.summary;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.NullNode;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.core.tool.ToolException;
-import io.github.opcuamcp.history.internal.archive.Numbers;
-import io.github.opcuamcp.history.internal.series.Counter;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.history.internal.timeline.Counter;
+import io.github.opcuamcp.history.internal.timeline.Grid;
+import io.github.opcuamcp.history.internal.timeline.Numbers;
+import io.github.opcuamcp.history.internal.timeline.Stretch;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
 
 /** A range in parts of {@code every_seconds}, with what held in each. */
-final class Slices {
-  private static final int MOST = 1000;
+final class Slices implements Timeline.Listener {
+  static final int MOST = 1000;
   private static final int MOST_STATES = 20;
 
   private static final class Slice {
@@ -28,53 +33,62 @@ final class Slices {
     private @Nullable Number least;
     private @Nullable Number greatest;
     private final Map<Variant, Long> states = new LinkedHashMap<>();
-  }
 
-  private final TimeRange range;
-  private final long width;
-  private final List<Slice> slices;
-  private final boolean states;
-
-  Slices(TimeRange range, double seconds, boolean states) {
-    this.range = range;
-    this.states = states;
-    width = Math.min(range.length(), Math.round(seconds * Ticks.PER_SECOND));
-    if (width <= 0 || (range.length() - 1) / width >= MOST) {
-      throw ToolException.invalidArgument(
-          "every_seconds",
-          "must be at least "
-              + (long) Math.ceil(Ticks.seconds(range.length()) / MOST)
-              + " for this range, since a reply has at most "
-              + MOST
-              + " intervals");
+    private void widen(Number number) {
+      least = least == null || Numbers.compare(number, least) < 0 ? number : least;
+      greatest = greatest == null || Numbers.compare(number, greatest) > 0 ? number : greatest;
     }
-    slices = Stream.generate(Slice::new).limit((range.length() - 1) / width + 1).toList();
   }
 
-  private int indexOf(long time) {
-    return (int) ((time - range.start()) / width);
+  private final Signal signal;
+  private final Grid grid;
+  private final List<Slice> slices;
+  private final Meaning.Kind kind;
+  private final boolean sloped;
+  private int index;
+
+  Slices(Signal signal, Grid grid) {
+    this.signal = signal;
+    this.grid = grid;
+    kind = signal.meaning().kind();
+    sloped = Timeline.isSloped(signal);
+    slices = Stream.generate(Slice::new).limit(grid.size()).toList();
   }
 
-  void held(Variant value, long from, long to) {
-    for (long start = from; start < to; ) {
-      int index = indexOf(start);
-      long end = Math.min(to, range.start() + (index + 1) * width);
+  @Override
+  public void stretch(Stretch stretch) {
+    Variant value = stretch.value();
+    for (long start = stretch.from(); start < stretch.to(); ) {
+      while (grid.start(index + 1) <= start) {
+        index++;
+      }
+      long end = Math.min(stretch.to(), grid.start(index + 1));
       Slice slice = slices.get(index);
       slice.known += end - start;
-      if (states) {
-        if (slice.states.size() < MOST_STATES || slice.states.containsKey(value)) {
-          slice.states.merge(value, end - start, Long::sum);
+      if (kind == Meaning.Kind.NUMBER) {
+        slice.area += stretch.area(start, end, sloped);
+        slice.widen(
+            sloped && start != Ticks.of(stretch.sample())
+                ? Double.valueOf(stretch.at(start, true))
+                : (Number) requireNonNull(value.value()));
+        if (sloped && end == grid.start(index + 1)) {
+          slice.widen(stretch.at(end, true));
         }
-      } else if (value.value() instanceof Number number) {
-        slice.area += number.doubleValue() * Ticks.seconds(end - start);
-        slice.least =
-            slice.least == null || Numbers.compare(number, slice.least) < 0 ? number : slice.least;
-        slice.greatest =
-            slice.greatest == null || Numbers.compare(number, slice.greatest) > 0
-                ? number
-                : slice.greatest;
+      } else if (kind != Meaning.Kind.COUNTER
+          && (slice.states.size() < MOST_STATES || slice.states.containsKey(value))) {
+        slice.states.merge(value, end - start, Long::sum);
       }
       start = end;
+    }
+  }
+
+  /** A sample that holds for no time, as the last before a silence, is an extreme all the same. */
+  @Override
+  public void sample(DataValue sample, long time) {
+    if (kind == Meaning.Kind.NUMBER && Timeline.isUsable(sample, true)) {
+      slices
+          .get(time < grid.start(index + 1) ? index : grid.indexOf(time))
+          .widen((Number) requireNonNull(sample.value().value()));
     }
   }
 
@@ -83,17 +97,17 @@ final class Slices {
    * part.
    */
   void counted(Counter.Rise rise) {
-    int index = indexOf(rise.time() - 1);
-    if (!rise.crossesGap() || indexOf(rise.unknownSince()) == index) {
-      slices.get(index).increase += rise.amount();
+    int part = grid.indexOf(rise.time() - 1);
+    if (!rise.crossesGap() || grid.indexOf(rise.unknownSince()) == part) {
+      slices.get(part).increase += rise.amount();
     }
   }
 
-  List<Summary.Interval> intervals(Signal signal, boolean counter) {
+  List<Summary.Interval> intervals() {
     List<Summary.Interval> intervals = new ArrayList<>();
     for (Slice slice : slices) {
-      long start = range.start() + intervals.size() * width;
-      long unknown = Math.min(width, range.end() - start) - slice.known;
+      long start = grid.start(intervals.size());
+      long unknown = grid.start(intervals.size() + 1) - start - slice.known;
       Map<String, Double> seconds = new LinkedHashMap<>();
       slice.states.forEach(
           (value, ticks) ->
@@ -101,21 +115,19 @@ final class Slices {
                   signal.label(value).orElseGet(() -> signal.json(value).asText()),
                   Ticks.seconds(ticks),
                   Double::sum));
-      Optional<Slice> measured =
-          Optional.of(slice).filter(unused -> !counter && !states && slice.known > 0);
       intervals.add(
           new Summary.Interval(
-              Ticks.text(start),
-              counter
+              Ticks.instant(start),
+              kind == Meaning.Kind.COUNTER
                   ? Optional.of(
                       slice.known == 0 ? NullNode.getInstance() : Counter.json(slice.increase))
                   : Optional.empty(),
-              measured.map(unused -> signal.json(new Variant(slice.least))),
-              measured.map(unused -> signal.json(new Variant(slice.greatest))),
-              measured
-                  .map(unused -> slice.area / Ticks.seconds(slice.known))
-                  .filter(Double::isFinite),
-              Optional.of(seconds).filter(unused -> states),
+              Optional.ofNullable(slice.least).map(least -> signal.json(new Variant(least))),
+              Optional.ofNullable(slice.greatest)
+                  .map(greatest -> signal.json(new Variant(greatest))),
+              Optional.of(slice.area / Ticks.seconds(slice.known))
+                  .filter(mean -> kind == Meaning.Kind.NUMBER && Double.isFinite(mean)),
+              Optional.of(seconds).filter(unused -> !signal.meaning().isQuantity()),
               Optional.of(Ticks.seconds(unknown)).filter(unused -> unknown > 0)));
     }
     return intervals;

@@ -1,10 +1,11 @@
 package io.github.opcuamcp.history.internal.summary;
 
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.history.internal.archive.Origin;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.reply.Notes;
+import io.github.opcuamcp.history.internal.timeline.Stretch;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
 
 /** The changes of a state, and the time in each. */
-final class StateAnalysis implements Timeline.Analysis {
+final class StateAnalysis implements Basics.Analysis {
   /** A text such as a serial number never repeats, and memory must not grow with it. */
   static final int MAX_STATES = 10_000;
 
@@ -26,7 +27,6 @@ final class StateAnalysis implements Timeline.Analysis {
 
   private final Signal signal;
 
-  private final TimeRange range;
   private final Map<Variant, Dwell> dwells = new LinkedHashMap<>();
   private final Dwell untracked = new Dwell();
   private final Capped<DataValue> changes = new Capped<>();
@@ -34,48 +34,37 @@ final class StateAnalysis implements Timeline.Analysis {
   private Dwell current = untracked;
   private long knownTicks;
 
-  StateAnalysis(Signal signal, TimeRange range) {
+  StateAnalysis(Signal signal) {
     this.signal = signal;
-
-    this.range = range;
   }
 
+  /** The state is kept over a gap: the same one after it is no change. */
   @Override
-  public boolean accepts(@Nullable Object value) {
-    return value != null;
-  }
-
-  @Override
-  public void begin(DataValue sample, long time, boolean inRange) {
-    Variant value = sample.value();
-    if (!value.equals(state)) {
+  public void sample(DataValue sample, long time) {
+    if (Timeline.isUsable(sample, false) && !sample.value().equals(state)) {
       if (state != null) {
         changes.add(() -> sample);
       }
-      state = value;
+      state = sample.value();
       current =
           dwells.size() < MAX_STATES
-              ? dwells.computeIfAbsent(value, unused -> new Dwell())
-              : dwells.getOrDefault(value, untracked);
+              ? dwells.computeIfAbsent(state, unused -> new Dwell())
+              : dwells.getOrDefault(state, untracked);
       current.occurrences++;
     }
   }
 
   @Override
-  public void held(long ticks) {
-    current.ticks += ticks;
-    knownTicks += ticks;
+  public void stretch(Stretch stretch) {
+    if (state == null) {
+      sample(stretch.sample(), stretch.from());
+    }
+    current.ticks += stretch.to() - stretch.from();
+    knownTicks += stretch.to() - stretch.from();
   }
 
   @Override
-  public void interrupt(long time, boolean dataEnds) {
-    // The state is kept: the same one after a gap is no change.
-  }
-
-  @Override
-  public Summary summary(
-      Timeline timeline, int cap, Completeness completeness, List<String> notes) {
-    long length = timeline.reached() - range.start();
+  public Summary summary(Basics basics, int cap, Completeness completeness, Notes notes) {
     List<Summary.State> states =
         dwells.entrySet().stream()
             .sorted(Comparator.comparingLong(entry -> -entry.getValue().ticks))
@@ -86,31 +75,32 @@ final class StateAnalysis implements Timeline.Analysis {
                         signal.json(entry.getKey()),
                         signal.label(entry.getKey()),
                         Ticks.seconds(entry.getValue().ticks),
-                        100.0 * entry.getValue().ticks / Math.max(1, length),
+                        100.0 * entry.getValue().ticks / Math.max(1, knownTicks),
                         entry.getValue().occurrences))
             .toList();
     Optional<String> overflow =
         Optional.of("Only the first " + MAX_STATES + " different values are counted as states.")
             .filter(unused -> untracked.occurrences > 0);
     return new Summary.OfStates(
-        timeline.count(),
-        timeline.goodCount(),
-        timeline.valueAtStart(),
-        timeline.first(),
-        timeline.last(),
-        changes.first(cap).stream().map(timeline::reading).toList(),
+        basics.count(),
+        basics.goodCount(),
+        basics.valueAtStart(),
+        basics.first(),
+        basics.last(),
+        changes.first(cap).stream().map(change -> Summary.Reading.of(signal, change)).toList(),
         changes.count(),
         states,
         dwells.size(),
-        Ticks.seconds(length - knownTicks),
-        timeline.intervals(),
-        timeline.gaps().first(cap),
-        timeline.gaps().count(),
-        Origin.of(signal),
+        basics.unknownSeconds(),
+        basics.intervals(),
+        basics.gaps().first(cap),
+        basics.gaps().count(),
+        signal.source(),
         completeness,
-        Summary.note(
-            notes,
-            List.of(
-                changes.cutNote("changes", cap), timeline.gaps().cutNote("gaps", cap), overflow)));
+        notes
+            .add(changes.cutNote("changes", cap))
+            .add(basics.gaps().cutNote("gaps", cap))
+            .add(overflow)
+            .text());
   }
 }

@@ -1,27 +1,23 @@
 package io.github.opcuamcp.history.internal.summary;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.Traits;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.history.internal.reply.Completeness;
-import io.github.opcuamcp.history.internal.series.Counter;
+import io.github.opcuamcp.history.internal.timeline.Counter;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code summarize_history} answers. Lists are capped; their counts are not. */
 sealed interface Summary {
-  /** The remarks that apply, as one text. */
-  static Optional<String> note(List<String> general, List<Optional<String>> particular) {
-    return Stream.concat(general.stream(), particular.stream().flatMap(Optional::stream))
-        .reduce((a, b) -> a + " " + b);
-  }
 
   /** For a variable that holds a number. */
   @SnakeCase
@@ -32,19 +28,22 @@ sealed interface Summary {
           @Nullable Reading minimum,
       @Nullable Reading maximum,
       @Nullable Double mean,
-      @Doc("Each Good value weighs as long as it held, until the next sample.")
-          @Nullable Double timeWeightedMean,
+      @Doc("Over the known time.") @Nullable Double timeWeightedMean,
+      Traits.Between betweenSamples,
+      @Doc("Present if nobody says which it is, and it matters.") Optional<IfSloped> ifSloped,
       @Doc("Of the sample, with the divisor n - 1.") @Nullable Double standardDeviation,
       @Doc("The Good value that held at start_time, with the time of its sample.")
           @Nullable Reading valueAtStart,
       @Nullable Reading first,
       @Nullable Reading last,
+      double unknownSeconds,
       List<Gap> gaps,
       long gapCount,
       @Doc("The longest time from one sample to the next.") @Nullable Pause longestPause,
       List<Excursion> excursions,
       long excursionCount,
       @Doc("The time beyond the limits, over all excursions.") double excursionSeconds,
+      @Doc("The time within the deadband of a limit.") Optional<Double> undecidedSeconds,
       Optional<List<Interval>> intervals,
       @Nullable String unit,
       String source,
@@ -79,7 +78,8 @@ sealed interface Summary {
       @Doc("What was counted after start_time, up to and including end_time.") JsonNode increase,
       int wraps,
       int resets,
-      @Doc("Falls that fit neither.") int doubtful,
+      @Doc("Steps that fit neither.") int doubtful,
+      @Doc("Leaps that came back.") int glitches,
       List<Fall> falls,
       JsonNode increaseInGaps,
       Optional<List<Interval>> intervals,
@@ -88,6 +88,7 @@ sealed interface Summary {
       @Nullable Reading valueAtStart,
       @Nullable Reading first,
       @Nullable Reading last,
+      double unknownSeconds,
       List<Gap> gaps,
       long gapCount,
       @Nullable String unit,
@@ -96,12 +97,15 @@ sealed interface Summary {
       Optional<String> note)
       implements Summary {}
 
-  record Fall(String time, Counter.Step kind, JsonNode before, JsonNode after) {}
+  @SnakeCase
+  record IfSloped(@Nullable Double timeWeightedMean, Optional<Double> excursionSeconds) {}
+
+  record Fall(Instant time, Counter.Step kind, JsonNode before, JsonNode after) {}
 
   /** One part of {@code every_seconds}. */
   @SnakeCase
   record Interval(
-      String start,
+      Instant start,
       Optional<JsonNode> increase,
       @Doc("Of the values that held in it.") Optional<JsonNode> minimum,
       Optional<JsonNode> maximum,
@@ -109,32 +113,33 @@ sealed interface Summary {
       @Doc("Seconds in each of its first 20 states.") Optional<Map<String, Double>> states,
       Optional<Double> unknownSeconds) {}
 
-  record Reading(JsonNode value, Optional<String> label, Optional<String> limit, String timestamp) {
+  record Reading(
+      JsonNode value, Optional<String> label, Optional<String> limit, Instant timestamp) {
     static Reading of(Signal signal, DataValue sample) {
       return new Reading(
           signal.json(sample.value()),
-          signal.label(sample.value()),
+          signal.label(sample),
           Statuses.limit(sample.statusCode()),
-          Ticks.text(Ticks.of(sample)));
+          Ticks.instant(Ticks.of(sample)));
     }
   }
 
-  /** From a sample that is not Good to the next Good one. */
+  /** A time without a Good value. */
   record Gap(
-      String start,
-      String end,
+      Instant start,
+      Instant end,
       String status,
-      @Doc("Why a recording has none.") Optional<String> cause) {}
+      @Doc("Why there is none, unless the status says it.") Optional<String> cause) {}
 
-  record Pause(String start, String end, double seconds) {}
+  record Pause(Instant start, Instant end, double seconds) {}
 
   @SnakeCase
   record Excursion(
-      @Doc("The first sample beyond the limit.") String start,
-      @Doc("The first sample after it that is not beyond that limit, or not Good.") String end,
+      @Doc("The first sample beyond the limit.") Instant start,
+      @Doc("The first sample after it that is not beyond that limit, or not Good.") Instant end,
       JsonNode peak,
       @Doc("high or low.") String side,
-      String peakTime,
+      Instant peakTime,
       double seconds,
       @Doc("True if it still lasted where the data ends.") boolean ongoing) {}
 
@@ -142,6 +147,6 @@ sealed interface Summary {
       JsonNode value,
       Optional<String> label,
       double seconds,
-      @Doc("Of the whole range.") double percent,
+      @Doc("Of the known time.") double percent,
       @Doc("How often it began, the state at the start included.") long occurrences) {}
 }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.history.internal.series.Series;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.history.internal.timeline.SampleArray;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -22,7 +22,7 @@ class FalseAlarmsTest {
   /** An AR(1) process of variance 1, under white noise of this deviation. */
   private Detector.Verdict judge(
       double memory, double noise, int baseline, int range, double step) {
-    var series = new Series(null);
+    var series = new SampleArray(null);
     double value = random.nextGaussian();
     for (int i = 0; i < baseline + range; i++) {
       value = memory * value + Math.sqrt(1 - memory * memory) * random.nextGaussian();

@@ -1,6 +1,6 @@
 package io.github.opcuamcp.http.internal.traffic;
 
-import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
+import io.github.opcuamcp.core.service.BackgroundService;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.tool.Caller;
 import java.math.BigDecimal;

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.http.internal.traffic;
 
 import com.google.common.util.concurrent.RateLimiter;
+import io.github.opcuamcp.core.internal.call.rpc.Dispatcher;
 import io.github.opcuamcp.core.tool.Caller;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,8 +12,10 @@ import java.util.Map;
 final class Visit {
   final Caller caller;
 
-  /** The time of each session's last use, the oldest first. */
-  final Map<String, Long> sessions = new LinkedHashMap<>(4, 0.75f, true);
+  record Session(Dispatcher dispatcher, long lastUse) {}
+
+  /** The longest unused comes first. */
+  final Map<String, Session> sessions = new LinkedHashMap<>(4, 0.75f, true);
 
   final List<Call> calls = new ArrayList<>();
   final RateLimiter pace = RateLimiter.create(Limits.OVERLAPPING_PER_SECOND);

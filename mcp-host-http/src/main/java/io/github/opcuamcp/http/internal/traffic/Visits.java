@@ -1,5 +1,6 @@
 package io.github.opcuamcp.http.internal.traffic;
 
+import io.github.opcuamcp.core.internal.call.rpc.Dispatcher;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.http.internal.login.Refusal;
 import java.time.Duration;
@@ -91,31 +92,36 @@ public final class Visits {
     }
 
     /** Another user's session gets the answer for an unknown one. */
-    public void requireSession(String id) throws Refusal {
+    public Dispatcher requireSession(String id) throws Refusal {
       synchronized (Visits.this) {
-        if (visit.sessions.replace(id, System.nanoTime()) == null) {
+        Visit.Session session = visit.sessions.get(id);
+        if (session == null) {
           throw new Refusal(404, "You have no MCP session with this id. Initialize a new one.");
+        }
+        visit.sessions.put(id, new Visit.Session(session.dispatcher(), System.nanoTime()));
+        return session.dispatcher();
+      }
+    }
+
+    /** The longest unused session may have to make room. */
+    public void addSession(String id, Dispatcher dispatcher) {
+      synchronized (Visits.this) {
+        visit.sessions.put(id, new Visit.Session(dispatcher, System.nanoTime()));
+        visit.saidGoodbye = false;
+        if (visit.sessions.size() > Limits.MAX_SESSIONS) {
+          forget(visit.sessions.keySet().iterator().next());
         }
       }
     }
 
-    /** Returns the session that had to make room. */
-    public Optional<String> addSession(String id) {
-      synchronized (Visits.this) {
-        visit.sessions.put(id, System.nanoTime());
-        visit.saidGoodbye = false;
-        Optional<String> oldest =
-            visit.sessions.keySet().stream()
-                .findFirst()
-                .filter(unused -> visit.sessions.size() > Limits.MAX_SESSIONS);
-        oldest.ifPresent(visit.sessions::remove);
-        return oldest;
-      }
+    private void forget(String id) {
+      Optional.ofNullable(visit.sessions.remove(id))
+          .ifPresent(session -> session.dispatcher().end());
     }
 
     public void endSession(String id) {
       synchronized (Visits.this) {
-        visit.sessions.remove(id);
+        forget(id);
         visit.calls.stream().filter(call -> call.isIn(id)).forEach(Call::withdraw);
         visit.saidGoodbye = visit.sessions.isEmpty() && !visit.sessionless;
       }
@@ -197,7 +203,8 @@ public final class Visits {
                   visit
                       .sessions
                       .values()
-                      .removeIf(used -> now - used > Limits.SESSION_LIFETIME.toNanos()));
+                      .removeIf(
+                          session -> now - session.lastUse() > Limits.SESSION_LIFETIME.toNanos()));
       known
           .values()
           .removeIf(visit -> visit.sessions.isEmpty() && !present.containsKey(visit.caller.id()));

@@ -1,11 +1,18 @@
 package io.github.opcuamcp.http.internal.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.ByteStreams;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.call.BoundTool;
-import io.github.opcuamcp.core.internal.platform.turn.Pace;
+import io.github.opcuamcp.core.call.Reply;
+import io.github.opcuamcp.core.internal.call.rpc.Dispatcher;
+import io.github.opcuamcp.core.internal.call.rpc.Exchange;
+import io.github.opcuamcp.core.internal.call.rpc.Introduction;
+import io.github.opcuamcp.core.internal.call.rpc.LineWriter;
+import io.github.opcuamcp.core.internal.call.rpc.Message;
+import io.github.opcuamcp.core.internal.call.turn.CallThrottle;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.http.internal.login.Refusal;
@@ -15,39 +22,50 @@ import io.github.opcuamcp.http.internal.traffic.Metrics;
 import io.github.opcuamcp.http.internal.traffic.Visits;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
-import jakarta.servlet.http.HttpServletResponseWrapper;
+import java.io.ByteArrayOutputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PrintStream;
+import java.util.Collections;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
-/**
- * Hands a known user's request to the transport of its protocol era. It adds what the SDK lacks:
- * sessions that belong to a user, limits, cancellation, and arguments exactly as they were sent.
- */
+/** Streamable HTTP for a known user: sessions that belong to that user, limits and cancellation. */
 final class McpEndpoint {
   static final String PATH = "/mcp";
   static final String SESSION = "Mcp-Session-Id";
 
   private static final String VERSION = "MCP-Protocol-Version";
 
-  private final Questions questions = new Questions();
-  private final Pace pace = new Pace();
+  private final AtomicLong events = new AtomicLong();
+  private final CallThrottle pace = new CallThrottle();
   private final ToolSet tools;
-  private final Transports transports;
+  private final Introduction introduction;
+  private final Message.Bounds bounds;
+  private final ModernServlet modern;
   private final Visits visits;
   private final Metrics metrics;
   private final Limits limits;
 
-  McpEndpoint(ToolSet tools, Transports transports, Visits visits, Metrics metrics, Limits limits) {
+  McpEndpoint(
+      ToolSet tools,
+      Introduction introduction,
+      ModernServlet modern,
+      Visits visits,
+      Metrics metrics,
+      Limits limits) {
     this.tools = tools;
-    this.transports = transports;
+    this.introduction = introduction;
+    this.modern = modern;
+    bounds = new Message.Bounds("request", limits.maxRequestBytes(), 100_000);
     this.visits = visits;
     this.metrics = metrics;
     this.limits = limits;
@@ -70,7 +88,6 @@ final class McpEndpoint {
         return;
       }
       ticket.endSession(session);
-      transports.classic().service(request, response);
     }
   }
 
@@ -81,90 +98,136 @@ final class McpEndpoint {
       HttpServletRequest request,
       HttpServletResponse response)
       throws Refusal, IOException, ServletException {
-    Envelope message = Envelope.parse(body(request, ticket));
-    request.setAttribute(Door.REQUEST_ID, message.json().get("id"));
-    boolean modern = isModern(message, session, request.getHeader(VERSION));
-    if (modern) {
+    Message message = parse(body(request, ticket));
+    request.setAttribute(Router.REQUEST_ID, message.json().get("id"));
+    requireAccepting(request);
+    if (isModern(message, session, request.getHeader(VERSION))) {
       ticket.withoutSession();
-    } else if (message.isInitialize()) {
-      // The SDK keeps what a client says of itself for as long as its session.
-      if (message.text().length() > Limits.SMALL_BYTES) {
-        throw new Refusal(413, "initialize may have at most " + Limits.SMALL_BYTES + " bytes.");
-      }
+      run(
+          message,
+          "",
+          ticket,
+          (call, onReply) -> modern.serve(message, caller, call, onReply, request, response));
+      return;
+    }
+    Object id = message.id();
+    Dispatcher dispatcher;
+    if (id != null && message.method().equals("initialize")) {
+      dispatcher = new Dispatcher(() -> tools, Optional.empty(), introduction);
+      run(
+          message,
+          "",
+          ticket,
+          (call, onReply) -> {
+            String opened = UUID.randomUUID().toString();
+            ticket.addSession(opened, dispatcher);
+            response.setHeader(SESSION, opened);
+            response.setContentType("application/json");
+            var json = new ByteArrayOutputStream();
+            var out = new LineWriter(new PrintStream(json, false, UTF_8), 4096);
+            dispatcher.request(id, message, new Exchange(caller, out, out, () -> false, onReply));
+            json.writeTo(response.getOutputStream());
+          });
+      return;
     } else if (session.isEmpty()) {
       throw new Refusal(
           400, "Send initialize first, and then its " + SESSION + " header with each request.");
-    } else {
-      ticket.requireSession(session);
-      if (message.method().equals("notifications/cancelled")) {
-        ticket.cancel(session, message.json().at("/params/requestId").toString());
-        response.setStatus(202);
-        return;
-      } else if (!message.json().has("method") && questions.takeLate(session, message.json())) {
-        response.setStatus(202);
-        return;
-      }
     }
+    dispatcher = ticket.requireSession(session);
+    if (!message.json().has("method")) {
+      dispatcher.answer(message);
+    } else if (id != null) {
+      run(
+          message,
+          session,
+          ticket,
+          (call, onReply) -> {
+            try (var stream = new EventStream(response, call, events::incrementAndGet)) {
+              dispatcher.request(
+                  id,
+                  message,
+                  new Exchange(
+                      caller,
+                      stream.writer(false),
+                      stream.writer(true),
+                      call::isCancelled,
+                      onReply));
+            }
+          });
+      return;
+    } else if (message.method().equals("notifications/cancelled")) {
+      ticket.cancel(session, message.json().at("/params/requestId").toString());
+    }
+    response.setStatus(202);
+  }
+
+  private interface Work {
+    void run(Call call, Consumer<Reply> onReply) throws IOException, ServletException;
+  }
+
+  /** Counts a request in, waits for its turn, and measures it. */
+  private void run(Message message, String session, Visits.Ticket ticket, Work work)
+      throws Refusal, IOException, ServletException {
     Optional<ToolSpec> tool =
         tools
             .tool(message.json().path("params").path("name").asText())
-            .filter(unused -> message.isToolCall())
+            .filter(unused -> message.method().equals("tools/call"))
             .map(BoundTool::spec);
     var call =
         new Call(
-            modern ? "" : session,
+            session,
             message.json().path("id").toString(),
             tool.filter(spec -> !spec.isReadOnly()).isPresent());
     long start = System.nanoTime();
-    if (message.isRequest()) {
+    if (message.id() != null && message.json().has("method")) {
       ticket.begin(call);
     }
-
     var ok = new AtomicBoolean();
-    // What is no tool call, such as a person's answer, must not wait behind the calls.
-    try (Pace.Place unused = pace.enter(() -> tool.isEmpty() || call.isCancelled());
-        var hangUp = new HangUp(request);
-        Questions.Asking asking = questions.during(modern ? "" : session)) {
-      var outlet =
-          new Outlet(
-              response,
-              call,
-              id -> ticket.addSession(id).ifPresent(old -> delete(old, request, response)),
-              asking::sending);
-      (modern ? transports.modern() : transports.classic())
-          .service(
-              new Replayed(
-                  request,
-                  message.text(),
-                  transports.context(
-                      caller,
-                      message.arguments(),
-                      () -> call.isCancelled() || (modern && hangUp.hasHappened()),
-                      asking,
-                      reply -> {
-                        ok.set(!reply.error());
-                        outlet.expectReply();
-                      })),
-              outlet);
+    // What is no tool call must not wait behind the calls.
+    try (CallThrottle.Place unused = pace.enter(() -> tool.isEmpty() || call.isCancelled())) {
+      work.run(call, reply -> ok.set(!reply.error()));
     } finally {
       tool.ifPresent(spec -> metrics.called(spec.name(), ok.get(), System.nanoTime() - start));
     }
   }
 
+  private Message parse(byte[] body) throws Refusal {
+    try {
+      return Message.parse(body, true, bounds)
+          .orElseThrow(
+              () ->
+                  new Refusal(
+                      400,
+                      Message.PARSE_ERROR,
+                      "The request has no body. Send one JSON-RPC object."));
+    } catch (Message.Malformed e) {
+      throw e.tooLarge
+          ? new Refusal(413, String.valueOf(e.getMessage()))
+          : new Refusal(400, e.code, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static void requireAccepting(HttpServletRequest request) throws Refusal {
+    String accepted =
+        String.join(",", Collections.list(request.getHeaders("Accept"))).toLowerCase(Locale.ROOT);
+    if (!accepted.contains("application/json") || !accepted.contains("text/event-stream")) {
+      throw new Refusal(
+          406,
+          "Send the header Accept: application/json, text/event-stream. MCP answers with either.");
+    }
+  }
+
   /** A version that we do not know goes to the newer server, whose refusal lists what it speaks. */
-  private boolean isModern(Envelope message, String session, @Nullable String version)
+  private static boolean isModern(Message message, String session, @Nullable String version)
       throws Refusal {
-    if (message.isInitialize()) {
+    if (message.method().equals("initialize")) {
       return false;
     }
-    boolean other =
-        version != null
-            && !version.equals("2024-11-05")
-            && !transports.classicVersions().contains(version);
-    if (other && !session.isEmpty() && !message.namesItsVersion()) {
+    boolean other = version != null && !Dispatcher.VERSIONS.contains(version);
+    if (other && !session.isEmpty() && !message.isModern()) {
       throw new Refusal(400, VERSION + " must be the version that initialize agreed on.");
     }
-    return other || message.namesItsVersion();
+    return other || message.isModern();
   }
 
   private byte[] body(HttpServletRequest request, Visits.Ticket ticket)
@@ -196,32 +259,6 @@ final class McpEndpoint {
         "A request may have at most "
             + most
             + " bytes. Send less at a time, or have the administrator raise http.maxRequestBytes.");
-  }
-
-  /** The SDK ends a session only for a DELETE request. */
-  private void delete(String session, HttpServletRequest request, HttpServletResponse response) {
-    try {
-      transports
-          .classic()
-          .service(
-              new HttpServletRequestWrapper(request) {
-                @Override
-                public String getMethod() {
-                  return "DELETE";
-                }
-
-                @Override
-                public String getHeader(String name) {
-                  return name.equalsIgnoreCase(SESSION) ? session : super.getHeader(name);
-                }
-              },
-              new HttpServletResponseWrapper(response) {
-                @Override
-                public void sendError(int status) {}
-              });
-    } catch (IOException | ServletException e) {
-      LoggerFactory.getLogger(McpEndpoint.class).warn("An MCP session could not be ended", e);
-    }
   }
 
   /** A body that trickles in would hold its thread, and its share of the limits, for ever. */

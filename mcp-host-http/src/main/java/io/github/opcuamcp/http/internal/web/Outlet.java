@@ -8,7 +8,6 @@ import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
-import java.util.function.Consumer;
 
 /**
  * The response as the SDK's transport gets it. The SDK flushes the headers, the reply and the end
@@ -16,34 +15,18 @@ import java.util.function.Consumer;
  */
 final class Outlet extends HttpServletResponseWrapper {
   private final Call call;
-  private final Consumer<String> onSession;
-  private final Consumer<String> onEvent;
+
   private final PrintWriter writer = new PrintWriter(new Frames());
   private volatile boolean last;
 
-  /** {@code onSession} hears of a new MCP session before the client can. */
-  Outlet(
-      HttpServletResponse response,
-      Call call,
-      Consumer<String> onSession,
-      Consumer<String> onEvent) {
+  Outlet(HttpServletResponse response, Call call) {
     super(response);
-    this.onEvent = onEvent;
     this.call = call;
-    this.onSession = onSession;
   }
 
   /** What comes now is the reply, which leaves with the end of the response. */
   void expectReply() {
     last = true;
-  }
-
-  @Override
-  public void setHeader(String name, String value) {
-    if (name.equalsIgnoreCase(McpEndpoint.SESSION)) {
-      onSession.accept(value);
-    }
-    super.setHeader(name, value);
   }
 
   @Override
@@ -72,9 +55,7 @@ final class Outlet extends HttpServletResponseWrapper {
       String text = pending.toString();
       pending.setLength(0);
       if (!text.isEmpty() && !call.isWithdrawn()) {
-        if (!last) {
-          onEvent.accept(text);
-        }
+
         getOutputStream().write(text.getBytes(UTF_8));
         if (!last) {
           getOutputStream().flush();

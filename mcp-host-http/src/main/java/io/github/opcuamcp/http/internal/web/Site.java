@@ -1,5 +1,6 @@
 package io.github.opcuamcp.http.internal.web;
 
+import io.github.opcuamcp.core.internal.call.rpc.Introduction;
 import io.github.opcuamcp.http.internal.login.Logins;
 import io.github.opcuamcp.http.internal.login.Oidc;
 import io.github.opcuamcp.http.internal.traffic.Limits;
@@ -26,4 +27,4 @@ public record Site(
     Map<String, Logins.User> usersByHash,
     Optional<Oidc> oidc,
     Limits limits,
-    Identity identity) {}
+    Introduction identity) {}

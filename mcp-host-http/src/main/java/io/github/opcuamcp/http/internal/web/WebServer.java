@@ -41,7 +41,7 @@ public final class WebServer implements AutoCloseable {
 
   private final Server jetty;
   private final Visits visits;
-  private final Transports transports;
+  private final ModernServlet modern;
   private final URI uri;
   private final ScheduledExecutorService timer =
       Executors.newScheduledThreadPool(
@@ -67,14 +67,14 @@ public final class WebServer implements AutoCloseable {
                 + HostAndPort.fromParts(site.host(), connector.getLocalPort())
                 + McpEndpoint.PATH);
     visits = new Visits(site.limits(), caller -> seeOff(caller, sessions, inbox));
-    transports = new Transports(tools, site.identity(), site.limits());
+    modern = new ModernServlet(tools, site.identity(), site.limits());
     var metrics = new Metrics(visits, sessions, tools.services());
     var door =
         new ServletHolder(
-            new Door(
+            new Router(
                 site,
                 uri,
-                new McpEndpoint(tools, transports, visits, metrics, site.limits()),
+                new McpEndpoint(tools, site.identity(), modern, visits, metrics, site.limits()),
                 visits,
                 metrics,
                 timer));
@@ -153,7 +153,7 @@ public final class WebServer implements AutoCloseable {
     } catch (Exception e) {
       LOG.warn("The web server did not stop", e);
     }
-    transports.close();
+    modern.close();
     timer.shutdownNow();
   }
 }

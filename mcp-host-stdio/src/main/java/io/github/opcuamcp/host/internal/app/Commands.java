@@ -2,7 +2,7 @@ package io.github.opcuamcp.host.internal.app;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.github.opcuamcp.core.internal.platform.command.Printable;
+import io.github.opcuamcp.core.internal.host.command.Printable;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.Misuse;

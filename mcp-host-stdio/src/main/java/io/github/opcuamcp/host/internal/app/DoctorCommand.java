@@ -1,9 +1,9 @@
 package io.github.opcuamcp.host.internal.app;
 
 import io.github.opcuamcp.core.approval.ApprovalRequest;
-import io.github.opcuamcp.core.internal.pki.ServerCertificate;
-import io.github.opcuamcp.core.internal.pki.TrustStore;
-import io.github.opcuamcp.core.internal.platform.command.Printable;
+import io.github.opcuamcp.core.internal.host.command.Printable;
+import io.github.opcuamcp.core.internal.ua.pki.ServerCertificate;
+import io.github.opcuamcp.core.internal.ua.pki.TrustStore;
 import io.github.opcuamcp.core.session.Connector;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.SessionInfo;
@@ -157,7 +157,7 @@ final class DoctorCommand {
                           + found.leaf().getNotAfter().toInstant())
               .orElse("not checked without security"),
           "logged in");
-      Foresight.security(certificate, options).forEach(this::print);
+      HabitSurvey.security(certificate, options).forEach(this::print);
       UaSession session = host.get(Sessions.class).borrow(Optional.of(server.name()), Shell.call());
       SessionInfo info = session.info();
       step = "it trusts us";
@@ -172,7 +172,7 @@ final class DoctorCommand {
           "capabilities");
       capabilities(session);
       step = "habits";
-      new Foresight(session, Shell.call(), options).examine().forEach(this::print);
+      new HabitSurvey(session, Shell.call(), options).examine().forEach(this::print);
       step = "rules";
       ServerIdentity identity =
           host.get(Sessions.class).borrow(Optional.of(server.name()), Shell.call()).identity();
@@ -256,7 +256,7 @@ final class DoctorCommand {
     step = next;
   }
 
-  private void print(Foresight.Finding finding) {
+  private void print(HabitSurvey.Finding finding) {
     line(
         finding.warning() ? "WARN" : "ok",
         finding.subject(),

@@ -2,7 +2,8 @@ package io.github.opcuamcp.host.internal.app;
 
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
-import io.github.opcuamcp.host.internal.protocol.Introduction;
+import io.github.opcuamcp.core.internal.call.rpc.Introduction;
+import io.github.opcuamcp.host.internal.protocol.Instructions;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.Misuse;
 import io.github.opcuamcp.host.internal.settings.Settings;
@@ -21,13 +22,15 @@ final class HttpCommand {
     // The SDK logs each client that goes away as an error, and may quote what a client sent.
     System.getProperties()
         .putIfAbsent("org.slf4j.simpleLogger.log.io.modelcontextprotocol.server.transport", "off");
+    Introduction introduction = Instructions.of(Commands.version());
     Settings settings = Settings.of(line, shell.environment());
     HttpHost host =
         settings
             .site()
             .host(
                 HttpHost.builder(address.getHost(), address.getPort())
-                    .serverInfo(Introduction.NAME, Commands.version(), Introduction.INSTRUCTIONS));
+                    .serverInfo(
+                        introduction.name(), introduction.version(), introduction.instructions()));
     try (var app = new App(settings, List.of(host))) {
       Runtime.getRuntime()
           .addShutdownHook(

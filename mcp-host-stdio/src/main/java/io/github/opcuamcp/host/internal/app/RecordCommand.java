@@ -1,7 +1,7 @@
 package io.github.opcuamcp.host.internal.app;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
+import io.github.opcuamcp.core.service.BackgroundService;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.Misuse;
 import io.github.opcuamcp.host.internal.settings.Settings;

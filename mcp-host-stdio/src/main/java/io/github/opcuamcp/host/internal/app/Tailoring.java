@@ -3,8 +3,8 @@ package io.github.opcuamcp.host.internal.app;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.github.opcuamcp.core.internal.platform.command.Printable;
-import io.github.opcuamcp.core.internal.platform.fit.Fit;
+import io.github.opcuamcp.core.internal.host.command.Printable;
+import io.github.opcuamcp.core.internal.host.fit.Fit;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.Sessions;
@@ -42,7 +42,7 @@ record Tailoring(String top, String server) {
       Sessions sessions = host.get(Sessions.class);
       String name = sessions.connect("init", target, call).name();
       UaSession session = sessions.borrow(Optional.of(name), call);
-      Foresight.Look look = new Foresight(session, call, target.options()).look();
+      HabitSurvey.Look look = new HabitSurvey(session, call, target.options()).look();
       List<String> roots = look.variables() <= FEW_VARIABLES ? roots(session) : List.of();
       return fitted(session.namespaces().uris(), look, roots, line, shell);
     } catch (ToolException e) {
@@ -69,7 +69,7 @@ record Tailoring(String top, String server) {
 
   private static Tailoring fitted(
       List<String> namespaces,
-      Foresight.Look look,
+      HabitSurvey.Look look,
       List<String> roots,
       CommandLine line,
       Shell shell) {

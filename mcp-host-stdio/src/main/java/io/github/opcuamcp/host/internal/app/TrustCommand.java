@@ -1,8 +1,8 @@
 package io.github.opcuamcp.host.internal.app;
 
 import io.github.opcuamcp.core.approval.ApprovalRequest;
-import io.github.opcuamcp.core.internal.pki.ServerCertificate;
-import io.github.opcuamcp.core.internal.pki.TrustStore;
+import io.github.opcuamcp.core.internal.ua.pki.ServerCertificate;
+import io.github.opcuamcp.core.internal.ua.pki.TrustStore;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.session.Connector;
 import io.github.opcuamcp.core.settings.EndpointUrl;

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.github.opcuamcp.core.internal.call.rpc.LineWriter;
+import io.github.opcuamcp.core.internal.call.rpc.Message;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -19,7 +21,7 @@ public final class Batch {
   private static final int MAX_MESSAGES = 100;
 
   private final ByteArrayOutputStream lines = new ByteArrayOutputStream();
-  private final LineWriter responses = new LineWriter(new PrintStream(lines, false, UTF_8));
+  private final LineWriter responses = new LineWriter(new PrintStream(lines, false, UTF_8), 4096);
   private final LineWriter client;
   private final AtomicInteger unfinished;
 
@@ -40,7 +42,7 @@ public final class Batch {
       return Optional.empty();
     }
     List<LineReader.Line> parts = new ArrayList<>();
-    try (JsonParser parser = Message.SCANNER.createParser(bytes)) {
+    try (JsonParser parser = LineReader.BOUNDS.scanner().createParser(bytes)) {
       parser.nextToken();
       while (parser.nextToken() != JsonToken.END_ARRAY && parts.size() <= MAX_MESSAGES) {
         int from = (int) parser.currentTokenLocation().getByteOffset();

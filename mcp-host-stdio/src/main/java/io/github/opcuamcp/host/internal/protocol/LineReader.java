@@ -1,5 +1,6 @@
 package io.github.opcuamcp.host.internal.protocol;
 
+import io.github.opcuamcp.core.internal.call.rpc.Message;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,7 +9,8 @@ import java.util.Optional;
 
 /** Splits input into lines, and holds no more than the limit of any one. */
 public final class LineReader {
-  static final int MAX_BYTES = 8 << 20;
+  private static final int MAX_BYTES = 8 << 20;
+  public static final Message.Bounds BOUNDS = new Message.Bounds("line", MAX_BYTES, 500_000);
 
   /** A line, or the start of one that was too long. */
   public record Line(ByteBuffer bytes, boolean whole) {}

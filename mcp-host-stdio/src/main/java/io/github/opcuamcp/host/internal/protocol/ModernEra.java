@@ -3,6 +3,9 @@ package io.github.opcuamcp.host.internal.protocol;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.util.RawValue;
 import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.internal.call.rpc.Introduction;
+import io.github.opcuamcp.core.internal.call.rpc.LineWriter;
+import io.github.opcuamcp.core.internal.call.rpc.Message;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.mcp.CallHooks;
 import io.github.opcuamcp.core.mcp.ModernAdapter;
@@ -10,15 +13,10 @@ import io.github.opcuamcp.core.tool.Caller;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
-import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.modern.JsonRpc;
-import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.server.McpHeaders;
 import io.modelcontextprotocol.modern.server.McpServer;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
-import io.modelcontextprotocol.modern.server.feature.PromptsFeature;
-import io.modelcontextprotocol.modern.server.feature.ResourcesFeature;
-import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;
@@ -31,23 +29,9 @@ public final class ModernEra {
   private final McpServer server;
   private final LineWriter out;
 
-  public ModernEra(ToolSet tools, Caller caller, String version, LineWriter out) {
+  public ModernEra(ToolSet tools, Caller caller, Introduction introduction, LineWriter out) {
     this.out = out;
-    ModernAdapter adapter = ModernAdapter.of(tools, mapper, transport -> caller);
-    McpSchema.CacheScope scope = McpSchema.CacheScope.PRIVATE;
-    // Arguments are checked by the records that the schemas come from, and results are those
-    // records.
-    JsonSchemaValidator noSecondCheck =
-        (schema, value) -> JsonSchemaValidator.ValidationResponse.asValid("{}");
-    server =
-        McpServer.builder()
-            .serverInfo(McpSchema.Implementation.builder(Introduction.NAME, version).build())
-            .instructions(Introduction.INSTRUCTIONS)
-            .jsonMapper(mapper)
-            .feature(ToolsFeature.ofSync(adapter.tools(), mapper, noSecondCheck, 0, scope))
-            .feature(ResourcesFeature.ofSync(adapter.resources(), mapper, 0, scope))
-            .feature(PromptsFeature.ofSync(adapter.prompts(), mapper, 0, scope))
-            .build();
+    server = ModernAdapter.of(tools, mapper, transport -> caller).server(introduction);
   }
 
   public void request(Object id, Message message, BooleanSupplier cancelled) {

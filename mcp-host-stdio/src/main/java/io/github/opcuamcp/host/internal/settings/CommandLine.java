@@ -1,7 +1,7 @@
 package io.github.opcuamcp.host.internal.settings;
 
 import com.google.common.collect.Lists;
-import io.github.opcuamcp.core.internal.platform.command.Option;
+import io.github.opcuamcp.core.internal.host.command.Option;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
 import java.util.ArrayDeque;

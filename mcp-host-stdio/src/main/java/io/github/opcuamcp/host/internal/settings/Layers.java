@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.github.opcuamcp.core.internal.platform.command.Option;
+import io.github.opcuamcp.core.internal.host.command.Option;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.RecordCodec;
 import io.github.opcuamcp.core.json.Spelling;

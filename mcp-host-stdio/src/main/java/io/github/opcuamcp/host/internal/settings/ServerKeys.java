@@ -2,6 +2,7 @@ package io.github.opcuamcp.host.internal.settings;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.github.opcuamcp.core.json.Durations;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.Glob;
 import io.github.opcuamcp.core.settings.Rule;
@@ -20,17 +21,12 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -118,7 +114,8 @@ record ServerKeys(Layers layers, Map<String, String> environment) {
     keys.charset()
         .ifPresent(text -> layers.at(path + ".charset", () -> options.charset(charset(text))));
     keys.timeout()
-        .ifPresent(text -> layers.at(path + ".timeout", () -> options.timeout(duration(text))));
+        .ifPresent(
+            text -> layers.at(path + ".timeout", () -> options.timeout(Durations.parse(text))));
     return options.build();
   }
 
@@ -137,22 +134,6 @@ record ServerKeys(Layers layers, Map<String, String> environment) {
               + ", which is no known character set. Common ones: windows-1252, windows-1250, windows-1251, Shift_JIS, GBK.",
           e);
     }
-  }
-
-  private static Duration duration(String text) {
-    Matcher parts = Pattern.compile("(?i)(\\d{1,9})\\h*(ms|s|m|min)").matcher(text.strip());
-    if (!parts.matches()) {
-      throw new IllegalArgumentException(
-          "must be a whole number with its unit, such as 45s or 2m; "
-              + Json.excerpt(text)
-              + " is not");
-    }
-    String unit = parts.group(2).toLowerCase(Locale.ROOT);
-    return Duration.of(
-        Long.parseLong(parts.group(1)),
-        unit.equals("ms")
-            ? ChronoUnit.MILLIS
-            : unit.equals("s") ? ChronoUnit.SECONDS : ChronoUnit.MINUTES);
   }
 
   private <K> List<Rule> rules(String path, Optional<List<K>> keys, Function<K, Rule> convert) {

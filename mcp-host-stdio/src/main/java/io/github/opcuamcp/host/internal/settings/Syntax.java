@@ -3,8 +3,8 @@ package io.github.opcuamcp.host.internal.settings;
 import static java.util.stream.Collectors.joining;
 
 import io.github.opcuamcp.core.PackFactory;
-import io.github.opcuamcp.core.internal.platform.command.Option;
-import io.github.opcuamcp.core.internal.platform.command.PackCommand;
+import io.github.opcuamcp.core.internal.host.command.Option;
+import io.github.opcuamcp.core.internal.host.command.PackCommand;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -2,8 +2,8 @@ package io.github.opcuamcp.host.internal.stdio;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.github.opcuamcp.core.internal.platform.turn.Pace;
-import io.github.opcuamcp.host.internal.protocol.Message;
+import io.github.opcuamcp.core.internal.call.rpc.Message;
+import io.github.opcuamcp.core.internal.call.turn.CallThrottle;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -49,7 +49,7 @@ final class InFlight {
   }
 
   private final Map<Object, Request> byId = new ConcurrentHashMap<>();
-  private final Pace pace = new Pace();
+  private final CallThrottle pace = new CallThrottle();
   private final AtomicInteger count = new AtomicInteger();
   private final AtomicLong weight = new AtomicLong();
   private final ExecutorService workers =
@@ -75,7 +75,7 @@ final class InFlight {
     workers.execute(
         () -> {
           request.runOn(Thread.currentThread());
-          try (Pace.Place unused = pace.enter(request::isCancelled)) {
+          try (CallThrottle.Place unused = pace.enter(request::isCancelled)) {
             work.accept(request);
           } finally {
 

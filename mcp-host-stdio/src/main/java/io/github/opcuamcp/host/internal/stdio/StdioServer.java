@@ -1,20 +1,19 @@
 package io.github.opcuamcp.host.internal.stdio;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
-import com.google.common.base.Throwables;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.call.Reply;
+import io.github.opcuamcp.core.internal.call.rpc.Dispatcher;
+import io.github.opcuamcp.core.internal.call.rpc.Exchange;
+import io.github.opcuamcp.core.internal.call.rpc.LineWriter;
+import io.github.opcuamcp.core.internal.call.rpc.Message;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.host.internal.protocol.Batch;
-import io.github.opcuamcp.host.internal.protocol.ClassicEra;
-import io.github.opcuamcp.host.internal.protocol.Elicitations;
+import io.github.opcuamcp.host.internal.protocol.Instructions;
 import io.github.opcuamcp.host.internal.protocol.LineReader;
-import io.github.opcuamcp.host.internal.protocol.LineWriter;
-import io.github.opcuamcp.host.internal.protocol.Message;
 import io.github.opcuamcp.host.internal.protocol.ModernEra;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,13 +29,11 @@ import org.slf4j.LoggerFactory;
 /** Reads requests line by line, and hands each to its protocol era. */
 public final class StdioServer {
 
-  private static final int INTERNAL_ERROR = -32603;
   private static final Set<String> IMMEDIATE = Set.of("initialize", "ping", "tools/list");
   private static final Duration PATIENCE_AT_END = Duration.ofSeconds(10);
 
   private final LineWriter out;
-  private final Elicitations elicitations;
-  private final ClassicEra classic;
+  private final Dispatcher classic;
   private final Supplier<ModernEra> modern;
   private final InFlight inFlight = new InFlight();
 
@@ -50,11 +47,13 @@ public final class StdioServer {
    */
   public StdioServer(
       Supplier<ToolSet> tools, Optional<String> listing, String version, PrintStream stdout) {
-    var writer = new LineWriter(stdout);
+    // Half of a pipe's usual size, so that the client reads one part while we fill the next.
+    var writer = new LineWriter(stdout, 1 << 15);
     out = writer;
-    elicitations = new Elicitations(writer);
-    classic = new ClassicEra(tools, listing, Caller.LOCAL, version, writer, elicitations);
-    modern = Suppliers.memoize(() -> new ModernEra(tools.get(), Caller.LOCAL, version, writer));
+    classic = new Dispatcher(tools, listing, Instructions.of(version));
+    modern =
+        Suppliers.memoize(
+            () -> new ModernEra(tools.get(), Caller.LOCAL, Instructions.of(version), writer));
   }
 
   /** Serves until the input ends. */
@@ -78,7 +77,7 @@ public final class StdioServer {
         }
       }
     } finally {
-      elicitations.endOfInput();
+      classic.end();
       inFlight.drain(PATIENCE_AT_END);
     }
   }
@@ -86,7 +85,10 @@ public final class StdioServer {
   private void take(LineReader.Line line, LineWriter out, Runnable finished) {
     boolean running = false;
     try {
-      running = Message.parse(line).filter(message -> dispatch(message, out, finished)).isPresent();
+      running =
+          Message.parse(line.bytes().array(), line.whole(), LineReader.BOUNDS)
+              .filter(message -> dispatch(message, out, finished))
+              .isPresent();
     } catch (Message.Malformed e) {
       out.error(e.id, e.code, String.valueOf(e.getMessage()));
     } finally {
@@ -101,7 +103,7 @@ public final class StdioServer {
     Object id = message.id();
     String method = message.method();
     if (!message.json().has("method")) {
-      elicitations.answer(message);
+      classic.answer(message);
     } else if (id == null) {
       if (method.equals("notifications/cancelled")) {
         inFlight.cancel(Json.toPlain(message.json().at("/params/requestId")));
@@ -139,31 +141,20 @@ public final class StdioServer {
     if (message.method().equals("tools/call") && !message.isModern()) {
       out.toolResult(id, Reply.of(busy));
     } else {
-      out.error(id, INTERNAL_ERROR, busy.getMessage());
+      out.error(id, Dispatcher.INTERNAL_ERROR, busy.getMessage());
     }
   }
 
-  private void respond(Object id, Message message, LineWriter out, BooleanSupplier cancelled) {
+  private void respond(Object id, Message message, LineWriter response, BooleanSupplier cancelled) {
+    var exchange = new Exchange(Caller.LOCAL, response, out, cancelled, reply -> {});
+    if (!message.isModern()) {
+      classic.request(id, message, exchange);
+      return;
+    }
     try {
-      if (message.arguments().isPresent() && !message.method().equals("tools/call")) {
-        ((ObjectNode) message.json().get("params"))
-            .set("arguments", Json.parse(message.arguments().get()));
-      }
-      if (message.isModern()) {
-        modern.get().request(id, message, cancelled);
-      } else {
-        classic.request(id, message, out, cancelled);
-      }
+      modern.get().request(id, message, cancelled);
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
-      if (!cancelled.getAsBoolean()) {
-        LoggerFactory.getLogger(StdioServer.class).error("{} failed", message.method(), e);
-        out.error(
-            id,
-            INTERNAL_ERROR,
-            "The request failed ("
-                + Throwables.getRootCause(e).getClass().getSimpleName()
-                + "). The host's log has the details.");
-      }
+      Dispatcher.failed(id, message, e, exchange);
     }
   }
 }

@@ -3,14 +3,13 @@ package io.github.opcuamcp.recorder.internal.capture;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.subscription.Grant;
-import io.github.opcuamcp.core.internal.platform.subscription.Item;
-import io.github.opcuamcp.core.internal.platform.subscription.Listener;
-import io.github.opcuamcp.core.internal.platform.subscription.Receipt;
 import io.github.opcuamcp.core.session.Requests;
-import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.subscription.Arrival;
+import io.github.opcuamcp.core.subscription.Grant;
+import io.github.opcuamcp.core.subscription.Item;
+import io.github.opcuamcp.core.subscription.Listener;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.recorder.internal.plan.Target;
@@ -46,12 +45,6 @@ import org.jspecify.annotations.Nullable;
 final class Channel implements Listener {
   private static final Duration LOOKUP = Duration.ofMinutes(2);
 
-  /** Between two refreshes: at least, after one that did not give every alarm, and at most. */
-  private static final long LEAST_PAUSE = 5 * Ticks.PER_SECOND;
-
-  private static final long RETRY_PAUSE = 600 * Ticks.PER_SECOND;
-  private static final long LONGEST_PAUSE = Ticks.PER_DAY;
-
   private final String feed = UUID.randomUUID().toString();
   private final Claims claims;
   private final Backlog backlog;
@@ -63,14 +56,14 @@ final class Channel implements Listener {
   // Only the subscription's thread changes these. The lock is never held while a server is asked.
   private final Set<Line> touched = new LinkedHashSet<>();
   private IdentityHashMap<Item, Line> lines = new IdentityHashMap<>();
-  private List<EventLine> notifiers = List.of();
+  private AlarmRefreshes refreshes = new AlarmRefreshes(List.of(), Optional.empty());
   private ServerClock serverClock = new ServerClock();
-  private @Nullable SessionExtras session;
+  private @Nullable UaSession session;
   private @Nullable UaSession forMessage;
-  private @Nullable Receipt receipt;
-  private Optional<UInteger> subscription = Optional.empty();
+  private @Nullable Arrival arrival;
+
   private long askedAt;
-  private long refreshedAt;
+
   private long shift;
   private long heard;
   private boolean running;
@@ -100,7 +93,7 @@ final class Channel implements Listener {
 
   /** Looks the nodes up on a new session. */
   List<Item> items(UaSession borrowed) {
-    SessionExtras asking = SessionExtras.of(borrowed).detached(LOOKUP);
+    UaSession asking = borrowed.detached(LOOKUP);
     Selection selection = Selection.of(asking, claims, targets, temporary, this::claim);
     List<Lookup.Described> nodes =
         new Lookup(asking, 0, Set.of()).describe(List.copyOf(selection.own().keySet()));
@@ -135,7 +128,7 @@ final class Channel implements Listener {
       serverClock = fresh;
       shift = Long.MIN_VALUE;
       askedAt = now;
-      refreshedAt = Ticks.NONE;
+
       wanted = selection.wanted();
       problems = selection.problems();
       // A server that is starting answers before it has all its nodes.
@@ -220,12 +213,7 @@ final class Channel implements Listener {
   @Override
   public void started(Optional<UInteger> id) {
     synchronized (this) {
-      subscription = id;
-      notifiers =
-          lines.values().stream()
-              .filter(EventLine.class::isInstance)
-              .map(EventLine.class::cast)
-              .toList();
+      refreshes = new AlarmRefreshes(lines.values(), id);
       running = !ended;
       outage = Optional.empty();
       lookedUp = true;
@@ -241,27 +229,8 @@ final class Channel implements Listener {
   }
 
   private void refreshIfDue(long now) {
-    if (notifiers.isEmpty()
-        || subscription.isEmpty()
-        || notifiers.stream().anyMatch(EventLine::isRefreshing)) {
-      return;
-    }
-    long pause =
-        notifiers.stream().anyMatch(EventLine::isStale)
-            ? LEAST_PAUSE
-            : notifiers.stream().anyMatch(line -> line.problem().isPresent())
-                ? RETRY_PAUSE
-                : LONGEST_PAUSE;
-    if (now - refreshedAt >= pause) {
-      refreshedAt = now;
-      StatusCode status =
-          EventRows.refresh(
-              requireNonNull(session).detached(Duration.ofSeconds(3)), subscription.get());
-      // Some servers run one refresh at a time, whoever asks.
-      if (status.value() != StatusCodes.Bad_RefreshInProgress) {
-        long asked = clock.now();
-        notifiers.forEach(line -> line.refreshAsked(asked, status));
-      }
+    if (session != null) {
+      refreshes.askIfDue(session, clock, now);
     }
   }
 
@@ -270,9 +239,9 @@ final class Channel implements Listener {
     serverClock.observe(Ticks.of(server), Ticks.of(host));
   }
 
-  private @Nullable Line received(Item item, Receipt latest) {
-    if (!latest.equals(receipt)) {
-      receipt = latest;
+  private @Nullable Line received(Item item, Arrival latest) {
+    if (!latest.equals(arrival)) {
+      arrival = latest;
       latest.publishTime().ifPresent(sent -> clocks(sent, latest.time()));
     }
     Line line = lines.get(item);
@@ -283,7 +252,7 @@ final class Channel implements Listener {
   }
 
   @Override
-  public void value(Item.Value item, DataValue value, Receipt latest) {
+  public void value(Item.Value item, DataValue value, Arrival latest) {
     if (received(item, latest) instanceof ValueLine line) {
       long status = value.statusCode().value();
       if (status == StatusCodes.Bad_NodeIdUnknown || status == StatusCodes.Bad_NodeIdInvalid) {
@@ -295,7 +264,7 @@ final class Channel implements Listener {
   }
 
   @Override
-  public void event(Item.Events item, List<Variant> fields, Receipt latest) {
+  public void event(Item.Events item, List<Variant> fields, Arrival latest) {
     if (received(item, latest) instanceof EventLine line) {
       line.take(fields, session().values(), serverClock, Ticks.of(latest.time()));
     }
@@ -348,8 +317,8 @@ final class Channel implements Listener {
   public void heard(Instant time, boolean idle) {
     long received = Ticks.of(time);
     long sent =
-        Optional.ofNullable(receipt)
-            .flatMap(Receipt::publishTime)
+        Optional.ofNullable(arrival)
+            .flatMap(Arrival::publishTime)
             .map(at -> serverClock.ofServer(Ticks.of(at)))
             .filter(
                 at -> at <= received + ServerClock.TOLERANCE && at > heard - ServerClock.TOLERANCE)
@@ -362,7 +331,7 @@ final class Channel implements Listener {
       if (running) {
         var message =
             new Line.Message(serverClock, sent, received, heard, serverClock.ofHost(askedAt));
-        touched.addAll(notifiers);
+        touched.addAll(refreshes.notifiers());
         backlog.add(
             part -> {
               touched.forEach(line -> line.store(part, message));
@@ -395,7 +364,7 @@ final class Channel implements Listener {
   private void forgetMessage() {
     touched.forEach(Line::forget);
     touched.clear();
-    receipt = null;
+    arrival = null;
     forMessage = null;
   }
 

@@ -1,7 +1,7 @@
 package io.github.opcuamcp.recorder.internal.capture;
 
 import com.google.common.collect.Iterables;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.recorder.internal.store.Era;
 import java.util.ArrayList;
 import java.util.List;

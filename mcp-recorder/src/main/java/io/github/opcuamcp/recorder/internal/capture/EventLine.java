@@ -2,11 +2,11 @@ package io.github.opcuamcp.recorder.internal.capture;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.inject.spi.Message;
-import io.github.opcuamcp.core.internal.platform.event.StandardField;
-import io.github.opcuamcp.core.internal.platform.history.Events;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.subscription.Item;
+import io.github.opcuamcp.core.internal.ua.event.StandardField;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.Events;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.subscription.Item;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.recorder.internal.store.Cause;

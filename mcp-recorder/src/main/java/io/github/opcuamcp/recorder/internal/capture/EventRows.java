@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.hash.Hashing;
-import io.github.opcuamcp.core.internal.platform.event.StandardField;
-import io.github.opcuamcp.core.internal.platform.history.Events;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.subscription.EventFilters;
+import io.github.opcuamcp.core.internal.ua.event.StandardField;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.signal.Events;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.subscription.EventFilters;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.ValueCodec;

@@ -1,7 +1,7 @@
 package io.github.opcuamcp.recorder.internal.capture;
 
 import com.google.common.base.Ticker;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Ticks;
 import java.time.Clock;
 import java.util.OptionalLong;
 

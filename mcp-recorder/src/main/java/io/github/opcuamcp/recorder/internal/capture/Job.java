@@ -2,7 +2,7 @@ package io.github.opcuamcp.recorder.internal.capture;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.recorder.internal.store.Cause;
 import java.util.ArrayList;

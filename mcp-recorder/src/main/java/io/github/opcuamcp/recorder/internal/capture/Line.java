@@ -1,7 +1,7 @@
 package io.github.opcuamcp.recorder.internal.capture;
 
-import io.github.opcuamcp.core.internal.platform.subscription.Grant;
-import io.github.opcuamcp.core.internal.platform.subscription.Item;
+import io.github.opcuamcp.core.subscription.Grant;
+import io.github.opcuamcp.core.subscription.Item;
 import io.github.opcuamcp.recorder.internal.store.Cause;
 import io.github.opcuamcp.recorder.internal.store.Facts;
 import java.util.Optional;

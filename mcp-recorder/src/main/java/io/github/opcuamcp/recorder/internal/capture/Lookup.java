@@ -1,20 +1,20 @@
 package io.github.opcuamcp.recorder.internal.capture;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Meaning;
-import io.github.opcuamcp.core.internal.platform.model.NodeName;
-import io.github.opcuamcp.core.internal.platform.model.Place;
-import io.github.opcuamcp.core.internal.platform.variable.Labels;
-import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
-import io.github.opcuamcp.core.internal.platform.variable.Variables;
-import io.github.opcuamcp.core.internal.platform.wire.WireDecoder;
-import io.github.opcuamcp.core.session.Browsed;
+import io.github.opcuamcp.core.internal.space.model.Descent;
+import io.github.opcuamcp.core.internal.space.model.NodeName;
+import io.github.opcuamcp.core.internal.space.model.Place;
+import io.github.opcuamcp.core.internal.space.variable.Labels;
+import io.github.opcuamcp.core.internal.space.variable.VariableInfo;
+import io.github.opcuamcp.core.internal.space.variable.Variables;
+import io.github.opcuamcp.core.internal.ua.wire.WireDecoder;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.settings.Glob;
+import io.github.opcuamcp.core.signal.Meaning;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.Statuses;
@@ -23,7 +23,6 @@ import io.github.opcuamcp.recorder.internal.store.Facts;
 import io.github.opcuamcp.recorder.internal.store.Series;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +32,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
-import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
@@ -73,8 +71,6 @@ public final class Lookup {
 
   /** A node with what a reader needs to know of it. */
   record Described(Found found, Facts facts, Labels labels) {}
-
-  private record Branch(NodeId node, String path, List<NodeAddress> above) {}
 
   private final UaSession session;
   private final int most;
@@ -336,74 +332,49 @@ public final class Lookup {
 
   private List<Found> below(Found start, NodeAddress root, List<NodeAddress> above, Glob match) {
     List<Found> found = new ArrayList<>();
-    Set<NodeId> seen = new HashSet<>(List.of(start.node(), NodeIds.Server));
-    List<Branch> level =
-        List.of(
-            new Branch(
+    Map<NodeId, List<NodeAddress>> aboveOf = new HashMap<>(Map.of(start.node(), above));
+    Descent.Missed missed =
+        new Descent(session, MAX_NODES)
+            .from(
                 start.node(),
-                "",
-                Stream.concat(above.stream(), Stream.of(start.key().node())).toList()));
-    boolean complete = true;
-    while (!level.isEmpty() && seen.size() < MAX_NODES) {
-      Iterator<Browsed> results =
-          session
-              .browse(
-                  level.stream()
-                      .map(
-                          branch -> Requests.forward(branch.node(), NodeIds.HierarchicalReferences))
-                      .toList(),
-                  MAX_NODES)
-              .iterator();
-      List<Branch> next = new ArrayList<>();
-      for (Branch branch : level) {
-        Browsed result = results.next();
-        complete &= result.complete();
-        List<Place> children =
-            Place.start(branch.node(), NodeId.NULL_VALUE)
-                .children(
-                    result,
-                    session
-                        .namespaces()); // An alarm's insides would use up the items, and an events
-        // entry tells more.
-        if (!branch.path().isEmpty() && Place.areThoseOfACondition(children)) {
-          continue;
-        }
-        for (Place child : children) {
-          boolean variable = child.nodeClass() == NodeClass.Variable;
-          if ((!variable && child.nodeClass() != NodeClass.Object)
-              || child.isProperty()
-              || !seen.add(child.id())) {
-            continue;
-          }
-          String name =
-              requireNonNullElse(
-                  child.name().name(),
-                  ""); // A structure or an array is one item, so its members are not recorded
-          // again.
-          if (variable && (match.matches(name) || match.matches(branch.path() + name))) {
-            found.add(found(child.id(), start.target(), Optional.of(root), branch.above()));
-          } else {
-            next.add(
-                new Branch(
-                    child.id(),
-                    branch.path() + name + ".",
-                    Stream.concat(
-                            branch.above().stream(),
-                            Stream.of(session.namespaces().portable(child.id())))
-                        .toList()));
-          }
-        }
-      }
-      level = next;
-    }
-    if (!complete || !level.isEmpty()) {
-      String problem =
-          "Not every node below "
-              + start.target().subject()
-              + " could be browsed, so variables may be missing. Name a node further down.";
-      problems.add(problem);
-      lacks.put(root, problem);
-    }
+                (parent, children) -> {
+                  List<Place> branches = new ArrayList<>();
+                  // An alarm's insides would use up the items, and an events entry tells more.
+                  if (!parent.path().isEmpty() && Place.areThoseOfACondition(children)) {
+                    return branches;
+                  }
+                  List<NodeAddress> ancestors =
+                      Stream.concat(
+                              requireNonNull(aboveOf.remove(parent.id())).stream(),
+                              Stream.of(session.namespaces().portable(parent.id())))
+                          .toList();
+                  for (Place child :
+                      children.stream()
+                          .filter(Place::isPart)
+                          .toList()) { // A structure or an array is one item, so its members are
+                    // not recorded again.
+                    if (child.nodeClass() == NodeClass.Variable
+                        && Stream.of(
+                                String.valueOf(child.name().name()),
+                                child.path().replace('/', '.'),
+                                child.path())
+                            .anyMatch(match::matches)) {
+                      found.add(found(child.id(), start.target(), Optional.of(root), ancestors));
+                    } else {
+                      branches.add(child);
+                      aboveOf.put(child.id(), ancestors);
+                    }
+                  }
+                  return branches;
+                });
+    missed
+        .text()
+        .map(text -> "Not all below " + start.target().subject() + " is recorded. " + text)
+        .ifPresent(
+            problem -> {
+              problems.add(problem);
+              lacks.put(root, problem);
+            });
     return found;
   }
 

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.github.opcuamcp.core.internal.platform.lifetime.BackgroundService;
-import io.github.opcuamcp.core.internal.platform.subscription.Subscriptions;
+import io.github.opcuamcp.core.service.BackgroundService;
 import io.github.opcuamcp.core.session.Sessions;
+import io.github.opcuamcp.core.subscription.Subscriptions;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.recorder.internal.plan.Plan;

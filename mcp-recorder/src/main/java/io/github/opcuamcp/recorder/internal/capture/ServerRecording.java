@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.recorder.internal.plan.Plan;

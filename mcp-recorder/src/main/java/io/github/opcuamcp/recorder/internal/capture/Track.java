@@ -1,6 +1,6 @@
 package io.github.opcuamcp.recorder.internal.capture;
 
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.recorder.internal.store.Catalog;
 import io.github.opcuamcp.recorder.internal.store.Cause;
 import io.github.opcuamcp.recorder.internal.store.Facts;

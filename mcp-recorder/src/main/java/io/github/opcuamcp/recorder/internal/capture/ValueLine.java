@@ -1,12 +1,12 @@
 package io.github.opcuamcp.recorder.internal.capture;
 
 import com.google.inject.spi.Message;
-import io.github.opcuamcp.core.internal.platform.history.Meaning;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.subscription.Item;
-import io.github.opcuamcp.core.internal.platform.variable.Labelled;
-import io.github.opcuamcp.core.internal.platform.variable.Labels;
+import io.github.opcuamcp.core.internal.space.variable.Labelled;
+import io.github.opcuamcp.core.internal.space.variable.Labels;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.subscription.Item;
 import io.github.opcuamcp.recorder.internal.store.Cause;
 import io.github.opcuamcp.recorder.internal.store.Facts;
 import io.github.opcuamcp.recorder.internal.store.Values;

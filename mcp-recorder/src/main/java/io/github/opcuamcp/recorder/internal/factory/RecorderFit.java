@@ -1,6 +1,6 @@
 package io.github.opcuamcp.recorder.internal.factory;
 
-import io.github.opcuamcp.core.internal.platform.fit.Fit;
+import io.github.opcuamcp.core.internal.host.fit.Fit;
 import java.util.Optional;
 
 /** Recording loads a controller, so only the operator's wish selects it. */

@@ -2,7 +2,7 @@ package io.github.opcuamcp.recorder.internal.factory;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.opcuamcp.core.internal.platform.command.Printable;
+import io.github.opcuamcp.core.internal.host.command.Printable;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.recorder.internal.plan.Amounts;
 import io.github.opcuamcp.recorder.internal.plan.Limits;

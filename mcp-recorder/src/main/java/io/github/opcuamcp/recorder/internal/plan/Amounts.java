@@ -1,11 +1,11 @@
 package io.github.opcuamcp.recorder.internal.plan;
 
 import com.google.common.collect.ImmutableMap;
+import io.github.opcuamcp.core.json.Durations;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,9 +13,6 @@ import java.util.regex.Pattern;
 /** Times and sizes as settings spell them. */
 public final class Amounts {
   private static final Pattern AMOUNT = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,6})?) ?([a-z]*)");
-  private static final ImmutableMap<String, Long> MILLIS =
-      ImmutableMap.of(
-          "d", 86_400_000L, "h", 3_600_000L, "m", 60_000L, "min", 60_000L, "s", 1000L, "ms", 1L);
   private static final ImmutableMap<String, Long> BYTES =
       ImmutableMap.of(
           "TB",
@@ -42,26 +39,22 @@ public final class Amounts {
   private Amounts() {}
 
   public static Duration duration(String key, String text) {
-    // Whoever writes 6M means months, and must not get minutes.
-    return Duration.ofMillis(
-        parse(text, MILLIS)
-            .filter(unused -> !text.strip().endsWith("M"))
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        key
-                            + " must be a time with its unit, such as 100ms, 5s, 10m, 12h or 30d")));
+    try {
+      return Durations.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(key + " " + e.getMessage(), e);
+    }
   }
 
   public static long bytes(String key, String text) {
-    return parse(text, BYTES)
+    return parse(text)
         .orElseThrow(
             () -> new IllegalArgumentException(key + " must be a size, such as 500MB or 10GB"));
   }
 
-  private static Optional<Long> parse(String text, Map<String, Long> units) {
+  private static Optional<Long> parse(String text) {
     Matcher parts = AMOUNT.matcher(text.strip().toLowerCase(Locale.ROOT));
-    return units.entrySet().stream()
+    return BYTES.entrySet().stream()
         .filter(unit -> parts.matches() && unit.getKey().equalsIgnoreCase(parts.group(2)))
         .map(
             unit ->
@@ -73,16 +66,8 @@ public final class Amounts {
         .findFirst();
   }
 
-  public static String text(Duration time) {
-    return text(time.toMillis(), MILLIS);
-  }
-
-  public static String text(long bytes) {
-    return text(bytes, BYTES);
-  }
-
-  private static String text(long amount, Map<String, Long> units) {
-    return units.entrySet().stream()
+  public static String text(long amount) {
+    return BYTES.entrySet().stream()
         .filter(unit -> amount % unit.getValue() == 0)
         .map(unit -> amount / unit.getValue() + unit.getKey())
         .findFirst()

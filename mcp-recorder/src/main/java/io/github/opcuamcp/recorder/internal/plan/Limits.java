@@ -1,5 +1,6 @@
 package io.github.opcuamcp.recorder.internal.plan;
 
+import io.github.opcuamcp.core.json.Durations;
 import java.time.Duration;
 
 /** How long data is kept, and in how many bytes. */
@@ -22,6 +23,6 @@ public record Limits(Duration keep, long maxBytes) {
 
   @Override
   public String toString() {
-    return "keep " + Amounts.text(keep) + " and maxBytes " + Amounts.text(maxBytes);
+    return "keep " + Durations.text(keep) + " and maxBytes " + Amounts.text(maxBytes);
   }
 }

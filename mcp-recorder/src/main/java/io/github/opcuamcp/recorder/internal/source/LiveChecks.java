@@ -1,11 +1,11 @@
 package io.github.opcuamcp.recorder.internal.source;
 
 import com.google.common.collect.MapMaker;
-import io.github.opcuamcp.core.internal.platform.history.Gap;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.subscription.ReadBack;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.subscription.ReadBack;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;

@@ -3,14 +3,14 @@ package io.github.opcuamcp.recorder.internal.source;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.github.opcuamcp.core.address.NamespaceMap;
-import io.github.opcuamcp.core.internal.platform.event.StandardField;
-import io.github.opcuamcp.core.internal.platform.history.Events;
-import io.github.opcuamcp.core.internal.platform.history.Gap;
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
-import io.github.opcuamcp.core.internal.platform.history.Sink;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.core.internal.platform.history.Watch;
+import io.github.opcuamcp.core.internal.ua.event.StandardField;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.Events;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Sink;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.signal.Watch;
 import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.recorder.internal.store.EventRow;
 import io.github.opcuamcp.recorder.internal.store.Exact;
@@ -24,6 +24,11 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 /** A notifier's recorded events. Their Time is on the host's clock. */
 record RecordedEvents(SeriesView view) implements Events {
+  @Override
+  public String source() {
+    return RecordedHistory.NAME;
+  }
+
   @Override
   public ValueCodec values() {
     return new ValueCodec(view.origin().table(), new StoredTypes());

@@ -1,17 +1,19 @@
 package io.github.opcuamcp.recorder.internal.source;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Events;
-import io.github.opcuamcp.core.internal.platform.history.HistorySource;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.SignalRef;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.model.NodeName;
+import io.github.opcuamcp.core.internal.space.model.NodeName;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.CoreSettings;
+import io.github.opcuamcp.core.signal.Events;
+import io.github.opcuamcp.core.signal.HistorySource;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.SignalRef;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -25,6 +27,7 @@ import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -32,6 +35,8 @@ import java.util.stream.Stream;
 
 /** The source {@code recorder}. It needs only the store, and asks the server only to make sure. */
 public final class RecordedHistory implements HistorySource {
+  static final String NAME = "recorder";
+
   private final Store store;
   private final Servers servers;
   private final LiveChecks live;
@@ -49,46 +54,55 @@ public final class RecordedHistory implements HistorySource {
 
   @Override
   public String name() {
-    return "recorder";
+    return NAME;
   }
 
   @Override
   public Signal describe(SignalRef variable, String argument, ToolCall call) {
-    return new RecordedSignal(variable.node(), find(variable, false, call));
+    return new RecordedSignal(
+        variable.node(argument), find(variable.session(), variable.node(argument), false, call));
   }
 
   @Override
   public Events events(SignalRef notifier, ToolCall call) {
-    return new RecordedEvents(find(notifier, true, call));
+    return new RecordedEvents(find(notifier.session(), notifier.node("node_id"), true, call));
   }
 
   @Override
-  public List<SignalRef> below(SignalRef node, ToolCall call) {
-    return seriesBelow(node, call).stream()
-        .map(series -> new SignalRef(node.server(), series.key().node()))
-        .distinct()
-        .toList();
-  }
-
-  @Override
-  public List<String> lacksBelow(SignalRef node, ToolCall call) {
+  public Below below(SignalRef node, ToolCall call) {
     List<Series> below = seriesBelow(node, call);
+    if (below.isEmpty()) {
+      return Below.NOTHING;
+    }
+    Origin origin = origin(servers.select(node.session(), call.caller()));
     Set<String> roots =
         below.stream()
             .flatMap(series -> series.facts().above().stream())
             .map(NodeAddress::toString)
             .collect(toSet());
-    return below.isEmpty()
-        ? List.of()
-        : read(
-            catalog ->
-                List.copyOf(
-                    Maps.filterKeys(
-                            catalog
-                                .origin(Plan.key(servers.select(node.server(), call.caller())))
-                                .lacks(),
-                            roots::contains)
-                        .values()));
+    // An id that has changed hands stands only for its latest series, so an earlier one goes by its
+    // path.
+    Map<Series.Key, Long> latest =
+        below.stream()
+            .collect(toMap(Series::key, series -> series.latest().registered(), Math::max));
+    return new Below(
+        below.stream()
+            .map(
+                series ->
+                    new SignalRef(
+                        node.session(),
+                        series.latest().registered() == requireNonNull(latest.get(series.key()))
+                                || !series.latest().path().startsWith("/")
+                            ? RecordedSignal.id(series, origin)
+                            : series.latest().path()))
+            .distinct()
+            .toList(),
+        List.copyOf(Maps.filterKeys(origin.lacks(), roots::contains).values()),
+        List.of());
+  }
+
+  private Origin origin(String name) {
+    return store.read(link -> new Catalog(link).origin(Plan.key(name))).orElse(Origin.UNKNOWN);
   }
 
   private <T> List<T> read(Function<Catalog, List<T>> query) {
@@ -98,16 +112,17 @@ public final class RecordedHistory implements HistorySource {
   private List<Series> seriesBelow(SignalRef node, ToolCall call) {
     String name;
     try {
-      name = servers.select(node.server(), call.caller());
+      name = servers.select(node.session(), call.caller());
     } catch (ToolException e) {
       if (e.is(ErrorKind.CAPABILITY_NOT_SUPPORTED)) {
         return List.of();
       }
       throw e;
     }
-    List<Series> found = seriesBelow(Plan.key(name), node.node());
-    return found.isEmpty() && node.node().isPath()
-        ? idOf(name, node.node(), call).map(id -> seriesBelow(Plan.key(name), id)).orElse(found)
+    NodeAddress top = node.node("below");
+    List<Series> found = seriesBelow(Plan.key(name), top);
+    return found.isEmpty() && top.isPath()
+        ? idOf(name, top, call).map(id -> seriesBelow(Plan.key(name), id)).orElse(found)
         : found;
   }
 
@@ -125,7 +140,8 @@ public final class RecordedHistory implements HistorySource {
               .filter(
                   series ->
                       !series.key().events()
-                          && (series.latest().path().startsWith(node + "/")
+                          && ((series.latest().path() + "/").startsWith(node + "/")
+                              || meant.contains(series.key().node())
                               || ordered.contains(series.key().node())
                               || !Collections.disjoint(series.facts().above(), meant)))
               .toList();
@@ -144,11 +160,10 @@ public final class RecordedHistory implements HistorySource {
         .toList();
   }
 
-  private SeriesView find(SignalRef reference, boolean events, ToolCall call) {
-    String name = servers.select(reference.server(), call.caller());
-    NodeAddress node = reference.node();
-    Origin origin =
-        store.read(link -> new Catalog(link).origin(Plan.key(name))).orElse(Origin.UNKNOWN);
+  private SeriesView find(
+      Optional<String> session, NodeAddress node, boolean events, ToolCall call) {
+    String name = servers.select(session, call.caller());
+    Origin origin = origin(name);
     long now = Ticks.of(clock.instant());
     Series series =
         (origin.equals(Origin.UNKNOWN)

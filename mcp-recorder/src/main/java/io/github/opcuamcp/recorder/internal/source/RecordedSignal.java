@@ -3,27 +3,28 @@ package io.github.opcuamcp.recorder.internal.source;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Configuration;
-import io.github.opcuamcp.core.internal.platform.history.Gap;
-import io.github.opcuamcp.core.internal.platform.history.Meaning;
-import io.github.opcuamcp.core.internal.platform.history.Outcome;
-import io.github.opcuamcp.core.internal.platform.history.Samples;
-import io.github.opcuamcp.core.internal.platform.history.Signal;
-import io.github.opcuamcp.core.internal.platform.history.Sink;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.history.TimeRange;
-import io.github.opcuamcp.core.internal.platform.history.Watch;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Samples;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Sink;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.signal.Traits;
+import io.github.opcuamcp.core.signal.Watch;
 import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.recorder.internal.store.Exact;
 import io.github.opcuamcp.recorder.internal.store.Facts;
+import io.github.opcuamcp.recorder.internal.store.Origin;
 import io.github.opcuamcp.recorder.internal.store.Row;
+import io.github.opcuamcp.recorder.internal.store.Series;
 import io.github.opcuamcp.recorder.internal.store.Values;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
@@ -32,13 +33,11 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 /** A recorded variable, and its samples. */
 final class RecordedSignal implements Signal, Samples {
-  private static final int MAX_NEIGHBOURS = 5000;
-  private static final int NEIGHBOUR_PAGE = 16;
 
   private final NodeAddress address;
   private final SeriesView view;
   private final Facts facts;
-  private final Map<String, String> labels;
+  private final Meaning meaning;
   private final NamespaceMap namespaces;
 
   private final StoredTypes types = new StoredTypes();
@@ -47,13 +46,30 @@ final class RecordedSignal implements Signal, Samples {
     this.address = address;
     this.view = view;
     facts = view.series().facts();
-    labels = facts.labelsSince(view.first());
+    Map<Long, String> names = new TreeMap<>();
+    facts.labels().forEach((number, label) -> names.put(Long.valueOf(number), label));
+    meaning = new Meaning(facts.kind(), names);
     namespaces = view.origin().table();
   }
 
+  /** As the server spells it. */
+  static String id(Series series, Origin origin) {
+    return origin
+        .table()
+        .resolve(series.key().node())
+        .map(NodeAddress::of)
+        .orElse(series.key().node())
+        .toString();
+  }
+
   @Override
-  public NodeAddress address() {
-    return address;
+  public String id() {
+    return address.isPath() ? id(view.series(), view.origin()) : address.toString();
+  }
+
+  @Override
+  public String source() {
+    return RecordedHistory.NAME;
   }
 
   @Override
@@ -72,21 +88,18 @@ final class RecordedSignal implements Signal, Samples {
   }
 
   @Override
-  public int valueRank() {
-    return facts.valueRank();
-  }
-
-  @Override
   public Meaning meaning() {
-    Map<Long, String> names = new TreeMap<>();
-    labels.forEach((number, label) -> names.put(Long.valueOf(number), label));
-    return new Meaning(facts.kind(), names);
+    return meaning;
   }
 
-  /** Only changes are recorded, so a value holds until the next. */
   @Override
-  public Configuration configuration() {
-    return new Configuration(true, true, 100, 100, false);
+  public Traits traits() {
+    return Traits.WATCHED;
+  }
+
+  @Override
+  public List<String> notes(TimeRange range) {
+    return facts.renamedSince(Math.max(view.first(), Math.min(range.start(), range.end())));
   }
 
   @Override
@@ -96,14 +109,23 @@ final class RecordedSignal implements Signal, Samples {
 
   @Override
   public Optional<String> label(Variant value) {
-    Object held =
-        value.value() instanceof Boolean flag ? Integer.valueOf(flag ? 1 : 0) : value.value();
-    if (!labels.isEmpty()
-        && held instanceof Number number
-        && number.doubleValue() == Math.rint(number.doubleValue())) {
-      return Optional.ofNullable(labels.get(Long.toString(number.longValue())));
-    }
-    return types.label(value);
+    return meaning.label(value).or(() -> types.label(value));
+  }
+
+  @Override
+  public Optional<String> label(DataValue sample) {
+    Object value = sample.value().value();
+    return meaning
+        .label(sample.value())
+        .flatMap(
+            unused ->
+                facts.labelAt(
+                    Ticks.of(sample),
+                    Long.toString(
+                        value instanceof Number number
+                            ? number.longValue()
+                            : Objects.equals(value, true) ? 1 : 0)))
+        .or(() -> types.label(sample.value()));
   }
 
   @Override
@@ -155,34 +177,6 @@ final class RecordedSignal implements Signal, Samples {
   @Override
   public List<Gap> gaps(TimeRange range) {
     return view.gaps(range);
-  }
-
-  @Override
-  public List<DataValue> before(long time, Predicate<DataValue> wanted, int count) {
-    return neighbours(Ticks.NONE, time - 1, true, wanted, count);
-  }
-
-  @Override
-  public List<DataValue> after(long time, long now, Predicate<DataValue> wanted) {
-    return neighbours(time, Long.MAX_VALUE, false, wanted, 1);
-  }
-
-  private List<DataValue> neighbours(
-      long from, long to, boolean backward, Predicate<DataValue> wanted, int count) {
-    List<DataValue> found = new ArrayList<>();
-    for (int limit : new int[] {NEIGHBOUR_PAGE, MAX_NEIGHBOURS}) {
-      found.clear();
-      int missing = count;
-      List<Row> rows = view.rows(from, to, backward, limit);
-      for (int i = 0; i < Math.min(limit, rows.size()) && missing > 0; i++) {
-        found.add(sample(rows.get(i)));
-        missing -= wanted.test(found.get(i)) ? 1 : 0;
-      }
-      if (missing == 0 || rows.size() < limit) {
-        break;
-      }
-    }
-    return found;
   }
 
   @Override

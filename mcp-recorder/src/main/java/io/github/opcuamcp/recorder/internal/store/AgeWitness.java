@@ -2,8 +2,8 @@ package io.github.opcuamcp.recorder.internal.store;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.Iterables;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.json.RecordCodec;
+import io.github.opcuamcp.core.signal.Ticks;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,9 +3,9 @@ package io.github.opcuamcp.recorder.internal.store;
 import static java.util.stream.Collectors.groupingBy;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.RecordCodec;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.recorder.internal.plan.Limits;
 import java.sql.ResultSet;

@@ -1,6 +1,6 @@
 package io.github.opcuamcp.recorder.internal.store;
 
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.List;

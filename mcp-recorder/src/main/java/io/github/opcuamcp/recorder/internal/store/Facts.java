@@ -2,10 +2,12 @@ package io.github.opcuamcp.recorder.internal.store;
 
 import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Meaning;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.subscription.Grant;
-import io.github.opcuamcp.core.internal.platform.subscription.Granted;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Times;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.subscription.Grant;
+import io.github.opcuamcp.core.subscription.Granted;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * What is needed to read a series while its server is off.
@@ -61,7 +64,7 @@ public record Facts(
   public Facts after(Facts old, Instant now) {
     var replaced =
         new Earlier(
-            now.truncatedTo(ChronoUnit.SECONDS),
+            now.truncatedTo(ChronoUnit.MILLIS),
             old.unit.filter(before -> !unit.orElse(before).equals(before)),
             Maps.filterEntries(
                 old.labels,
@@ -99,21 +102,46 @@ public record Facts(
     return unit.map(now -> since(time, now, Earlier::unit));
   }
 
-  /** As {@link #unitSince}, for each state. */
-  public Map<String, String> labelsSince(long time) {
-    Map<String, String> texts = new LinkedHashMap<>();
-    labels.forEach(
-        (number, now) ->
-            texts.put(
-                number, since(time, now, each -> Optional.ofNullable(each.labels().get(number)))));
-    return texts;
+  /** A state's name as it was at a time. */
+  public Optional<String> labelAt(long time, String number) {
+    return earlier.orElse(List.of()).stream()
+        .filter(each -> Ticks.of(each.until()) > time)
+        .flatMap(each -> Stream.ofNullable(each.labels().get(number)))
+        .findFirst()
+        .or(() -> Optional.ofNullable(labels.get(number)));
+  }
+
+  /** Says which states have been renamed after a time. */
+  public List<String> renamedSince(long time) {
+    return earlier.orElse(List.of()).stream()
+        .filter(each -> Ticks.of(each.until()) > time)
+        .flatMap(
+            each ->
+                each.labels().entrySet().stream()
+                    .map(
+                        old ->
+                            "The state "
+                                + old.getKey()
+                                + ", now "
+                                + Json.excerpt(String.valueOf(labels.get(old.getKey())))
+                                + ", was called "
+                                + Json.excerpt(old.getValue())
+                                + " before "
+                                + Times.text(each.until())
+                                + "."))
+        .toList();
   }
 
   private String since(long time, String now, Function<Earlier, Optional<String>> text) {
     List<String> before =
         earlier.orElse(List.of()).stream()
             .filter(each -> Ticks.of(each.until()) + Ticks.PER_SECOND > time)
-            .flatMap(each -> text.apply(each).map(old -> old + " before " + each.until()).stream())
+            .flatMap(
+                each ->
+                    text
+                        .apply(each)
+                        .map(old -> old + " before " + each.until().truncatedTo(ChronoUnit.SECONDS))
+                        .stream())
             .toList();
     return before.isEmpty() ? now : now + " (" + String.join(", ", before) + ")";
   }

@@ -1,7 +1,7 @@
 package io.github.opcuamcp.recorder.internal.store;
 
 import com.google.common.base.Ticker;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.recorder.internal.plan.Limits;
 import java.time.Duration;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.github.opcuamcp.recorder.internal.store;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.Ticks;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.jspecify.annotations.Nullable;
 

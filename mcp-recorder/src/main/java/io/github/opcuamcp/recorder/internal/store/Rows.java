@@ -1,7 +1,7 @@
 package io.github.opcuamcp.recorder.internal.store;
 
-import io.github.opcuamcp.core.internal.platform.history.Gap;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Ticks;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;

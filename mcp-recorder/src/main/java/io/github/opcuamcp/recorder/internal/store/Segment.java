@@ -1,7 +1,7 @@
 package io.github.opcuamcp.recorder.internal.store;
 
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.model.NodeName;
+import io.github.opcuamcp.core.internal.space.model.NodeName;
+import io.github.opcuamcp.core.signal.Ticks;
 
 /**
  * A stretch of a variable's or notifier's rows, whose times rise. A new one begins where the host's

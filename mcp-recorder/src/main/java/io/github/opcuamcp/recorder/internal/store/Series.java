@@ -2,7 +2,7 @@ package io.github.opcuamcp.recorder.internal.store;
 
 import com.google.common.collect.Iterables;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Ticks;
 import java.util.List;
 
 /**

@@ -1,6 +1,6 @@
 package io.github.opcuamcp.recorder.internal.store;
 
-import io.github.opcuamcp.core.internal.platform.lifetime.Owned;
+import io.github.opcuamcp.core.internal.call.lifetime.Owned;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.recorder.internal.plan.Location;

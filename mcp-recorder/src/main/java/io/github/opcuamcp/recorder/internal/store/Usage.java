@@ -1,6 +1,6 @@
 package io.github.opcuamcp.recorder.internal.store;
 
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.recorder.internal.plan.Limits;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,10 +1,11 @@
 package io.github.opcuamcp.recorder.internal.tools;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Gap;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
-import io.github.opcuamcp.core.internal.platform.subscription.Granted;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
+import io.github.opcuamcp.core.json.Durations;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.subscription.Granted;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
@@ -13,7 +14,6 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.recorder.internal.capture.Recorder;
-import io.github.opcuamcp.recorder.internal.plan.Amounts;
 import io.github.opcuamcp.recorder.internal.plan.Limits;
 import io.github.opcuamcp.recorder.internal.plan.Plan;
 import io.github.opcuamcp.recorder.internal.source.Servers;
@@ -144,7 +144,7 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
                 new Result(
                     0,
                     plan.limits().maxBytes(),
-                    Amounts.text(plan.limits().keep()),
+                    Durations.text(plan.limits().keep()),
                     Optional.empty(),
                     List.of(),
                     names.stream()
@@ -246,7 +246,7 @@ final class ListRecordings implements Tool<ListRecordings.Arguments, ListRecordi
     return new Result(
         link.bytes(),
         limits.maxBytes(),
-        Amounts.text(limits.keep()),
+        Durations.text(limits.keep()),
         outlook.days(),
         largest,
         states,

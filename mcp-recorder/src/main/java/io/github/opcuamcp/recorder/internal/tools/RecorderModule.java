@@ -2,11 +2,9 @@ package io.github.opcuamcp.recorder.internal.tools;
 
 import com.google.inject.Binder;
 import com.google.inject.Scopes;
-import com.google.inject.multibindings.Multibinder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
-import io.github.opcuamcp.core.internal.platform.CoreVersion;
-import io.github.opcuamcp.core.internal.platform.history.HistorySource;
+import io.github.opcuamcp.core.internal.pack.CoreVersion;
 import io.github.opcuamcp.recorder.internal.capture.Recorder;
 import io.github.opcuamcp.recorder.internal.plan.Plan;
 import io.github.opcuamcp.recorder.internal.source.RecordedHistory;
@@ -30,10 +28,10 @@ public record RecorderModule(Plan plan, boolean on) implements Pack {
     binder.bind(Plan.class).toInstance(plan);
     binder.bind(Store.class).in(Scopes.SINGLETON);
     binder.bind(Servers.class).in(Scopes.SINGLETON);
-    binder.bind(RecordedHistory.class).in(Scopes.SINGLETON);
-    Multibinder.newSetBinder(binder, HistorySource.class).addBinding().to(RecordedHistory.class);
+
     ToolBinder.in(binder, "recorder")
         .withSessions()
+        .source(RecordedHistory.class)
         .service(Recorder.class)
         .tool(StartRecording.class)
         .tool(StopRecording.class)

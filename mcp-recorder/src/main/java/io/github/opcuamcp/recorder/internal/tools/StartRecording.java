@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
-import io.github.opcuamcp.core.internal.platform.subscription.Granted;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Clearance;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.subscription.Granted;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Change;
 import io.github.opcuamcp.core.tool.ChangeTool;

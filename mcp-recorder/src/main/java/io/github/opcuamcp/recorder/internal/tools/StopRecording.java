@@ -1,7 +1,7 @@
 package io.github.opcuamcp.recorder.internal.tools;
 
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.Change;
 import io.github.opcuamcp.core.tool.ChangeTool;

@@ -9,11 +9,11 @@ import com.google.inject.Injector;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.call.RunningCall;
-import io.github.opcuamcp.core.internal.platform.subscription.Grant;
-import io.github.opcuamcp.core.internal.platform.subscription.Item;
-import io.github.opcuamcp.core.internal.platform.subscription.Receipt;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.subscription.Arrival;
+import io.github.opcuamcp.core.subscription.Grant;
+import io.github.opcuamcp.core.subscription.Item;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.recorder.internal.plan.Location;
@@ -78,11 +78,11 @@ class ChannelTest {
     channel.started(Optional.empty());
     int value = 0;
     for (int size : messages) {
-      var receipt = new Receipt(Instant.now(), Optional.empty(), value);
+      var arrival = new Arrival(Instant.now(), Optional.empty(), value);
       for (int i = 0; i < size; i++) {
-        channel.value(item, new DataValue(new Variant(++value)), receipt);
+        channel.value(item, new DataValue(new Variant(++value)), arrival);
       }
-      channel.heard(receipt.time(), false);
+      channel.heard(arrival.time(), false);
     }
     try (Link link = new Store(new Location.Folder(folder)).open()) {
       backlog.flush(link);

@@ -2,7 +2,7 @@ package io.github.opcuamcp.recorder.internal.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.recorder.internal.store.Era;
 import java.util.List;
 import java.util.Optional;

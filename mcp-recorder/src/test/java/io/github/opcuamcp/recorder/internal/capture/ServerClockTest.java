@@ -3,7 +3,7 @@ package io.github.opcuamcp.recorder.internal.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.recorder.internal.store.Row;
 import io.github.opcuamcp.recorder.internal.store.Series;
 import java.time.Instant;

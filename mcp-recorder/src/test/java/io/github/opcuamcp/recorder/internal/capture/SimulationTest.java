@@ -11,13 +11,13 @@ import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.call.RunningCall;
-import io.github.opcuamcp.core.internal.platform.subscription.Grant;
-import io.github.opcuamcp.core.internal.platform.subscription.Item;
-import io.github.opcuamcp.core.internal.platform.subscription.Listener;
-import io.github.opcuamcp.core.internal.platform.subscription.ReadBack;
-import io.github.opcuamcp.core.internal.platform.subscription.Receipt;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.subscription.Arrival;
+import io.github.opcuamcp.core.subscription.Grant;
+import io.github.opcuamcp.core.subscription.Item;
+import io.github.opcuamcp.core.subscription.Listener;
+import io.github.opcuamcp.core.subscription.ReadBack;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -132,13 +132,13 @@ class SimulationTest {
         check.rememberNames(session);
         channel.started(Optional.empty());
       }
-      var receipt = new Receipt(clock.instant(), Optional.of(clock.trueTime()), second);
+      var arrival = new Arrival(clock.instant(), Optional.of(clock.trueTime()), second);
       for (Item.Value item : items) {
         DataValue value =
             server.nodes().get(session.find(item.node()).orElseThrow(), AttributeId.Value);
         if (!silent.contains(item) && !value.value().equals(sent.put(item, value.value()))) {
           check.saw(item, value);
-          channel.value(item, value, receipt);
+          channel.value(item, value, arrival);
         }
       }
       channel.clocks(clock.trueTime(), clock.instant());

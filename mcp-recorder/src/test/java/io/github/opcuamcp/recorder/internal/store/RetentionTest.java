@@ -3,9 +3,9 @@ package io.github.opcuamcp.recorder.internal.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.history.Gap;
-import io.github.opcuamcp.core.internal.platform.history.Meaning;
-import io.github.opcuamcp.core.internal.platform.history.Ticks;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.recorder.internal.plan.Limits;
 import io.github.opcuamcp.recorder.internal.plan.Location;
 import io.github.opcuamcp.testkit.TestClock;

@@ -3,7 +3,7 @@ package io.github.opcuamcp.schema.internal.factory;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.PackContext;
 import io.github.opcuamcp.core.PackFactory;
-import io.github.opcuamcp.core.internal.platform.command.Option;
+import io.github.opcuamcp.core.internal.host.command.Option;
 import io.github.opcuamcp.schema.SchemaPack;
 import io.github.opcuamcp.schema.nodeset.NodeSetException;
 import io.github.opcuamcp.schema.nodeset.NodeSets;

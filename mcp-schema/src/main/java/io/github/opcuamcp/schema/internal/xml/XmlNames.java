@@ -1,7 +1,7 @@
 package io.github.opcuamcp.schema.internal.xml;
 
 import com.google.common.base.Suppliers;
-import io.github.opcuamcp.core.internal.platform.xml.SafeXml;
+import io.github.opcuamcp.core.internal.host.xml.SafeXml;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.types.DataType;
 import io.github.opcuamcp.schema.internal.Refusals;

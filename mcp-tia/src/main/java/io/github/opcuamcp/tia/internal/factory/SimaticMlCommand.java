@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.io.ByteStreams;
 import com.google.common.primitives.Ints;
-import io.github.opcuamcp.core.internal.platform.command.Printable;
+import io.github.opcuamcp.core.internal.host.command.Printable;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.tia.simaticml.Comparison;

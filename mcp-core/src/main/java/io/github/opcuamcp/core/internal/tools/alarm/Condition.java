@@ -2,14 +2,13 @@ package io.github.opcuamcp.core.internal.tools.alarm;
 
 import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.event.AlarmState;
-import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
-import io.github.opcuamcp.core.internal.platform.model.Children;
+import io.github.opcuamcp.core.internal.space.model.Children;
+import io.github.opcuamcp.core.internal.ua.event.AlarmState;
+import io.github.opcuamcp.core.internal.ua.method.MethodCalls;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.observe.EventField;
 import io.github.opcuamcp.core.observe.ObservationWindow;
 import io.github.opcuamcp.core.observe.RetainedConditions;
-import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -143,8 +142,7 @@ final class Condition {
   private List<AlarmState> retained(UaSession session) {
     ObservationWindow.Conditions found =
         RetainedConditions.list(
-                new ObservationWindow(
-                    session, SessionExtras.of(session).call(), clock, REFRESH_WAIT),
+                new ObservationWindow(session, session.call(), clock, REFRESH_WAIT),
                 NodeIds.Server,
                 AlarmState.FIELDS,
                 MAX_CONDITIONS)

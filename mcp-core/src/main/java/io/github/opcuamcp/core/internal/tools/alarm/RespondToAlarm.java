@@ -4,11 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.event.AlarmState;
-import io.github.opcuamcp.core.internal.platform.method.MethodCalls;
+import io.github.opcuamcp.core.internal.ua.event.AlarmState;
+import io.github.opcuamcp.core.internal.ua.method.MethodCalls;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.RecordCodec;
-import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Bounds;
@@ -170,8 +169,7 @@ public final class RespondToAlarm
       return Proposal.of(
           change.build(),
           permit -> {
-            StatusCode status =
-                requireGood(action, SessionExtras.of(session).invokeExplained(permit, request));
+            StatusCode status = requireGood(action, session.invokeExplained(permit, request));
             return afterwards(session, condition, seen, action, comment, status);
           });
     } catch (ToolException e) {
@@ -202,7 +200,7 @@ public final class RespondToAlarm
             text);
   }
 
-  private static StatusCode requireGood(Response action, SessionExtras.Invoked answer) {
+  private static StatusCode requireGood(Response action, UaSession.Invoked answer) {
     StatusCode status = answer.result().getStatusCode();
     if (status.isGood()) {
       return status;
@@ -241,9 +239,7 @@ public final class RespondToAlarm
     List<String> notes = new ArrayList<>();
     Optional<AlarmState> state = Optional.empty();
     try {
-      state =
-          condition.stateOf(
-              SessionExtras.of(session).detached(Duration.ofSeconds(20)), seen.branchId());
+      state = condition.stateOf(session.detached(Duration.ofSeconds(20)), seen.branchId());
       if (state.isEmpty()) {
         notes.add(
             "The server no longer lists the alarm as needing attention. That does not prove that its cause is gone.");

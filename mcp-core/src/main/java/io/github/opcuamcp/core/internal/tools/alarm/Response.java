@@ -1,6 +1,6 @@
 package io.github.opcuamcp.core.internal.tools.alarm;
 
-import io.github.opcuamcp.core.internal.platform.event.AlarmState;
+import io.github.opcuamcp.core.internal.ua.event.AlarmState;
 import io.github.opcuamcp.core.tool.IgnoreCase;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import java.util.Optional;

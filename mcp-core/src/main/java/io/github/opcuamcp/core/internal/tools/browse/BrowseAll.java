@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Bounds;
@@ -34,7 +34,7 @@ public final class BrowseAll implements Tool<BrowseAll.Arguments, BrowseAll.Resu
       @Doc("Levels to descend.") @Bounds(min = 1, max = 64) @Default("2") int maxDepth,
       @Doc("Most references in this reply.") @Bounds(min = 1, max = 100_000) @Default("100")
           int maxResults,
-      @Doc("From the last reply, to go on with that listing.") Optional<Cursor> cursor,
+      @Doc("From the last reply, to go on with that listing.") Optional<BrowseCursor> cursor,
       @Doc("Omit if there is only one.") Optional<String> sessionName) {}
 
   record Reference(
@@ -53,7 +53,7 @@ public final class BrowseAll implements Tool<BrowseAll.Arguments, BrowseAll.Resu
       @Doc("The references in this reply.") int totalReferences,
       @Doc("Breadth first.") List<Reference> references,
       @Doc("True if the listing ends here and nothing was left out of it.") boolean complete,
-      @Doc("Present if there is more; pass it to the next call.") Optional<Cursor> cursor,
+      @Doc("Present if there is more; pass it to the next call.") Optional<BrowseCursor> cursor,
       @Doc("What could not be browsed.") Optional<List<String>> warnings) {}
 
   private final Sessions sessions;
@@ -74,16 +74,16 @@ public final class BrowseAll implements Tool<BrowseAll.Arguments, BrowseAll.Resu
   @Override
   public Result call(Arguments arguments, ToolCall call) {
     UaSession session = sessions.borrow(arguments.sessionName(), call);
-    Optional<Cursor> cursor = arguments.cursor();
+    Optional<BrowseCursor> cursor = arguments.cursor();
     NodeId asked = session.resolve(arguments.nodeId(), "nodeId");
     NodeId start = cursor.map(given -> session.resolve(given.start(), "cursor")).orElse(asked);
     if (!start.equals(asked) && !asked.equals(NodeIds.ObjectsFolder)) {
       throw ToolException.invalidArgument("cursor", "must come from a listing of the same nodeId");
     }
-    int depth = cursor.map(Cursor::maxDepth).orElse(arguments.maxDepth());
+    int depth = cursor.map(BrowseCursor::maxDepth).orElse(arguments.maxDepth());
     Walk walk =
         cursor.isPresent() ? Walks.of(session).recentOrNew(start, depth) : new Walk(start, depth);
-    int offset = cursor.map(Cursor::offset).orElse(0);
+    int offset = cursor.map(BrowseCursor::offset).orElse(0);
     Result result =
         walk.locked(
             call,
@@ -108,7 +108,8 @@ public final class BrowseAll implements Tool<BrowseAll.Arguments, BrowseAll.Resu
                   offset,
                   arguments.maxResults(),
                   NodeAddress.of(start),
-                  next -> new Cursor(portable, depth, next, walk.steps().get(next - 1).history),
+                  next ->
+                      new BrowseCursor(portable, depth, next, walk.steps().get(next - 1).history),
                   session.namespaces(),
                   call);
             });
@@ -123,7 +124,7 @@ public final class BrowseAll implements Tool<BrowseAll.Arguments, BrowseAll.Resu
       int offset,
       int most,
       NodeAddress start,
-      IntFunction<Cursor> cursorAt,
+      IntFunction<BrowseCursor> cursorAt,
       NamespaceMap namespaces,
       ToolCall call) {
     List<Walk.Step> steps = walk.steps();

@@ -3,7 +3,7 @@ package io.github.opcuamcp.core.internal.tools.browse;
 import static java.util.Objects.requireNonNull;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.tool.Bounds;

@@ -1,10 +1,10 @@
 package io.github.opcuamcp.core.internal.tools.browse;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.variable.Labels;
-import io.github.opcuamcp.core.internal.platform.variable.TypeNames;
-import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
-import io.github.opcuamcp.core.internal.platform.variable.Variables;
+import io.github.opcuamcp.core.internal.space.variable.Labels;
+import io.github.opcuamcp.core.internal.space.variable.TypeNames;
+import io.github.opcuamcp.core.internal.space.variable.VariableInfo;
+import io.github.opcuamcp.core.internal.space.variable.Variables;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;

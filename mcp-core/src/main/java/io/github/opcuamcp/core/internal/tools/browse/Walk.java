@@ -11,7 +11,6 @@ import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Browsed;
 import io.github.opcuamcp.core.session.Requests;
-import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -212,7 +211,7 @@ final class Walk {
                         && step.nodeId.length() <= 4096)
             .toList();
     Iterator<DataValue> results =
-        SessionExtras.of(session)
+        session
             .readMany(
                 wanted.stream()
                     .map(

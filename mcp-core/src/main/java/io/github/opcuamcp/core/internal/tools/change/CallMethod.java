@@ -4,13 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.variable.Attributes;
-import io.github.opcuamcp.core.internal.platform.variable.Labelled;
-import io.github.opcuamcp.core.internal.platform.variable.Labels;
+import io.github.opcuamcp.core.internal.space.variable.Attributes;
+import io.github.opcuamcp.core.internal.space.variable.Labelled;
+import io.github.opcuamcp.core.internal.space.variable.Labels;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.read.MethodSignature;
 import io.github.opcuamcp.core.session.Requests;
-import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Change;
@@ -187,12 +186,10 @@ public final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMe
     return Proposal.of(
         change,
         permit -> {
-          SessionExtras.Invoked answer =
-              SessionExtras.of(session)
-                  .invokeExplained(
-                      permit,
-                      new CallMethodRequest(
-                          object, method, inputs.values().toArray(Variant[]::new)));
+          UaSession.Invoked answer =
+              session.invokeExplained(
+                  permit,
+                  new CallMethodRequest(object, method, inputs.values().toArray(Variant[]::new)));
           StatusCode status = answer.result().getStatusCode();
           ObjectNode outputs =
               outputs(
@@ -235,7 +232,7 @@ public final class CallMethod implements ChangeTool<CallMethod.Arguments, CallMe
             + kept.store(result.outputs(), call));
   }
 
-  private static ToolException refused(SessionExtras.Invoked answer, MethodSignature signature) {
+  private static ToolException refused(UaSession.Invoked answer, MethodSignature signature) {
     CallMethodResult result = answer.result();
     ArrayNode each = Json.array();
     List<StatusCode> statuses = Requests.listOf(result.getInputArgumentResults());

@@ -3,8 +3,8 @@ package io.github.opcuamcp.core.internal.tools.change;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
-import io.github.opcuamcp.core.internal.platform.variable.Variables;
+import io.github.opcuamcp.core.internal.space.variable.VariableInfo;
+import io.github.opcuamcp.core.internal.space.variable.Variables;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.settings.ValueLimits;

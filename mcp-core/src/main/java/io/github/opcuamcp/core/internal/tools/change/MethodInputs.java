@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.github.opcuamcp.core.internal.platform.variable.TypeNames;
+import io.github.opcuamcp.core.internal.space.variable.TypeNames;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.read.MethodSignature;
 import io.github.opcuamcp.core.session.Requests;

@@ -5,15 +5,14 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.variable.Attributes;
-import io.github.opcuamcp.core.internal.platform.variable.IndexRange;
-import io.github.opcuamcp.core.internal.platform.variable.Labels;
-import io.github.opcuamcp.core.internal.platform.variable.TypeNames;
-import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
-import io.github.opcuamcp.core.internal.platform.variable.Variables;
+import io.github.opcuamcp.core.internal.space.variable.Attributes;
+import io.github.opcuamcp.core.internal.space.variable.IndexRange;
+import io.github.opcuamcp.core.internal.space.variable.Labels;
+import io.github.opcuamcp.core.internal.space.variable.TypeNames;
+import io.github.opcuamcp.core.internal.space.variable.VariableInfo;
+import io.github.opcuamcp.core.internal.space.variable.Variables;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Requests;
-import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.Permit;
@@ -295,7 +294,7 @@ record WritableVariable(
 
   /** Sends the one write. */
   StatusCode write(Permit permit, Variant value) {
-    SessionExtras writing = SessionExtras.of(session);
+    UaSession writing = session;
     if (!ignoresRanges) {
       return writing.write(permit, node(), range.map(IndexRange::text), value);
     }

@@ -2,7 +2,7 @@ package io.github.opcuamcp.core.internal.tools.change;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.variable.IndexRange;
+import io.github.opcuamcp.core.internal.space.variable.IndexRange;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;

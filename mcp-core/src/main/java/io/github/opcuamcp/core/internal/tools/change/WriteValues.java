@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Requests;
-import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Change;
@@ -140,14 +139,13 @@ public final class WriteValues implements ChangeTool<WriteValues.Arguments, Writ
         changes,
         permits -> {
           List<StatusCode> statuses =
-              SessionExtras.of(session)
-                  .writeTogether(
-                      IntStream.range(0, writes.size())
-                          .mapToObj(
-                              i ->
-                                  new SessionExtras.Write(
-                                      permits.get(i), nodes.get(i), writes.get(i).value()))
-                          .toList());
+              session.writeTogether(
+                  IntStream.range(0, writes.size())
+                      .mapToObj(
+                          i ->
+                              new UaSession.Write(
+                                  permits.get(i), nodes.get(i), writes.get(i).value()))
+                      .toList());
           for (int i = 0; i < statuses.size(); i++) {
             report(permits.get(i).deferOutcome(), statuses.get(i));
           }

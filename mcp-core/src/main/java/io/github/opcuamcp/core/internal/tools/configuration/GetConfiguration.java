@@ -2,7 +2,7 @@ package io.github.opcuamcp.core.internal.tools.configuration;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.github.opcuamcp.core.internal.pki.ClientCertificate;
+import io.github.opcuamcp.core.internal.ua.pki.ClientCertificate;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Clearance;
 import io.github.opcuamcp.core.session.Connector;

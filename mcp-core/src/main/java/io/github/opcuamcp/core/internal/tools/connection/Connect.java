@@ -1,7 +1,7 @@
 package io.github.opcuamcp.core.internal.tools.connection;
 
-import io.github.opcuamcp.core.internal.pki.ServerCertificate;
-import io.github.opcuamcp.core.internal.pki.TrustStore;
+import io.github.opcuamcp.core.internal.ua.pki.ServerCertificate;
+import io.github.opcuamcp.core.internal.ua.pki.TrustStore;
 import io.github.opcuamcp.core.session.Clearance;
 import io.github.opcuamcp.core.session.ConnectRules;
 import io.github.opcuamcp.core.session.Connector;

@@ -5,15 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Bytes;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.call.LostConnection;
-import io.github.opcuamcp.core.internal.platform.file.OpenFile;
-import io.github.opcuamcp.core.internal.platform.model.Children;
-import io.github.opcuamcp.core.internal.platform.model.Place;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
-import io.github.opcuamcp.core.internal.platform.wire.ServerText;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.space.model.Children;
+import io.github.opcuamcp.core.internal.space.model.Place;
+import io.github.opcuamcp.core.internal.ua.file.OpenFile;
+import io.github.opcuamcp.core.internal.ua.wire.ServerText;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Browsed;
 import io.github.opcuamcp.core.session.Requests;
-import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.settings.CoreSettings;
@@ -30,6 +29,7 @@ import jakarta.inject.Inject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -73,7 +73,7 @@ public final class DownloadFile implements Tool<DownloadFile.Arguments, Download
       NodeAddress nodeId,
       @Doc("file or directory") String kind,
       @Doc("A file's Size.") Optional<Long> bytes,
-      Optional<String> modified) {}
+      Optional<Instant> modified) {}
 
   record Listing(
       List<Entry> entries,
@@ -133,7 +133,7 @@ public final class DownloadFile implements Tool<DownloadFile.Arguments, Download
       var file = new ServerFile(session, node);
       return arguments.outputPath().isPresent()
           ? save(file, arguments.outputPath().get(), call)
-          : tail(file, SessionExtras.of(session).text(), call);
+          : tail(file, session.text(), call);
     }
     List<Place> objects =
         Place.start(node, type).children(browsed.get(1), session.namespaces()).stream()
@@ -298,7 +298,7 @@ public final class DownloadFile implements Tool<DownloadFile.Arguments, Download
                                                 Variant.NULL_VALUE)
                                             .value()
                                         instanceof DateTime time
-                                    ? Optional.ofNullable(UaTimes.textOrNull(time))
+                                    ? UaTimes.instant(time)
                                     : Optional.empty()))
                     .toList());
     return new Listing(entries, complete && entries.size() == members.size());

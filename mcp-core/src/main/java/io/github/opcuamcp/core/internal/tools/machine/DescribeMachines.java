@@ -1,9 +1,9 @@
 package io.github.opcuamcp.core.internal.tools.machine;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.model.Place;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
-import io.github.opcuamcp.core.internal.platform.variable.Attributes;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.space.model.Place;
+import io.github.opcuamcp.core.internal.space.variable.Attributes;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
@@ -182,7 +182,7 @@ public final class DescribeMachines
         read.get(AttributeId.BrowseName, QualifiedName.class).orElse(QualifiedName.NULL_VALUE),
         read.get(AttributeId.DisplayName, LocalizedText.class).orElse(LocalizedText.NULL_VALUE),
         NodeClass.Object,
-        false,
+        NodeId.NULL_VALUE,
         "");
   }
 }

@@ -3,7 +3,7 @@ package io.github.opcuamcp.core.internal.tools.machine;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.event.AlarmState;
+import io.github.opcuamcp.core.internal.ua.event.AlarmState;
 import io.github.opcuamcp.core.tool.Doc;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package io.github.opcuamcp.core.internal.tools.machine;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.model.Place;
-import io.github.opcuamcp.core.internal.platform.model.TypeLineage;
+import io.github.opcuamcp.core.internal.space.model.Place;
+import io.github.opcuamcp.core.internal.space.model.TypeLineage;
 import io.github.opcuamcp.core.session.Browsed;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;

@@ -1,8 +1,8 @@
 package io.github.opcuamcp.core.internal.tools.machine;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.model.Member;
-import io.github.opcuamcp.core.internal.platform.model.Model;
+import io.github.opcuamcp.core.internal.space.model.Member;
+import io.github.opcuamcp.core.internal.space.model.Model;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

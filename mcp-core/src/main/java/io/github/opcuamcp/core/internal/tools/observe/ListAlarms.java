@@ -3,8 +3,8 @@ package io.github.opcuamcp.core.internal.tools.observe;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.event.StandardField;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.ua.event.StandardField;
 import io.github.opcuamcp.core.observe.EventField;
 import io.github.opcuamcp.core.observe.ObservationWindow;
 import io.github.opcuamcp.core.observe.ObservedEvent;
@@ -23,6 +23,7 @@ import io.github.opcuamcp.core.value.UaTimes;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
@@ -58,7 +59,7 @@ public final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.R
       NodeAddress eventType,
       @Nullable String message,
       @Doc("From 1 to 1000, the most urgent.") @Nullable Integer severity,
-      @Nullable String time,
+      @Nullable Instant time,
       @Nullable Boolean active,
       @Nullable Boolean acknowledged,
       @Nullable Boolean confirmed,
@@ -158,7 +159,8 @@ public final class ListAlarms implements Tool<ListAlarms.Arguments, ListAlarms.R
             .map(LocalizedText::text)
             .orElse(null),
         event.get(StandardField.SEVERITY.field(), Number.class).map(Number::intValue).orElse(null),
-        UaTimes.textOrNull(event.get(StandardField.TIME.field(), DateTime.class).orElse(null)),
+        UaTimes.instant(event.get(StandardField.TIME.field(), DateTime.class).orElse(null))
+            .orElse(null),
         event.get(StandardField.ACTIVE.field(), Boolean.class).orElse(null),
         event.get(StandardField.ACKED.field(), Boolean.class).orElse(null),
         event.get(StandardField.CONFIRMED.field(), Boolean.class).orElse(null),

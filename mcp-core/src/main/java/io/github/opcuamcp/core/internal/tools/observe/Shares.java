@@ -1,8 +1,8 @@
 package io.github.opcuamcp.core.internal.tools.observe;
 
-import io.github.opcuamcp.core.internal.platform.subscription.Item;
-import io.github.opcuamcp.core.internal.platform.subscription.Listener;
-import io.github.opcuamcp.core.internal.platform.subscription.Receipt;
+import io.github.opcuamcp.core.subscription.Arrival;
+import io.github.opcuamcp.core.subscription.Item;
+import io.github.opcuamcp.core.subscription.Listener;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -56,8 +56,8 @@ final class Shares implements Listener {
   }
 
   @Override
-  public void value(Item.Value item, DataValue value, Receipt receipt) {
-    var seen = new Seen(item, value, receipt.time(), order++);
+  public void value(Item.Value item, DataValue value, Arrival arrival) {
+    var seen = new Seen(item, value, arrival.time(), order++);
     Share own = shares.get(item);
     if (own == null || initial.putIfAbsent(item, seen) == null) {
       return;

@@ -6,17 +6,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.base.Stopwatch;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
-import io.github.opcuamcp.core.internal.platform.subscription.Grant;
-import io.github.opcuamcp.core.internal.platform.subscription.Granted;
-import io.github.opcuamcp.core.internal.platform.subscription.Item;
-import io.github.opcuamcp.core.internal.platform.subscription.Window;
-import io.github.opcuamcp.core.internal.platform.variable.Labelled;
-import io.github.opcuamcp.core.internal.platform.variable.Labels;
-import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
-import io.github.opcuamcp.core.internal.platform.variable.Variables;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.space.variable.Labelled;
+import io.github.opcuamcp.core.internal.space.variable.Labels;
+import io.github.opcuamcp.core.internal.space.variable.VariableInfo;
+import io.github.opcuamcp.core.internal.space.variable.Variables;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.subscription.Grant;
+import io.github.opcuamcp.core.subscription.Granted;
+import io.github.opcuamcp.core.subscription.Item;
+import io.github.opcuamcp.core.subscription.Window;
 import io.github.opcuamcp.core.tool.Bounds;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
@@ -67,15 +67,15 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
       @Doc("With the initial value only.") Optional<String> unit,
       String statusCode,
       @Doc("Low, High or Constant if the value is held at a limit.") Optional<String> limit,
-      @Nullable String sourceTimestamp,
-      @Nullable String serverTimestamp,
+      @Nullable Instant sourceTimestamp,
+      @Nullable Instant serverTimestamp,
       @Doc("True for the value at the start.") boolean initial) {}
 
   record Refused(NodeAddress nodeId, String statusCode) {}
 
   record Thinned(
       NodeAddress nodeId,
-      @Doc("Its changes are listed only before this time.") String from,
+      @Doc("Its changes are listed only before this time.") Instant from,
       int omitted) {}
 
   record Result(
@@ -218,9 +218,7 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
                         .or(() -> UaTimes.instant(first.value().serverTime()))
                         .orElse(first.arrived());
                 return new Thinned(
-                    requireNonNull(watched.get(first.item())).address(),
-                    UaTimes.text(from),
-                    share.omitted);
+                    requireNonNull(watched.get(first.item())).address(), from, share.omitted);
               })
           .toList();
     }
@@ -239,8 +237,8 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
           initial ? variable.info().unit(session.values()) : Optional.empty(),
           tooLarge ? "BadResponseTooLarge" : Statuses.name(read.statusCode()),
           Statuses.limit(read.statusCode()),
-          UaTimes.textOrNull(read.sourceTime()),
-          UaTimes.textOrNull(read.serverTime()),
+          UaTimes.instant(read.sourceTime()).orElse(null),
+          UaTimes.instant(read.serverTime()).orElse(null),
           initial);
     }
   }

@@ -2,8 +2,8 @@ package io.github.opcuamcp.core.internal.tools.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.variable.Attributes;
-import io.github.opcuamcp.core.internal.platform.variable.TypeNames;
+import io.github.opcuamcp.core.internal.space.variable.Attributes;
+import io.github.opcuamcp.core.internal.space.variable.TypeNames;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.read.MethodSignature;
 import io.github.opcuamcp.core.session.Sessions;

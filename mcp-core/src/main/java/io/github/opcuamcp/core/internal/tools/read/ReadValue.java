@@ -4,13 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.variable.IndexRange;
-import io.github.opcuamcp.core.internal.platform.variable.Labelled;
-import io.github.opcuamcp.core.internal.platform.variable.Labels;
-import io.github.opcuamcp.core.internal.platform.variable.TypeNames;
-import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
-import io.github.opcuamcp.core.internal.platform.variable.Variables;
-import io.github.opcuamcp.core.read.VariableFacts;
+import io.github.opcuamcp.core.internal.space.variable.IndexRange;
+import io.github.opcuamcp.core.internal.space.variable.Labelled;
+import io.github.opcuamcp.core.internal.space.variable.Labels;
+import io.github.opcuamcp.core.internal.space.variable.TypeNames;
+import io.github.opcuamcp.core.internal.space.variable.VariableInfo;
+import io.github.opcuamcp.core.internal.space.variable.Variables;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
@@ -26,6 +25,7 @@ import io.github.opcuamcp.core.value.UaTimes;
 import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.core.value.ValueSizes;
 import jakarta.inject.Inject;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,12 +59,12 @@ public final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Resu
           Optional<String> label,
       @Doc("The same for items and members, by path.") Optional<Map<String, String>> labels,
       Optional<String> unit,
-      @Doc("The EURange.") Optional<VariableFacts.Span> range,
+      @Doc("The EURange.") Optional<Span> range,
       @Doc("Good, or an Uncertain status.") String statusCode,
       @Doc("Low, High or Constant if the value is held at a limit; the true one may lie beyond.")
           Optional<String> limit,
-      @Nullable String sourceTimestamp,
-      @Nullable String serverTimestamp,
+      @Nullable Instant sourceTimestamp,
+      @Nullable Instant serverTimestamp,
       @Doc("The declared DataType's name.") Optional<String> dataType,
       @Doc("The value's built-in type, where the declared one leaves it open or differs.")
           Optional<String> valueType,
@@ -129,12 +129,12 @@ public final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Resu
             words.parts(),
             info.unit(codec),
             info.range(codec)
-                .map(span -> new VariableFacts.Span(span.getLow(), span.getHigh()))
+                .map(span -> new Span(span.getLow(), span.getHigh()))
                 .filter(span -> Double.isFinite(span.low()) && Double.isFinite(span.high())),
             Statuses.name(read.statusCode()),
             Statuses.limit(read.statusCode()),
-            UaTimes.textOrNull(read.sourceTime()),
-            UaTimes.textOrNull(read.serverTime()),
+            UaTimes.instant(read.sourceTime()).orElse(null),
+            UaTimes.instant(read.serverTime()).orElse(null),
             info.type().map(id -> TypeNames.of(session, id)),
             value.getDataType().filter(held -> open || differs(type, held)).map(Enum::name),
             bits.flatMap(Bits::hex),
@@ -164,4 +164,6 @@ public final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Resu
             + " bytes holds.",
         "Read it in parts with indexRange, such as 0:99.");
   }
+
+  record Span(double low, double high) {}
 }

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.collect.Lists;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
-import io.github.opcuamcp.core.internal.platform.variable.Labelled;
-import io.github.opcuamcp.core.internal.platform.variable.Labels;
-import io.github.opcuamcp.core.internal.platform.variable.Readings;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.space.variable.Labelled;
+import io.github.opcuamcp.core.internal.space.variable.Labels;
+import io.github.opcuamcp.core.internal.space.variable.Readings;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Doc;
@@ -20,6 +20,7 @@ import io.github.opcuamcp.core.value.UaTimes;
 import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.core.value.ValueSizes;
 import jakarta.inject.Inject;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -49,8 +50,8 @@ public final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.R
       String statusCode,
       @Doc("Low, High or Constant if the value is held at a limit.") Optional<String> limit,
       @Doc("The same as statusCode.") String serviceResult,
-      @Nullable String sourceTimestamp,
-      @Nullable String serverTimestamp) {}
+      @Nullable Instant sourceTimestamp,
+      @Nullable Instant serverTimestamp) {}
 
   record Result(
       @Doc("In the order of nodeIds.") List<Item> results,
@@ -159,8 +160,8 @@ public final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.R
         status,
         Statuses.limit(read.statusCode()),
         status,
-        UaTimes.textOrNull(read.sourceTime()),
-        UaTimes.textOrNull(read.serverTime()));
+        UaTimes.instant(read.sourceTime()).orElse(null),
+        UaTimes.instant(read.serverTime()).orElse(null));
   }
 
   private static Item marked(NodeAddress address, String status) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
 import io.github.opcuamcp.core.json.Difference;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Sessions;

@@ -6,8 +6,8 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.call.LostConnection;
-import io.github.opcuamcp.core.internal.platform.reply.ReplyRoom;
-import io.github.opcuamcp.core.internal.tools.browse.Cursor;
+import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.tools.browse.BrowseCursor;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
@@ -42,7 +42,7 @@ public final class ReadTree implements Tool<ReadTree.Arguments, ReadTree.Result>
           Optional<String> match,
       @Doc("Only Bad and Uncertain values.") @Default("false") boolean onlyBad,
       @Doc("New file: .csv for a tag list, .json for a snapshot.") Optional<String> outputPath,
-      @Doc("From the last reply.") Optional<Cursor> cursor,
+      @Doc("From the last reply.") Optional<BrowseCursor> cursor,
       @Doc("Omit if there is only one.") Optional<String> sessionName) {
     Arguments {
       if (outputPath.filter(path -> !path.matches("(?is).+\\.(csv|json)")).isPresent()) {
@@ -60,7 +60,7 @@ public final class ReadTree implements Tool<ReadTree.Arguments, ReadTree.Result>
       @Doc("The rows in this reply, or in the file.") int count,
       @Doc("True if the listing ends here and every branch could be browsed.") boolean complete,
       @Doc("The variables that match, whatever their status.") int variablesRead,
-      @Doc("Present if there is more; pass it to the same call.") Optional<Cursor> cursor,
+      @Doc("Present if there is more; pass it to the same call.") Optional<BrowseCursor> cursor,
       Optional<String> filePath,
       Optional<Long> bytes,
       Optional<String> note,
@@ -162,9 +162,9 @@ public final class ReadTree implements Tool<ReadTree.Arguments, ReadTree.Result>
             .orElseGet(() -> Tree.below(session, start, call));
     List<Tree.Node> variables = tree.variables(Tree.matching(arguments.match()));
     NodeAddress portable = session.namespaces().portable(start);
-    IntFunction<Cursor> cursorAt =
+    IntFunction<BrowseCursor> cursorAt =
         offset ->
-            new Cursor(
+            new BrowseCursor(
                 portable,
                 1,
                 offset,
@@ -172,7 +172,7 @@ public final class ReadTree implements Tool<ReadTree.Arguments, ReadTree.Result>
                     arguments.onlyBad(),
                     arguments.match(),
                     variables.stream().limit(offset).map(node -> node.path).toList()));
-    int from = arguments.cursor().map(Cursor::offset).orElse(0);
+    int from = arguments.cursor().map(BrowseCursor::offset).orElse(0);
     if (arguments.cursor().filter(given -> !given.equals(cursorAt.apply(from))).isPresent()) {
       throw ToolException.invalidArgument(
               "cursor",
@@ -194,7 +194,7 @@ public final class ReadTree implements Tool<ReadTree.Arguments, ReadTree.Result>
     long widest = room.left();
     List<Row> rows =
         room.fitOneAtLeast(Lists.transform(rest, placed -> within(placed.row(), widest, call)));
-    Optional<Cursor> cursor = Optional.empty();
+    Optional<BrowseCursor> cursor = Optional.empty();
     if (rows.size() < rest.size()) {
       cursor = Optional.of(cursorAt.apply(rest.get(rows.size() - 1).position() + 1));
       paged.put(start, tree);

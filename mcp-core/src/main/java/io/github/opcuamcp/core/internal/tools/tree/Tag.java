@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.collect.Lists;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.platform.variable.Labelled;
-import io.github.opcuamcp.core.internal.platform.variable.Labels;
-import io.github.opcuamcp.core.internal.platform.variable.VariableInfo;
+import io.github.opcuamcp.core.internal.space.variable.Labelled;
+import io.github.opcuamcp.core.internal.space.variable.Labels;
+import io.github.opcuamcp.core.internal.space.variable.VariableInfo;
 import io.github.opcuamcp.core.session.Requests;
-import io.github.opcuamcp.core.session.SessionExtras;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.value.Statuses;
@@ -60,7 +59,7 @@ record Tag(Row row, VariableInfo info, String description, String access) {
         items.add(Requests.attribute(node.id, AttributeId.UserAccessLevel));
       }
     }
-    List<DataValue> results = SessionExtras.of(session).readMany(items);
+    List<DataValue> results = session.readMany(items);
     List<VariableInfo> infos = new ArrayList<>(nodes.size());
     int[] starts = new int[nodes.size() + 1];
     for (int i = 0; i < nodes.size(); i++) {

@@ -1,7 +1,0 @@
-package io.github.opcuamcp.core.internal.platform;
-
-/** When the tools' records are examined. A host whose build has done so can start sooner. */
-public enum Declarations {
-  CHECKED_AT_START,
-  CHECKED_AT_BUILD
-}

@@ -1,5 +1,0 @@
-/** What the packs that draw share. */
-@NullMarked
-package io.github.opcuamcp.core.internal.platform.chart;
-
-import org.jspecify.annotations.NullMarked;

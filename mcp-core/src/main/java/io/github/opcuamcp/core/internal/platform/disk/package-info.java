@@ -1,5 +1,0 @@
-/** Where file systems differ: who may read a file, and what counts as a link. */
-@NullMarked
-package io.github.opcuamcp.core.internal.platform.disk;
-
-import org.jspecify.annotations.NullMarked;

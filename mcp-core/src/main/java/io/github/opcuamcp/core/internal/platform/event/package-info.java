@@ -1,5 +1,0 @@
-/** The fields of events and alarms. */
-@NullMarked
-package io.github.opcuamcp.core.internal.platform.event;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads a server's files (OPC 10000-20). */
-@NullMarked
-package io.github.opcuamcp.core.internal.platform.file;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Which packs a server has use for. */
-@NullMarked
-package io.github.opcuamcp.core.internal.platform.fit;
-
-import org.jspecify.annotations.NullMarked;

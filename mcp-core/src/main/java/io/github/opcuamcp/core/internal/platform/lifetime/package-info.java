@@ -1,5 +1,0 @@
-/** What lives as long as the tool set. */
-@NullMarked
-package io.github.opcuamcp.core.internal.platform.lifetime;
-
-import org.jspecify.annotations.NullMarked;

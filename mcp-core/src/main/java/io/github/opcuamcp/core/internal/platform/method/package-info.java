@@ -1,5 +1,0 @@
-/** Calls of the methods that standards define. */
-@NullMarked
-package io.github.opcuamcp.core.internal.platform.method;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Sharing what a server has little of among our own calls. */
-@NullMarked
-package io.github.opcuamcp.core.internal.platform.turn;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The one way in which XML from files, servers and bridges is read. */
-@NullMarked
-package io.github.opcuamcp.core.internal.platform.xml;
-
-import org.jspecify.annotations.NullMarked;

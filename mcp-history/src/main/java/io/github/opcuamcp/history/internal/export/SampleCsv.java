@@ -1,0 +1,216 @@
+package io.github.opcuamcp.history.internal.export;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.PlantTime;
+import io.github.opcuamcp.core.settings.CsvForm;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Position;
+import io.github.opcuamcp.core.signal.Samples;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Sink;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.signal.Watch;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.transfer.Csv;
+import io.github.opcuamcp.core.transfer.TransferRoot;
+import io.github.opcuamcp.core.value.Statuses;
+import io.github.opcuamcp.core.value.ValueCodec;
+import io.github.opcuamcp.history.internal.timeline.Coverage;
+import io.github.opcuamcp.history.internal.timeline.Progress;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.jspecify.annotations.Nullable;
+
+/** Streams variables into CSV, one after another, until all are done or the deadline comes. */
+final class SampleCsv implements TransferRoot.Content {
+  private final List<Signal> signals;
+  private final TimeRange range;
+  private final Optional<Position> resume;
+  private final CsvForm form;
+  private final PlantTime plantTime;
+  private final ToolCall call;
+  private final List<Outcome> outcomes = new ArrayList<>();
+  private final long[] rows;
+  private int heldRows;
+  private final List<Gap> gaps = new ArrayList<>();
+
+  /** {@code resume} is where the first variable goes on; the others begin with the range. */
+  SampleCsv(
+      List<Signal> signals,
+      TimeRange range,
+      Optional<Position> resume,
+      CsvForm form,
+      PlantTime plantTime,
+      ToolCall call) {
+    this.form = form;
+    this.plantTime = plantTime;
+    this.signals = signals;
+    this.range = range;
+    this.resume = resume;
+    this.call = call;
+    rows = new long[signals.size()];
+  }
+
+  /** One for each variable that was begun. */
+  List<Outcome> outcomes() {
+    return outcomes;
+  }
+
+  long rows(int variable) {
+    return rows[variable];
+  }
+
+  List<Gap> gaps() {
+    return gaps;
+  }
+
+  /** How many rows are from before the range. */
+  int heldRows() {
+    return heldRows;
+  }
+
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    // Asked first, since no request is possible once a scan has met the deadline.
+    long now = Ticks.of(plantTime.clock().instant());
+    List<Timeline> timelines =
+        IntStream.range(0, signals.size())
+            .mapToObj(
+                i ->
+                    new Timeline(
+                        signals.get(i),
+                        range.from(
+                            resume
+                                .filter(unused -> i == 0)
+                                .map(Position::time)
+                                .orElse(range.start())),
+                        now))
+            .toList();
+    out.write(Csv.header(form, List.of("node", "timestamp", "value", "status")).getBytes(UTF_8));
+    try {
+      for (int i = 0; i < signals.size(); i++) {
+        Optional<Position> resumed = i == 0 ? resume : Optional.empty();
+        Position from = resumed.orElse(new Position(range.start(), 0));
+        var sink =
+            new Rows(i, out, resumed.isEmpty() ? timelines.get(i).lastBefore() : Optional.empty());
+        var coverage = new Coverage();
+        Samples samples = signals.get(i).samples();
+        Watch watch = Progress.of(call, range, i, signals.size(), Duration.ZERO);
+        Outcome outcome =
+            timelines
+                .get(i)
+                .to(coverage)
+                .read(
+                    (Sink<DataValue> timeline) ->
+                        samples.stream(
+                            range.from(from.time()), from.skip(), sink.alsoTo(timeline), watch))
+                .outcome();
+        gaps.addAll(coverage.silences());
+        sink.writeHeld();
+        outcomes.add(i == 0 ? outcome.orTimeout() : outcome);
+        if (outcome.end() == Outcome.End.DEADLINE) {
+          return;
+        }
+      }
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  private final class Rows implements Sink<DataValue> {
+    private final int variable;
+    private final OutputStream out;
+    private final String node;
+    private final ValueCodec values;
+
+    private Optional<DataValue> held;
+    private Sink<DataValue> inOrder = (sample, time) -> {};
+
+    Rows(int variable, OutputStream out, Optional<DataValue> held) {
+      this.held = held;
+      this.variable = variable;
+      this.out = out;
+      node = signals.get(variable).id();
+      values = signals.get(variable).values();
+    }
+
+    /** The value that held at the start, under its own time, unless that is written already. */
+    void writeHeld() {
+      if (held.isPresent()) {
+        write(held.get(), Ticks.of(held.get()));
+        held = Optional.empty();
+        heldRows++;
+      }
+    }
+
+    Rows alsoTo(Sink<DataValue> other) {
+      inOrder = other;
+      return this;
+    }
+
+    @Override
+    public void accept(DataValue sample, long time) {
+      inOrder.accept(sample, time);
+      add(sample, time);
+    }
+
+    private void add(DataValue sample, long time) {
+      if (time == range.start()) {
+        held = Optional.empty();
+      }
+      writeHeld();
+      write(sample, time);
+    }
+
+    private void write(DataValue sample, long time) {
+      try {
+        out.write(
+            Csv.row(
+                    form,
+                    Arrays.<@Nullable Object>asList(
+                        node,
+                        plantTime.local(Ticks.text(time)),
+                        cell(sample.value()),
+                        Statuses.name(sample.statusCode())
+                            + Statuses.limit(sample.statusCode())
+                                .map(side -> " Limit" + side)
+                                .orElse("")))
+                .getBytes(UTF_8));
+        rows[variable]++;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    @Override
+    public boolean acceptLate(DataValue sample, long time) {
+      add(sample, time);
+      return true;
+    }
+
+    /** Numbers stay bare, so that a negative one is not defused as a text would be. */
+    private @Nullable Object cell(Variant variant) {
+      Object value = variant.value();
+      if (value == null || value instanceof Number || value instanceof Boolean) {
+        return value;
+      }
+      JsonNode json = values.plain(variant);
+      return json.isNull() ? null : json.isTextual() ? json.textValue() : Json.write(json);
+    }
+  }
+}

@@ -1,7 +1,0 @@
-/**
- * Pages through a server's history so that each entry arrives once, whatever the server's habits.
- */
-@NullMarked
-package io.github.opcuamcp.history.internal.scan;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Signals as the analyses need them: bits of words, stretches of time, counters and arrays of
- * samples.
- */
-@NullMarked
-package io.github.opcuamcp.history.internal.series;
-
-import org.jspecify.annotations.NullMarked;

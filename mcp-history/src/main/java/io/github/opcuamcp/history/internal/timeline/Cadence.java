@@ -1,0 +1,171 @@
+package io.github.opcuamcp.history.internal.timeline;
+
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Traits;
+import io.github.opcuamcp.core.types.TypeIds;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+
+/**
+ * Tells a logger's silence from a value that stayed. Unless the source declares it, the samples
+ * before a pause decide: a signal is logged by the clock if it comes steadily, and either measures
+ * something or also repeats its value. A counter that is logged on change comes steadily too, until
+ * its line stands.
+ */
+public final class Cadence {
+  /** How many of the latest samples are judged. */
+  public static final int WINDOW = 32;
+
+  private static final int FEWEST = 12;
+  private static final int SILENT_PERIODS = 10;
+
+  private final Traits traits;
+  private final Meaning.Kind kind;
+  private final long[] pauses = new long[WINDOW];
+  private final double[] steps = new double[WINDOW];
+  private long count;
+  private long last;
+  private double value = Double.NaN;
+  private boolean fractions;
+  private boolean repeats;
+
+  /** No pause up to this one has been a gap since the last judgement, which spares most of them. */
+  private long harmless;
+
+  public Cadence(Traits traits, Meaning meaning) {
+    this.traits = traits;
+    kind = meaning.kind();
+  }
+
+  static Cadence of(Signal signal) {
+    return new Cadence(signal.traits(), signal.meaning())
+        .withFractions(
+            signal.type().equals(TypeIds.of(OpcUaDataType.Double))
+                || signal.type().equals(TypeIds.of(OpcUaDataType.Float)));
+  }
+
+  public void add(DataValue sample, long time) {
+    Object held = sample.statusCode().isBad() ? null : sample.value().value();
+    fractions |= held instanceof Double || held instanceof Float;
+    add(
+        held instanceof Number number
+            ? number.doubleValue()
+            : held == null ? Double.NaN : sample.value().hashCode(),
+        time);
+  }
+
+  /**
+   * The value is NaN if there is none, and for what is no number any code that tells values apart.
+   */
+  public void add(double next, long time) {
+    if (count > 0 && time == last) {
+      value = next;
+      return;
+    }
+    if (count > 0) {
+      int slot = (int) ((count - 1) % WINDOW);
+      long before = pauses[(slot + WINDOW - 1) % WINDOW];
+      pauses[slot] = time - last;
+      steps[slot] = next - value;
+      // A logger that restarts states a value again too, but at no regular time.
+      repeats |= next == value && isAbout(pauses[slot], before);
+      harmless = Math.min(harmless, pauses[slot] * SILENT_PERIODS);
+    }
+    count++;
+    last = time;
+    value = next;
+  }
+
+  public Cadence withFractions(boolean floating) {
+    fractions = floating;
+    return this;
+  }
+
+  private static boolean isAbout(long pause, long period) {
+    return 3 * Math.abs(pause - period) <= period;
+  }
+
+  private int size() {
+    return (int) Math.min(WINDOW, Math.max(0, count - 1));
+  }
+
+  /** False while there are too few samples to judge by. */
+  boolean canJudge() {
+    return traits.logging() != Traits.Logging.UNKNOWN || size() >= FEWEST;
+  }
+
+  /** The time from sample to sample, if that is steady; else 0. */
+  private long steadyPeriod() {
+    if (size() < FEWEST) {
+      return 0;
+    }
+    long[] sorted = Arrays.copyOf(pauses, size());
+    Arrays.sort(sorted);
+    long median = sorted[sorted.length / 2];
+    return 5 * Arrays.stream(sorted).filter(pause -> isAbout(pause, median)).count()
+            >= 4L * sorted.length
+        ? median
+        : 0;
+  }
+
+  private boolean measures() {
+    if (kind != Meaning.Kind.NUMBER) {
+      return kind == Meaning.Kind.OTHER;
+    }
+    // Whole numbers that only rise are a counter, and those that go round a few values a state.
+    double[] seen = Arrays.copyOf(steps, size());
+    return fractions
+        || (5 * Arrays.stream(seen).filter(step -> step < 0).count() >= seen.length
+            && 3 * Arrays.stream(seen).distinct().count() > seen.length);
+  }
+
+  /** The period of a signal that is logged by the clock; 0 for any other. */
+  public long period() {
+    if (traits.logging() != Traits.Logging.UNKNOWN) {
+      return traits.period().map(period -> period.toNanos() / 100).orElse(0L);
+    }
+    return repeats || measures() ? steadyPeriod() : 0;
+  }
+
+  /** True if only an earlier stop of its machine could show how it is logged. */
+  boolean isUndecided() {
+    return traits.logging() == Traits.Logging.UNKNOWN
+        && !repeats
+        && !measures()
+        && steadyPeriod() > 0;
+  }
+
+  /** True if so long a pause after the last sample is a gap. */
+  public boolean isGap(long pause) {
+    if (pause <= harmless || traits.logging() == Traits.Logging.ON_CHANGE) {
+      return false;
+    }
+    harmless =
+        traits.logging() == Traits.Logging.UNKNOWN
+            ? SILENT_PERIODS * Arrays.stream(pauses, 0, size()).min().orElse(0)
+            : 0;
+    long period = pause <= harmless ? 0 : period();
+    return period > 0 && pause > SILENT_PERIODS * period;
+  }
+
+  /**
+   * As {@link #isGap(long)}, with the sample that ends the pause. A counter that has leapt in it
+   * shows that samples are missing.
+   */
+  boolean isGap(long pause, DataValue next) {
+    if (isGap(pause)) {
+      return true;
+    }
+    if (pause <= harmless
+        || !(next.value().value() instanceof Number number)
+        || !isUndecided()
+        || pause <= SILENT_PERIODS * steadyPeriod()) {
+      return false;
+    }
+    DoubleSummaryStatistics rises = Arrays.stream(steps, 0, size()).summaryStatistics();
+    return rises.getMin() > 0 && number.doubleValue() - value > SILENT_PERIODS * rises.getMax();
+  }
+}

@@ -1,0 +1,324 @@
+package io.github.opcuamcp.history.internal.timeline;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
+import com.google.common.primitives.Doubles;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Samples;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.tool.SnakeCase;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.ULong;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UNumber;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a counter's samples into rises. A leap, up or down, waits for a few samples: if the counter
+ * comes back, it was a glitch. A fall is a wrap if the rise modulo the type's range or a power of
+ * ten fits the recent rate, and otherwise a reset, counted from zero. One that fits neither adds
+ * nothing.
+ */
+public final class Counter implements Timeline.Listener {
+  private static final int RECENT = 32;
+  private static final int LEEWAY = 3;
+
+  /** For how many samples a leap may come back. */
+  private static final int PATIENCE = 10;
+
+  /** A rise of so many times the plausible one is a new meter or a preset. */
+  private static final int ABSURD = 1000;
+
+  /** How a counter got from one sample to the next. */
+  @SnakeCase
+  public enum Step {
+    RISE,
+    WRAP,
+    RESET,
+    DOUBTFUL,
+    /** Straight back from a leap to where it was, as after a gateway's lost connection. */
+    RETURN
+  }
+
+  /**
+   * What was counted up to a time.
+   *
+   * @param unknownSince the start of a gap within which it happened, or else {@code time}
+   */
+  public record Rise(
+      long unknownSince, long time, double amount, Step step, Number before, Number after) {
+    public boolean crossesGap() {
+      return unknownSince < time;
+    }
+  }
+
+  private record Reading(Number value, long time, long unknownSince) {}
+
+  private final long start;
+  private final Consumer<Rise> listener;
+  private final double[] amounts = new double[RECENT];
+  private final long[] spans = new long[RECENT];
+  private final Multiset<Step> steps = EnumMultiset.create(Step.class);
+  private final List<Reading> leap = new ArrayList<>();
+  private @Nullable Reading previous;
+  private long gapStart = Long.MAX_VALUE;
+  private long lastTime;
+  private long rises;
+  private double amountSum;
+  private double largest;
+  private long spanSum;
+  private int dips;
+  private long ends = Long.MAX_VALUE;
+
+  /** The listener hears what was counted after {@code start}. Samples before it give the rate. */
+  public Counter(long start, Consumer<Rise> listener) {
+    this.start = start;
+    this.listener = listener;
+  }
+
+  /** Whole counts are written without a fraction. */
+  public static JsonNode json(double count) {
+    return count == Math.rint(count) && Math.abs(count) < 0x1p53
+        ? Json.of((long) count)
+        : Json.of(count);
+  }
+
+  @Override
+  public void earlier(DataValue sample, long time) {
+    sample(sample, time);
+  }
+
+  @Override
+  public void atEnd(DataValue sample, long time) {
+    sample(sample, time);
+  }
+
+  /** One that is cut at the range's start may have begun with the last sample. */
+  @Override
+  public void gap(Gap gap, String status) {
+    gapStart = Math.min(gapStart, gap.start() == start ? lastTime : gap.start());
+  }
+
+  @Override
+  public void sample(DataValue sample, long time) {
+    if (!Timeline.isUsable(sample, true)) {
+      gapStart = Math.min(gapStart, time);
+      return;
+    }
+    take(
+        new Reading(
+            (Number) requireNonNull(sample.value().value()), time, Math.min(gapStart, time)));
+    gapStart = Long.MAX_VALUE;
+    lastTime = time;
+  }
+
+  /** Settles a leap at the range's end by what follows it. */
+  public void finish(Samples samples, long now) {
+    long end = lastTime;
+    if (!leap.isEmpty()) {
+      ends = end;
+      samples
+          .after(end + 1, now, sample -> true, PATIENCE)
+          .forEach(sample -> sample(sample, Ticks.of(sample)));
+    }
+    while (!leap.isEmpty()) {
+      settle();
+    }
+  }
+
+  /** Refuses a variable that falls as readily as it rises. */
+  public void requireCounting(String argument, Signal signal) {
+    int doubtful = steps.count(Step.DOUBTFUL) + dips;
+    int falls = doubtful + steps.count(Step.RESET);
+    int up = steps.count(Step.RISE);
+    if ((doubtful > 2 && 4 * doubtful > up)
+        || (falls + steps.count(Step.RETURN) > 2 && falls + steps.count(Step.RETURN) > up)
+        || (dips > 0 && doubtful >= up)) {
+      throw ToolException.invalidArgument(
+              argument,
+              "needs a counter, and "
+                  + Json.excerpt(signal.id())
+                  + " fell "
+                  + (falls - dips + steps.count(Step.RETURN))
+                  + " times without a wrap, so it does not count up")
+          .withHint(
+              "It may be an amount for each interval. summarize_history without as gives its figures as a number.");
+    }
+  }
+
+  private void take(Reading reading) {
+    Reading before = previous;
+    if (before == null) {
+      previous = reading;
+    } else if (!leap.isEmpty()) {
+      if (comesBack(before, reading)) {
+        Reading glitch = leap.get(0);
+        dips +=
+            glitch.value().doubleValue() != 0 && Numbers.compare(glitch.value(), before.value()) < 0
+                ? 1
+                : 0;
+        long since =
+            leap.stream()
+                .filter(each -> each.unknownSince() < each.time())
+                .mapToLong(Reading::unknownSince)
+                .reduce(reading.unknownSince(), Math::min);
+        leap.clear();
+        emit(
+            new Rise(
+                since,
+                reading.time(),
+                advance(before, reading).orElseThrow(),
+                Step.RETURN,
+                glitch.value(),
+                reading.value()),
+            reading);
+      } else {
+        leap.add(reading);
+        if (leap.size() > PATIENCE) {
+          settle();
+        }
+      }
+    } else if (Numbers.compare(reading.value(), before.value()) == 0) {
+      previous = reading;
+    } else {
+      OptionalDouble amount = advance(before, reading);
+      if (amount.isEmpty()) {
+        leap.add(reading);
+      } else {
+        count(
+            before,
+            reading,
+            amount.getAsDouble(),
+            Numbers.compare(reading.value(), before.value()) > 0 ? Step.RISE : Step.WRAP);
+      }
+    }
+  }
+
+  /**
+   * It is where it would have been without the leap, and could not have got there from the last
+   * sample.
+   */
+  private boolean comesBack(Reading before, Reading reading) {
+    Reading last = Iterables.getLast(leap);
+    double leapt = Math.abs(Numbers.difference(leap.get(0).value(), before.value()).doubleValue());
+    return advance(before, reading).stream()
+            .anyMatch(amount -> amount < leapt / (rises > 0 ? 2 : 100))
+        && Numbers.compare(reading.value(), last.value()) != 0
+        && (Numbers.compare(leap.get(0).value(), before.value()) > 0
+            ? Numbers.compare(reading.value(), last.value()) < 0
+            : rises == 0 || advance(last, reading).isEmpty());
+  }
+
+  /** The leap has stayed. */
+  private void settle() {
+    Reading before = requireNonNull(previous);
+    Reading after = leap.remove(0);
+    List<Reading> rest = List.copyOf(leap);
+    leap.clear();
+    double change = Numbers.difference(after.value(), before.value()).doubleValue();
+    double fromZero = after.value().doubleValue();
+    double plausible = plausible(before, after);
+    // A signed counter that has wrapped is negative, and its reset looks like a rise.
+    boolean backToZero = before.value().doubleValue() < 0 && fromZero >= 0;
+    if (change > 0 && !backToZero) {
+      boolean absurd = rises >= RECENT / 4 && change > ABSURD * plausible;
+      count(before, after, absurd ? 0 : change, absurd ? Step.DOUBTFUL : Step.RISE);
+    } else {
+      boolean reset =
+          fromZero >= 0
+              && (fromZero <= plausible || rises == 0)
+              && (backToZero
+                  || fromZero <= before.value().doubleValue() / 2
+                  || (rises > 0 && after.unknownSince() < after.time()));
+      count(before, after, reset ? fromZero : 0, reset ? Step.RESET : Step.DOUBTFUL);
+    }
+    rest.forEach(this::take);
+  }
+
+  private void count(Reading before, Reading after, double amount, Step step) {
+    if (step == Step.RISE) {
+      int slot = (int) (rises++ % RECENT);
+      double old = amounts[slot];
+      amountSum += amount - old;
+      spanSum += after.time() - before.time() - spans[slot];
+      amounts[slot] = amount;
+      spans[slot] = after.time() - before.time();
+      largest = amount >= largest ? amount : old == largest ? Doubles.max(amounts) : largest;
+    }
+    emit(
+        new Rise(after.unknownSince(), after.time(), amount, step, before.value(), after.value()),
+        after);
+  }
+
+  private void emit(Rise rise, Reading reached) {
+    previous = reached;
+    steps.add(rise.step());
+    if (rise.time() > start && rise.time() <= ends) {
+      listener.accept(rise);
+    }
+  }
+
+  /**
+   * What it has counted from one reading to another, straight or over a wrap; empty if that does
+   * not fit its rate.
+   */
+  private OptionalDouble advance(Reading from, Reading to) {
+    Number before = from.value();
+    Number after = to.value();
+    double plausible = plausible(from, to);
+    double change =
+        before instanceof Long || before instanceof ULong
+            ? Numbers.difference(after, before).doubleValue()
+            : after.doubleValue() - before.doubleValue();
+    if (change >= 0) {
+      return change <= plausible ? OptionalDouble.of(change) : OptionalDouble.empty();
+    }
+    int width = Views.width(after);
+    if (width > 0) { // PLC programs often go from a signed type's largest value to zero.
+      boolean signedToZero = after.doubleValue() >= 0 && !(after instanceof UNumber);
+      long wrapped =
+          (after.longValue() - before.longValue())
+              & (-1L >>> (Long.SIZE - width + (signedToZero ? 1 : 0)));
+      if (wrapped >= 0 && wrapped <= plausible && wrapped < -change) {
+        return OptionalDouble.of((double) wrapped);
+      }
+    }
+    // A reset near a power of ten looks the same, so this must fit the rate closely.
+    double decimal = Math.pow(10, Math.floor(Math.log10(before.doubleValue())) + 1);
+    double wrapped = decimal + change;
+    return rises > 0
+            && decimal >= 100
+            && after.doubleValue() >= 0
+            && wrapped <= plausible / 2
+            && wrapped < decimal / 4
+        ? OptionalDouble.of(wrapped)
+        : OptionalDouble.empty();
+  }
+
+  /**
+   * The most that it may have counted in this time. Without a rate, a 64th of its range, or of its
+   * value.
+   */
+  private double plausible(Reading from, Reading to) {
+    if (rises == 0) {
+      int width = Views.width(to.value());
+      return width > 0 && Numbers.compare(to.value(), from.value()) < 0
+          ? Math.scalb(1.0, width - 6)
+          : Math.max(1, Math.abs(from.value().doubleValue()) / 64);
+    }
+    return LEEWAY
+        * Math.max(
+            largest,
+            amountSum / (double) Math.max(1, spanSum) * (double) (to.time() - from.time()));
+  }
+}

@@ -1,0 +1,62 @@
+package io.github.opcuamcp.history.internal.timeline;
+
+import com.google.common.collect.RangeSet;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Position;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Sink;
+import io.github.opcuamcp.core.signal.TimeRange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+
+/** Collects when a signal was known, and its gaps. */
+public final class Coverage implements Timeline.Listener {
+  private final Spans known = new Spans();
+  private final List<Gap> gaps = new ArrayList<>();
+
+  /**
+   * The gaps among the samples that a tool has read of a range, oldest first, but for those that
+   * Bad samples show.
+   */
+  public static List<Gap> among(
+      Signal signal, TimeRange range, long now, Consumer<Sink<DataValue>> samples) {
+    var coverage = new Coverage();
+    new Timeline(signal, range, now)
+        .to(coverage)
+        .read(
+            (Sink<DataValue> sink) -> {
+              samples.accept(sink);
+              return new Outcome(
+                  Outcome.End.EXHAUSTED, new Position(range.end(), 0), true, true, 0, false);
+            });
+    return coverage.silences();
+  }
+
+  @Override
+  public void stretch(Stretch stretch) {
+    known.add(stretch.from(), stretch.to());
+  }
+
+  @Override
+  public void gap(Gap gap, String status) {
+    gaps.add(gap);
+  }
+
+  public RangeSet<Long> known() {
+    return known.set();
+  }
+
+  public List<Gap> gaps() {
+    return gaps;
+  }
+
+  /** The gaps that no sample's status shows. */
+  public List<Gap> silences() {
+    return gaps.stream()
+        .filter(gap -> !gap.cause().equals(Gap.NO_GOOD_VALUE) && !gap.cause().equals(Gap.NOT_READ))
+        .toList();
+  }
+}

@@ -1,0 +1,360 @@
+package io.github.opcuamcp.history.internal.timeline;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Samples;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Sink;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.signal.Traits;
+import io.github.opcuamcp.core.signal.Watch;
+import io.github.opcuamcp.core.tool.ErrorKind;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.core.value.Statuses;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides, for every tool, what a signal is worth between its samples. It cuts a range into
+ * stretches in which a Good value is known and gaps in which none is, in one pass and constant
+ * memory.
+ */
+public final class Timeline {
+  /** Hears a range in time order. A sample comes after the stretch or gap that leads up to it. */
+  public interface Listener {
+    /** A sample from before the range, oldest first. */
+    default void earlier(DataValue sample, long time) {}
+
+    /** A sample of the range, of any quality. */
+    default void sample(DataValue sample, long time) {}
+
+    /** A sample at the range's very end, which closes a counter's last rise. */
+    default void atEnd(DataValue sample, long time) {}
+
+    default void stretch(Stretch stretch) {}
+
+    /**
+     * @param status of the sample that began it, or {@code BadNoData}
+     */
+    default void gap(Gap gap, String status) {}
+  }
+
+  /**
+   * How a range was read.
+   *
+   * @param count its samples
+   * @param until where it ends: at its end or now
+   */
+  public record Pass(Outcome outcome, long count, long knownTicks, long until) {}
+
+  private static final String NO_DATA = "BadNoData";
+
+  private final Signal signal;
+  private final Samples samples;
+  private final TimeRange range;
+  private final long now;
+  private final long end;
+  private final List<Listener> listeners = new ArrayList<>();
+  private final Cadence cadence;
+  private final Deque<Gap> causes;
+  private final boolean quantity;
+  private final boolean sloped;
+  private final Stretch stretch = new Stretch();
+  private final List<DataValue> earlier;
+
+  /**
+   * The first samples of a history wait here until there are enough to judge a pause among them.
+   */
+  private @Nullable List<DataValue> waiting;
+
+  private Cadence judge;
+
+  private @Nullable DataValue last;
+  private long lastTime;
+  private long reached;
+  private long toSkip;
+  private long count;
+  private long known;
+  private @Nullable Gap open;
+  private String openStatus = NO_DATA;
+
+  /** Asks the source what it needs besides the range's samples. The range must run forward. */
+  public Timeline(Signal signal, TimeRange range, long now) {
+    this.signal = signal;
+    this.range = range;
+    this.now = now;
+    samples = signal.samples();
+    end = Math.max(range.start(), Math.min(range.end(), now));
+    reached = range.start();
+    Meaning meaning = signal.meaning();
+    quantity = meaning.isQuantity();
+    sloped = isSloped(signal);
+    cadence = Cadence.of(signal);
+    judge = cadence;
+    causes = new ArrayDeque<>(samples.gaps(range));
+    earlier = lookBack(signal, samples, range.start());
+  }
+
+  public static boolean isSloped(Signal signal) {
+    return signal.meaning().kind() == Meaning.Kind.NUMBER
+        && signal.traits().between().equals(Optional.of(Traits.Between.SLOPED));
+  }
+
+  /** True for a measurement of which nobody says whether it is held or sloped. */
+  public static boolean isUndeclared(Signal signal) {
+    return signal.meaning().kind() == Meaning.Kind.NUMBER && signal.traits().between().isEmpty();
+  }
+
+  public static Traits.Between between(Signal signal) {
+    return isSloped(signal) ? Traits.Between.SLOPED : Traits.Between.HELD;
+  }
+
+  /** True if a figure by the other reading is worth giving too. */
+  public static boolean differ(double one, double other) {
+    return Math.abs(one - other) > 0.02 * Math.max(Math.abs(one), Math.abs(other));
+  }
+
+  /** False unless the sample is Good and has a value, which for a quantity is a finite number. */
+  public static boolean isUsable(DataValue sample, boolean quantity) {
+    Object value = sample.value().value();
+    return sample.statusCode().isGood()
+        && (value instanceof Number number
+            ? Double.isFinite(number.doubleValue())
+            : value != null && !quantity);
+  }
+
+  public Timeline to(Listener listener) {
+    listeners.add(listener);
+    return this;
+  }
+
+  /** Has the first samples at the range's start count as earlier ones, for a continuation. */
+  public Timeline skipping(long samplesAtStart) {
+    toSkip = samplesAtStart;
+    return this;
+  }
+
+  /** The period at the end of what was read, if the signal is logged by the clock; else 0. */
+  public long period() {
+    return cadence.period();
+  }
+
+  /** Reads the range from the source. Fails if the time runs out before a sample has come. */
+  public Pass read(ToolCall call) {
+    Pass pass = read(Progress.of(call, range));
+    if (pass.outcome().end() == Outcome.End.DEADLINE && count == 0) {
+      throw Outcome.timeout();
+    }
+    return pass;
+  }
+
+  public Pass read(Watch watch) {
+    return read(
+        sink ->
+            samples.stream(
+                new TimeRange(range.start(), range.end() + Ticks.PER_MILLI), 0, sink, watch));
+  }
+
+  /**
+   * For a tool that reads the range in its own way. {@code scan} must give the samples in time
+   * order.
+   */
+  public Pass read(Function<Sink<DataValue>, Outcome> scan) {
+    earlier.forEach(sample -> takeEarlier(sample, Ticks.of(sample)));
+    if (!cadence.canJudge()) {
+      waiting = new ArrayList<>();
+      judge = Cadence.of(signal);
+      earlier.forEach(sample -> judge.add(sample, Ticks.of(sample)));
+    }
+    Outcome outcome = scan.apply(this::accept);
+    release();
+    boolean whole = outcome.end() == Outcome.End.EXHAUSTED;
+    if (whole && reached < end) {
+      Optional<DataValue> next = needsNext() ? following() : Optional.empty();
+      advance(end, next.orElse(null), next.map(Ticks::of).orElse(now));
+    } else if (!whole) {
+      unknown(end, NO_DATA, Gap.NOT_READ);
+    }
+    closeGap();
+    return new Pass(outcome, count, known, Math.max(end, reached));
+  }
+
+  /** The last sample before the range, of any quality. */
+  public Optional<DataValue> lastBefore() {
+    return earlier.isEmpty() ? Optional.empty() : Optional.of(earlier.get(earlier.size() - 1));
+  }
+
+  /** Enough samples, oldest first, to judge the first pause as a longer range would. */
+  private static List<DataValue> lookBack(Signal signal, Samples samples, long start) {
+    boolean declared = signal.traits().logging() != Traits.Logging.UNKNOWN;
+    List<DataValue> found =
+        samples.before(
+            start,
+            sample -> true,
+            declared && signal.meaning().kind() != Meaning.Kind.COUNTER ? 1 : Cadence.WINDOW + 1);
+    var trial = Cadence.of(signal);
+    Lists.reverse(found).forEach(sample -> trial.add(sample, Ticks.of(sample)));
+    if (found.size() > Cadence.WINDOW && trial.isUndecided()) {
+      found = samples.before(start, sample -> true, Samples.MOST_NEIGHBOURS);
+    }
+    return Lists.reverse(found);
+  }
+
+  private void takeEarlier(DataValue sample, long time) {
+    cadence.add(sample, time);
+    last = sample;
+    lastTime = time;
+    listeners.forEach(listener -> listener.earlier(sample, time));
+  }
+
+  private void accept(DataValue sample, long time) {
+    if (time > range.end()) {
+      return;
+    }
+    if (toSkip > 0 && time == range.start()) {
+      toSkip--;
+      takeEarlier(sample, time);
+    } else if (waiting == null) {
+      take(sample, time);
+    } else {
+      waiting.add(sample);
+      judge.add(sample, time);
+      if (waiting.size() > Cadence.WINDOW) {
+        release();
+      }
+    }
+  }
+
+  private void release() {
+    List<DataValue> first = waiting;
+    waiting = null;
+    if (first != null) {
+      first.forEach(sample -> take(sample, Ticks.of(sample)));
+      judge = cadence;
+    }
+  }
+
+  private void take(DataValue sample, long time) {
+    advance(time, sample, time);
+    cadence.add(sample, time);
+    last = sample;
+    lastTime = time;
+    if (isUsable(sample, quantity)) {
+      closeGap();
+    }
+    count += time < range.end() ? 1 : 0;
+    for (int i = 0; i < listeners.size(); i++) {
+      if (time < range.end()) {
+        listeners.get(i).sample(sample, time);
+      } else {
+        listeners.get(i).atEnd(sample, time);
+      }
+    }
+  }
+
+  /** The last stretch must be judged as it would be in a longer range. */
+  private boolean needsNext() {
+    return last != null
+        && end < now
+        && (sloped
+            || isUndeclared(signal)
+            || cadence.isGap(now - lastTime)
+            || cadence.isUndecided());
+  }
+
+  private Optional<DataValue> following() {
+    try {
+      return samples.after(end, now, sample -> true, 1).stream().findFirst();
+    } catch (ToolException e) {
+      if (!e.is(ErrorKind.TIMEOUT)) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Accounts for the time up to {@code time}, given the sample that ends the pause; null if none
+   * has yet.
+   */
+  private void advance(long time, @Nullable DataValue next, long nextTime) {
+    if (time <= reached) {
+      return;
+    }
+    DataValue holding = last;
+    if (holding == null) {
+      unknown(time, NO_DATA, Gap.BEFORE_FIRST_RECORD);
+    } else if (!isUsable(holding, quantity)) {
+      unknown(
+          time,
+          holding.statusCode().isGood() ? "NoUsableValue" : Statuses.name(holding.statusCode()),
+          Gap.NO_GOOD_VALUE);
+    } else if (next == null
+        ? judge.isGap(nextTime - lastTime)
+        : judge.isGap(nextTime - lastTime, next)) {
+      unknown(time, NO_DATA, Gap.SAMPLES_STOP);
+    } else {
+      long cut = causes.isEmpty() ? Long.MAX_VALUE : Math.max(reached, causes.getFirst().start());
+      long until = Math.min(time, cut);
+      if (until > reached) {
+        closeGap();
+        stretch.set(
+            holding,
+            lastTime,
+            quantity && cut >= nextTime && next != null && isUsable(next, true)
+                ? ((Number) requireNonNull(next.value().value())).doubleValue()
+                : Double.NaN,
+            nextTime);
+        for (int i = 0; i < listeners.size(); i++) {
+          listeners.get(i).stretch(stretch.during(reached, until));
+        }
+        known += until - reached;
+        reached = until;
+      }
+      unknown(time, NO_DATA, Gap.NO_GOOD_VALUE);
+    }
+  }
+
+  /** The source's own cause comes first. */
+  private void unknown(long until, String status, String usual) {
+    while (reached < until) {
+      Gap own = causes.peekFirst();
+      boolean inside = own != null && own.start() <= reached;
+      long to = own == null ? until : Math.min(until, inside ? own.end() : own.start());
+      if (to > reached) {
+        String cause = own != null && inside ? own.cause() : usual;
+        Gap before = open;
+        if (before == null || !before.cause().equals(cause)) {
+          closeGap();
+          before = null;
+          openStatus = status;
+        }
+        open = new Gap(before == null ? reached : before.start(), to, cause);
+        reached = to;
+      }
+      if (own != null && own.end() <= reached) {
+        causes.removeFirst();
+      }
+    }
+  }
+
+  private void closeGap() {
+    Gap gap = open;
+    open = null;
+    if (gap != null) {
+      listeners.forEach(listener -> listener.gap(gap, openStatus));
+    }
+  }
+}

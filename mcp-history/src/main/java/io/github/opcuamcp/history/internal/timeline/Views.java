@@ -1,0 +1,90 @@
+package io.github.opcuamcp.history.internal.timeline;
+
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.tool.ToolException;
+import java.util.Map;
+import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UByte;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UInteger;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.ULong;
+import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UShort;
+import org.jspecify.annotations.Nullable;
+
+/** Derives one signal from another. */
+public final class Views {
+  /** By the NodeId of the integer types, SByte to UInt64. */
+  private static final int[] BITS = {0, 0, 8, 8, 16, 16, 32, 32, 64, 64};
+
+  private Views() {}
+
+  /** The width of an integer value; 0 for any other. */
+  static int width(@Nullable Object value) {
+    if (value instanceof Byte || value instanceof UByte) {
+      return 8;
+    } else if (value instanceof Short || value instanceof UShort) {
+      return 16;
+    } else if (value instanceof Integer || value instanceof UInteger) {
+      return 32;
+    }
+    return value instanceof Long || value instanceof ULong ? 64 : 0;
+  }
+
+  /** One bit of a word, as a Boolean. A vendor's WORD shows its width only in its values. */
+  public static Signal bit(Signal word, int bit, String argument) {
+    Meaning.Kind kind = word.meaning().kind();
+    long type = word.type().standardNumber();
+    if (!word.meaning().isQuantity() && kind != Meaning.Kind.ENUMERATION) {
+      throw ToolException.invalidArgument(argument, "needs an integer, and " + holds(word));
+    } else if (type == OpcUaDataType.Float.getTypeId()
+        || type == OpcUaDataType.Double.getTypeId()) {
+      requireBit(word, bit, 0, argument);
+    }
+    requireBit(word, bit, type >= 2 && type < BITS.length ? BITS[(int) type] : 64, argument);
+    return new View(
+        word,
+        new Meaning(Meaning.Kind.BOOLEAN, Map.of()),
+        Optional.of(
+            sample -> {
+              if (!(sample.value().value() instanceof Number number)) {
+                return with(sample, null);
+              }
+              requireBit(word, bit, width(number), argument);
+              return with(sample, (number.longValue() >>> bit & 1) == 1);
+            }));
+  }
+
+  private static void requireBit(Signal word, int bit, int width, String argument) {
+    String name = Json.excerpt(word.id());
+    if (width == 0) {
+      throw ToolException.invalidArgument(
+          argument, "needs an integer, and " + name + " holds a floating-point number");
+    } else if (bit < 0 || bit >= width) {
+      throw ToolException.invalidArgument(
+          argument,
+          "must be from 0 to " + (width - 1) + ", as " + name + " has " + width + " bits");
+    }
+  }
+
+  private static DataValue with(DataValue sample, @Nullable Object value) {
+    return new DataValue(
+        new Variant(value), sample.statusCode(), sample.sourceTime(), sample.serverTime());
+  }
+
+  /** For an error: the variable and what it holds. */
+  public static String holds(Signal signal) {
+    return Json.excerpt(signal.id())
+        + " holds "
+        + switch (signal.meaning().kind()) {
+          case NUMBER, COUNTER -> "a number";
+          case BOOLEAN -> "a Boolean";
+          case ENUMERATION -> "an enumeration";
+          case TEXT -> "a text";
+          case OTHER -> "an array or a structure";
+        };
+  }
+}

@@ -1,7 +1,0 @@
-/**
- * Questions about a whole program: who uses what, what calls what, and what runs in which order.
- */
-@NullMarked
-package io.github.opcuamcp.tia.internal.analysis;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,21 @@
+package io.github.opcuamcp.tia.internal.bridge.job;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.opcuamcp.core.tool.MayFail;
+
+/** An answer that is sent as an error and audited as a failure, but keeps its own shape. */
+@SuppressWarnings("unchecked") // Every subclass inherits ObjectNode's unchecked deepCopy.
+public final class FailedAnswer extends ObjectNode implements MayFail {
+  private static final long serialVersionUID = 1L;
+
+  public FailedAnswer(ObjectNode members) {
+    super(JsonNodeFactory.instance);
+    setAll(members);
+  }
+
+  @Override
+  public boolean failed() {
+    return true;
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * The project as code: applying a spec, and exporting blocks and comparing them with files. Not a
- * public API.
- */
-@NullMarked
-package io.github.opcuamcp.tia.internal.code;
-
-import org.jspecify.annotations.NullMarked;

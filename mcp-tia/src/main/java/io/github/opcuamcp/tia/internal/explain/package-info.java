@@ -1,7 +1,0 @@
-/**
- * Follows a symbol back through a program to its inputs, and evaluates that logic on live values.
- */
-@NullMarked
-package io.github.opcuamcp.tia.internal.explain;
-
-import org.jspecify.annotations.NullMarked;

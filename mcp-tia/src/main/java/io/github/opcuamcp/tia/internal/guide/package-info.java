@@ -1,5 +1,0 @@
-/** The operating guide for assistants, from Markdown resources. Not a public API. */
-@NullMarked
-package io.github.opcuamcp.tia.internal.guide;
-
-import org.jspecify.annotations.NullMarked;

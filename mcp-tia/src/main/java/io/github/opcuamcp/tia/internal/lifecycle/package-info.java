@@ -1,8 +1,0 @@
-/**
- * Starting TIA Portal, and opening, saving and closing projects without harming an engineer's work.
- * Not a public API.
- */
-@NullMarked
-package io.github.opcuamcp.tia.internal.lifecycle;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The generic Openness object layer, and what keeps it from being a way around the gates. Not a
- * public API.
- */
-@NullMarked
-package io.github.opcuamcp.tia.internal.objects;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Recursive-descent parsers for SCL, STL, data block and type sources, and SIMATIC SD. */
-@NullMarked
-package io.github.opcuamcp.tia.internal.source;
-
-import org.jspecify.annotations.NullMarked;
