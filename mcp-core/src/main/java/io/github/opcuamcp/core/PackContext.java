@@ -44,7 +44,6 @@ public interface PackContext {
    * A secret that the section gives as {@code {env: …}} or {@code {file: …}}, fetched when it is
    * needed.
    */
-  @Internal
   default Supplier<String> secret(String key, Optional<String> env, Optional<String> file) {
     throw new IllegalArgumentException(key + " needs a host that keeps secrets");
   }

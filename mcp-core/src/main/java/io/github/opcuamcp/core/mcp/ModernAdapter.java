@@ -7,7 +7,6 @@ import io.github.opcuamcp.core.call.BoundTool;
 import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.call.rpc.Introduction;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.Prompt;

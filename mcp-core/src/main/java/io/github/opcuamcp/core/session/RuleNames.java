@@ -5,7 +5,6 @@ import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.host.disk.SharedFiles;
-import io.github.opcuamcp.core.internal.space.model.NodeName;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.RecordCodec;
 import io.github.opcuamcp.core.settings.CoreSettings;

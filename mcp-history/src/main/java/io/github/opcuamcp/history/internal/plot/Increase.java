@@ -45,6 +45,13 @@ final class Increase implements Timeline.Listener {
         outcome.end() == Outcome.End.EXHAUSTED ? signal.samples() : Samples.of(List.of()), now);
     counter.requireCounting("as", signal);
     draw(0);
+    // What is left was counted by the sample at the range's very end.
+    for (Counter.Rise rise : rises) {
+      add(rise);
+      trace.widen(
+          new DataValue(new Variant(total), StatusCode.GOOD, new DateTime(rise.time()), null));
+    }
+    trace.holding(total);
     return outcome;
   }
 
@@ -70,8 +77,7 @@ final class Increase implements Timeline.Listener {
     while (steps.size() > left) {
       Step step = steps.remove();
       while (!rises.isEmpty() && rises.element().time() <= step.time()) {
-        Counter.Rise rise = rises.remove();
-        total += rise.unknownSince() < range.start() ? 0 : rise.amount();
+        add(rises.remove());
       }
       step.gap()
           .ifPresentOrElse(
@@ -86,5 +92,9 @@ final class Increase implements Timeline.Listener {
                       step.time()));
     }
     trace.holding(total);
+  }
+
+  private void add(Counter.Rise rise) {
+    total += rise.unknownSince() < range.start() ? 0 : rise.amount();
   }
 }

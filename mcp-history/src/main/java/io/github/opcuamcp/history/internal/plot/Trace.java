@@ -165,7 +165,7 @@ final class Trace implements Timeline.Listener {
   }
 
   /** Counts a Good value among the extremes. */
-  private void widen(DataValue sample) {
+  void widen(DataValue sample) {
     if (!(sample.value().value() instanceof Number || sample.value().value() instanceof Boolean)) {
       return;
     }

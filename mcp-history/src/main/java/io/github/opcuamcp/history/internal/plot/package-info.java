@@ -1,4 +1,4 @@
-/** Draws history. Only {@code Chart} touches AWT and XChart, and it loads with the first plot. */
+/** Draws history. The classes that touch AWT load with the first plot. */
 @NullMarked
 package io.github.opcuamcp.history.internal.plot;
 

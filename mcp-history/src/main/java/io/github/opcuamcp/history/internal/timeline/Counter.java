@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
+import java.util.stream.DoubleStream;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.ULong;
 import org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.UNumber;
@@ -25,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a counter's samples into rises. A leap, up or down, waits for a few samples: if the counter
- * comes back, it was a glitch. A fall is a wrap if the rise modulo the type's range or a power of
- * ten fits the recent rate, and otherwise a reset, counted from zero. One that fits neither adds
- * nothing.
+ * comes back, it was a glitch. A fall is a wrap if the rise modulo the type's range, a narrower
+ * type's or a power of ten fits the recent rate, and otherwise a reset, counted from zero. One that
+ * fits neither adds nothing.
  */
 public final class Counter implements Timeline.Listener {
   private static final int RECENT = 32;
@@ -211,6 +212,16 @@ public final class Counter implements Timeline.Listener {
   private boolean comesBack(Reading before, Reading reading) {
     Reading last = Iterables.getLast(leap);
     double leapt = Math.abs(Numbers.difference(leap.get(0).value(), before.value()).doubleValue());
+    // Just above zero a dip is small, and shows only by the size of the step back.
+    boolean tooSteep =
+        rises > 0
+            && Numbers.compare(leap.get(0).value(), before.value()) < 0
+            && Numbers.compare(reading.value(), before.value()) >= 0
+            && reading.value().doubleValue() - last.value().doubleValue()
+                > plausible(last, reading) / 2;
+    if (tooSteep && advance(before, reading).isPresent()) {
+      return true;
+    }
     return advance(before, reading).stream()
             .anyMatch(amount -> amount < leapt / (rises > 0 ? 2 : 100))
         && Numbers.compare(reading.value(), last.value()) != 0
@@ -293,16 +304,24 @@ public final class Counter implements Timeline.Listener {
         return OptionalDouble.of((double) wrapped);
       }
     }
-    // A reset near a power of ten looks the same, so this must fit the rate closely.
-    double decimal = Math.pow(10, Math.floor(Math.log10(before.doubleValue())) + 1);
-    double wrapped = decimal + change;
-    return rises > 0
-            && decimal >= 100
-            && after.doubleValue() >= 0
-            && wrapped <= plausible / 2
-            && wrapped < decimal / 4
-        ? OptionalDouble.of(wrapped)
-        : OptionalDouble.empty();
+    // A program may count to a power of ten, and a gateway may widen a 16-bit or 32-bit type. A
+    // reset near there looks the same, so this must fit the rate closely.
+    return DoubleStream.of(
+            Math.pow(10, Math.floor(Math.log10(before.doubleValue())) + 1),
+            0x1p15,
+            0x1p16,
+            0x1p31,
+            0x1p32)
+        .filter(
+            limit ->
+                rises > 0
+                    && limit >= 100
+                    && limit > before.doubleValue()
+                    && after.doubleValue() >= 0
+                    && limit + change <= plausible / 2
+                    && limit + change < limit / 4)
+        .map(limit -> limit + change)
+        .min();
   }
 
   /**

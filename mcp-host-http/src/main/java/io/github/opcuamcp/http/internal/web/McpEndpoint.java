@@ -9,10 +9,10 @@ import io.github.opcuamcp.core.call.BoundTool;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.internal.call.rpc.Dispatcher;
 import io.github.opcuamcp.core.internal.call.rpc.Exchange;
-import io.github.opcuamcp.core.internal.call.rpc.Introduction;
 import io.github.opcuamcp.core.internal.call.rpc.LineWriter;
 import io.github.opcuamcp.core.internal.call.rpc.Message;
 import io.github.opcuamcp.core.internal.call.turn.CallThrottle;
+import io.github.opcuamcp.core.mcp.Introduction;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.http.internal.login.Refusal;
@@ -125,7 +125,8 @@ final class McpEndpoint {
             response.setContentType("application/json");
             var json = new ByteArrayOutputStream();
             var out = new LineWriter(new PrintStream(json, false, UTF_8), 4096);
-            dispatcher.request(id, message, new Exchange(caller, out, out, () -> false, onReply));
+            dispatcher.request(
+                id, message, new Exchange(caller, out, out, () -> false, () -> false, onReply));
             json.writeTo(response.getOutputStream());
           });
       return;
@@ -151,6 +152,7 @@ final class McpEndpoint {
                       stream.writer(false),
                       stream.writer(true),
                       call::isCancelled,
+                      call::isWithdrawn,
                       onReply));
             }
           });

@@ -1,6 +1,6 @@
 package io.github.opcuamcp.http.internal.web;
 
-import io.github.opcuamcp.core.internal.call.rpc.Introduction;
+import io.github.opcuamcp.core.mcp.Introduction;
 import io.github.opcuamcp.http.internal.login.Logins;
 import io.github.opcuamcp.http.internal.login.Oidc;
 import io.github.opcuamcp.http.internal.traffic.Limits;

@@ -2,7 +2,7 @@ package io.github.opcuamcp.host.internal.app;
 
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
-import io.github.opcuamcp.core.internal.call.rpc.Introduction;
+import io.github.opcuamcp.core.mcp.Introduction;
 import io.github.opcuamcp.host.internal.protocol.Instructions;
 import io.github.opcuamcp.host.internal.settings.CommandLine;
 import io.github.opcuamcp.host.internal.settings.Misuse;

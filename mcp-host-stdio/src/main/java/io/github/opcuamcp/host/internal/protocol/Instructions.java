@@ -1,6 +1,6 @@
 package io.github.opcuamcp.host.internal.protocol;
 
-import io.github.opcuamcp.core.internal.call.rpc.Introduction;
+import io.github.opcuamcp.core.mcp.Introduction;
 
 /** What the host tells a model before its first call. */
 public final class Instructions {

@@ -146,7 +146,7 @@ public final class StdioServer {
   }
 
   private void respond(Object id, Message message, LineWriter response, BooleanSupplier cancelled) {
-    var exchange = new Exchange(Caller.LOCAL, response, out, cancelled, reply -> {});
+    var exchange = new Exchange(Caller.LOCAL, response, out, cancelled, cancelled, reply -> {});
     if (!message.isModern()) {
       classic.request(id, message, exchange);
       return;

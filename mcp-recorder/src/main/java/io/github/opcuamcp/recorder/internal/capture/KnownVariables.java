@@ -4,7 +4,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
-import io.github.opcuamcp.core.internal.space.model.NodeName;
+import io.github.opcuamcp.core.session.NodeName;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.recorder.internal.store.Facts;
 import io.github.opcuamcp.recorder.internal.store.Series;

@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.internal.space.model.NodeName;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.session.NodeName;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.signal.Events;
 import io.github.opcuamcp.core.signal.HistorySource;

@@ -1,6 +1,6 @@
 package io.github.opcuamcp.recorder.internal.store;
 
-import io.github.opcuamcp.core.internal.space.model.NodeName;
+import io.github.opcuamcp.core.session.NodeName;
 import io.github.opcuamcp.core.signal.Ticks;
 
 /**

@@ -8,6 +8,7 @@ import io.github.opcuamcp.core.approval.SlowAnswers;
 import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.call.Reply;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.mcp.Introduction;
 import io.github.opcuamcp.core.tool.Prompt;
 import io.github.opcuamcp.core.tool.Resource;
 import io.github.opcuamcp.core.tool.ToolException;
@@ -61,7 +62,7 @@ public final class Dispatcher {
 
   /** Answers a request that failed in a way that nobody foresaw. */
   public static void failed(Object id, Message message, Throwable cause, Exchange exchange) {
-    if (!exchange.cancelled().getAsBoolean()) {
+    if (!exchange.withdrawn().getAsBoolean()) {
       LoggerFactory.getLogger(Dispatcher.class).error("{} failed", message.method(), cause);
       exchange
           .response()
@@ -116,7 +117,7 @@ public final class Dispatcher {
                 id, METHOD_NOT_FOUND, "There is no method " + Json.excerpt(message.method()) + ".");
       }
     } catch (ToolException e) {
-      if (!cancelled.getAsBoolean()) {
+      if (!exchange.withdrawn().getAsBoolean()) {
         out.error(id, INVALID_PARAMS, e.getMessage());
       }
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
@@ -178,7 +179,7 @@ public final class Dispatcher {
             .get()
             .call(name, arguments.orElseGet(() -> Json.write(params.path("arguments"))), context);
     exchange.onReply().accept(reply);
-    if (!context.cancelled().getAsBoolean()) {
+    if (!exchange.withdrawn().getAsBoolean()) {
       exchange.response().toolResult(id, reply);
     }
   }

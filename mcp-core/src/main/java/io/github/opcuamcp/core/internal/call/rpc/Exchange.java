@@ -10,6 +10,8 @@ import java.util.function.Consumer;
  *
  * @param response takes the response
  * @param aside takes what comes before it: progress and questions
+ * @param cancelled ends the work
+ * @param withdrawn true if the client wants no response either
  * @param onReply hears a tool's reply before it is sent
  */
 public record Exchange(
@@ -17,4 +19,5 @@ public record Exchange(
     LineWriter response,
     LineWriter aside,
     BooleanSupplier cancelled,
+    BooleanSupplier withdrawn,
     Consumer<Reply> onReply) {}

@@ -1,4 +1,4 @@
-package io.github.opcuamcp.core.internal.space.model;
+package io.github.opcuamcp.core.session;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -7,9 +7,8 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import io.github.opcuamcp.core.address.NodeAddress;
-import io.github.opcuamcp.core.session.Browsed;
-import io.github.opcuamcp.core.session.Requests;
-import io.github.opcuamcp.core.session.UaSession;
+import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.space.model.Place;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.ArrayList;
@@ -37,6 +36,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
  *     has no inverse references
  * @param above the nodes on that path
  */
+@Internal
 public record NodeName(String name, String path, List<NodeId> above) {
   private static final int MAX_DEPTH = 64;
 

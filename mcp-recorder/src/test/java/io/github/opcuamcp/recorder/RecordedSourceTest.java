@@ -1,0 +1,124 @@
+package io.github.opcuamcp.recorder;
+
+import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.address.NamespaceMap;
+import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.SignalRef;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.recorder.internal.plan.Location;
+import io.github.opcuamcp.recorder.internal.store.Catalog;
+import io.github.opcuamcp.recorder.internal.store.Cause;
+import io.github.opcuamcp.recorder.internal.store.Facts;
+import io.github.opcuamcp.recorder.internal.store.Link;
+import io.github.opcuamcp.recorder.internal.store.Origin;
+import io.github.opcuamcp.recorder.internal.store.Row;
+import io.github.opcuamcp.recorder.internal.store.Rows;
+import io.github.opcuamcp.recorder.internal.store.Series;
+import io.github.opcuamcp.recorder.internal.store.Store;
+import io.github.opcuamcp.testkit.FakeServer;
+import io.github.opcuamcp.testkit.HistorySourceContract;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+class RecordedSourceTest implements HistorySourceContract {
+  @TempDir Path folder;
+
+  final long start = Ticks.of(Instant.parse("2025-03-01T00:00:00Z"));
+
+  @BeforeEach
+  void record() {
+    var facts =
+        new Facts(
+            "x",
+            Optional.empty(),
+            NodeAddress.standard(11),
+            -1,
+            Meaning.Kind.NUMBER,
+            Map.of(),
+            List.of(),
+            0,
+            Optional.empty());
+    try (var store = new Store(new Location.Folder(folder));
+        Link link = store.open()) {
+      long id =
+          new Catalog(link)
+              .register(
+                  "plc",
+                  new Catalog.Registration(
+                      0,
+                      0,
+                      new Series.Key(NodeAddress.standard(1), false),
+                      "",
+                      0,
+                      false,
+                      "",
+                      facts));
+      new Catalog(link)
+          .save(
+              "plc",
+              new Origin(
+                  "",
+                  FakeServer.URL,
+                  NamespaceMap.of().uris(),
+                  Map.of(),
+                  0,
+                  Map.of(),
+                  List.of(),
+                  Map.of()));
+      List<Row> rows = new ArrayList<>();
+      samples()
+          .forEach(
+              sample ->
+                  rows.add(new Row(Ticks.of(sample), (Double) sample.value().value(), 11, null)));
+      rows.add(Row.gap(start + Ticks.PER_DAY, Cause.RECORDER_STOPPED.key()));
+      link.transaction(() -> new Rows(link).add(Map.of(id, rows)));
+    }
+  }
+
+  @Override
+  public ToolSet.Builder packs() {
+    return ToolSet.builder()
+        .add(new RecorderPack(RecorderSettings.inFolder(folder).build()))
+        .lend(new FakeServer().lend("plc"));
+  }
+
+  @Override
+  public String source() {
+    return "recorder";
+  }
+
+  @Override
+  public SignalRef signal() {
+    return new SignalRef(Optional.empty(), "i=1");
+  }
+
+  @Override
+  public SignalRef missing() {
+    return new SignalRef(Optional.empty(), "i=2");
+  }
+
+  @Override
+  public List<DataValue> samples() {
+    return IntStream.range(0, 60)
+        .mapToObj(
+            i ->
+                new DataValue(
+                    new Variant(i + 0.5),
+                    StatusCode.GOOD,
+                    new DateTime(start + i * Ticks.PER_SECOND),
+                    null))
+        .toList();
+  }
+}
