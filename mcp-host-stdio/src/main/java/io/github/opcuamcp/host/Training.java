@@ -2,6 +2,7 @@ package io.github.opcuamcp.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.host.internal.app.Commands;
 import io.github.opcuamcp.host.internal.app.Shell;
@@ -18,6 +19,7 @@ import java.util.Map;
  * A typical run against the simulated plant. The launcher runs it once, to record the classes that
  * belong in its class-data archive.
  */
+@Internal
 public final class Training {
   private Training() {}
 

@@ -2,6 +2,7 @@ package io.github.opcuamcp.tia;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.call.RunningCall;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 /**
  * Tries the read routes of a bridge, to find the inferred ones that are wrong. It changes nothing.
  */
+@Internal
 public final class BridgeDoctor {
   /** How a probe went. */
   public enum Verdict {

@@ -28,6 +28,7 @@ import java.util.Optional;
  * file whose suffix is its state, so any number of processes can share the folder, and an answer is
  * used by whoever deletes it.
  */
+@Internal
 public final class ApprovalInbox {
   private static final String WAITING = ".waiting";
   private static final String YES = ".yes";

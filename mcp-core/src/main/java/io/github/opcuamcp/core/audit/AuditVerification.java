@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.async.ByteArrayFeeder;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.json.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -26,6 +27,7 @@ import java.util.stream.LongStream;
  * @param tornLines the numbers of lines that a crash left unfinished
  * @param fault names the first record that was altered, or that follows a removed one
  */
+@Internal
 public record AuditVerification(
     long records,
     String lastHash,

@@ -1,7 +1,6 @@
 package io.github.opcuamcp.core.call;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.google.common.collect.Streams;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.policy.Access;
 import io.github.opcuamcp.core.policy.Policy;
@@ -12,6 +11,7 @@ import io.github.opcuamcp.core.tool.ToolException;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Puts accesses before the policy, and records a refusal. */
@@ -30,12 +30,13 @@ final class PolicyFilter {
   /** A decision for each. A refusal of a call that would do the same is its refusal too. */
   List<Decision> decide(List<Access> accesses, RunningCall call) {
     List<Access> siblings = call.siblingCalls();
-    return Streams.mapWithIndex(
-            accesses.stream(),
-            (access, index) -> {
+    return IntStream.range(0, accesses.size())
+        .mapToObj(
+            index -> {
+              Access access = accesses.get(index);
               Decision own = policy.decide(access);
               return (siblings.size() == accesses.size()
-                      ? Stream.of(siblings.get((int) index))
+                      ? Stream.of(siblings.get(index))
                       : siblings.stream())
                   .takeWhile(unused -> own.permitted())
                   .map(

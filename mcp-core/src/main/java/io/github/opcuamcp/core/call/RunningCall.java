@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The state of one call. */
+@Internal
 public final class RunningCall implements ToolCall {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 

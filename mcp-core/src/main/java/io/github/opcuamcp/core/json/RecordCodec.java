@@ -17,6 +17,7 @@ import java.util.Set;
  * component may be left out, and is left out when empty. A {@code Nullable} one is always written.
  * A result may also be a sealed interface of records.
  */
+@Internal
 public final class RecordCodec<T> {
   private final Class<T> type;
   private final Shape shape;

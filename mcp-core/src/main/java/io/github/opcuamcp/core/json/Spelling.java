@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.json;
 
+import io.github.opcuamcp.core.internal.Internal;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -8,6 +9,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Suggests what a misspelt name meant. */
+@Internal
 public final class Spelling {
   private Spelling() {}
 

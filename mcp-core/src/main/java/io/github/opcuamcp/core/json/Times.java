@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.json;
 
+import io.github.opcuamcp.core.internal.Internal;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -9,6 +10,7 @@ import java.time.temporal.ChronoField;
 import java.util.regex.Pattern;
 
 /** Reads and writes times that cannot be misread. */
+@Internal
 public final class Times {
   private static final Pattern ISO =
       Pattern.compile(

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.observe;
 
+import io.github.opcuamcp.core.internal.Internal;
 import java.util.List;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
@@ -13,6 +14,7 @@ import org.eclipse.milo.opcua.stack.core.types.structured.SimpleAttributeOperand
  *
  * @param path from the event type; empty for the ConditionId
  */
+@Internal
 public record EventField(NodeId type, List<QualifiedName> path) {
   public static final EventField EVENT_ID = standard(NodeIds.BaseEventType, "EventId");
   public static final EventField EVENT_TYPE = standard(NodeIds.BaseEventType, "EventType");

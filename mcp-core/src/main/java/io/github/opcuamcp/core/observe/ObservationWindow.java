@@ -37,6 +37,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
  *
  * @param clock can end the window early; a clock that stands still does not prolong it
  */
+@Internal
 public record ObservationWindow(UaSession session, ToolCall call, Clock clock, Duration length) {
 
   /**

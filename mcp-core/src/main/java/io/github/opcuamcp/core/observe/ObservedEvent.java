@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.observe;
 
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.subscription.Arrival;
 import java.util.Map;
 import java.util.Optional;
@@ -7,6 +8,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 /** One event, with those of the selected fields that it has, in the order of their selection. */
+@Internal
 public record ObservedEvent(Map<EventField, Variant> fields, Arrival arrival) {
   public Variant get(EventField field) {
     return fields.getOrDefault(field, Variant.NULL_VALUE);

@@ -3,6 +3,7 @@ package io.github.opcuamcp.core.read;
 import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.session.Browsed;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
@@ -26,6 +27,7 @@ import org.eclipse.milo.opcua.stack.core.types.structured.Argument;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReferenceDescription;
 
 /** A method's InputArguments and OutputArguments. */
+@Internal
 public record MethodSignature(List<Parameter> inputs, List<Parameter> outputs) {
   /** One argument. Its name is unique within its list. */
   public record Parameter(

@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.subscription;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.session.Requests;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +24,7 @@ import org.eclipse.milo.opcua.stack.core.types.structured.LiteralOperand;
 import org.eclipse.milo.opcua.stack.core.types.structured.SimpleAttributeOperand;
 
 /** Builds event filters, and repairs those that a server finds fault with. */
+@Internal
 public final class EventFilters {
   private EventFilters() {}
 

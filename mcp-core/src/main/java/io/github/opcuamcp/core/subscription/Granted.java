@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.subscription;
 
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.tool.Doc;
 import java.util.Collection;
 import java.util.Collections;
@@ -7,6 +8,7 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /** What the server granted, as a reply shows it. */
+@Internal
 public record Granted(
     @Doc("A change that comes and goes between two samples is not seen.") double samplingIntervalMs,
     long queueSize,

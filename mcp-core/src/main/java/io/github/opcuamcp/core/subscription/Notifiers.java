@@ -6,6 +6,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.space.model.Descent;
 import io.github.opcuamcp.core.internal.space.model.Place;
 import io.github.opcuamcp.core.session.Requests;
@@ -34,6 +35,7 @@ import org.eclipse.milo.opcua.stack.core.types.structured.ReferenceDescription;
  * @param objects every object that was seen below the node
  * @param complete false if the search stopped early
  */
+@Internal
 public record Notifiers(
     List<NodeId> unreached, List<NodeId> reached, Set<NodeId> objects, boolean complete) {
   private static final int MAX_OBJECTS = 50_000;

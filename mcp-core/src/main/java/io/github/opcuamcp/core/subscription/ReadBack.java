@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableMap;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * longer report, so quiet variables are read and compared with what they last sent. One thread uses
  * it.
  */
+@Internal
 public final class ReadBack {
   /** The time between two checks of a lasting subscription. */
   public static final Duration INTERVAL = Duration.ofSeconds(30);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.internal.call.turn.Turns;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -40,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * A subscription for a bounded time within one call, which includes setting up. It is deleted
  * however the call ends. A failed setup or a lost connection is an error, never an empty window.
  */
+@Internal
 public final class Window implements AutoCloseable {
   private static final Duration STEP = Duration.ofMillis(25);
   private static final Duration CLEANUP = Duration.ofSeconds(5);

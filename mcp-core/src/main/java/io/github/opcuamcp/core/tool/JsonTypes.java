@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.tool;
 
+import io.github.opcuamcp.core.internal.Internal;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -11,6 +12,7 @@ import java.lang.annotation.Target;
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
+@Internal
 public @interface JsonTypes {
   String[] value();
 }

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.tool;
 
+import io.github.opcuamcp.core.internal.Internal;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -8,4 +9,5 @@ import java.lang.annotation.Target;
 /** Names a record's components in snake_case, or an enum's constants in lower case. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
+@Internal
 public @interface SnakeCase {}

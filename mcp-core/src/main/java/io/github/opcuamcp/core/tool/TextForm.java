@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.tool;
 
+import io.github.opcuamcp.core.internal.Internal;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -11,4 +12,5 @@ import java.lang.annotation.Target;
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
+@Internal
 public @interface TextForm {}

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.core.transfer;
 
+import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.core.settings.CsvForm;
 import java.util.Arrays;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes CSV rows in which no text can become a spreadsheet formula. */
+@Internal
 public final class Csv {
   /**
    * Where text would start a formula, if the reader cuts it at the other form's separator or at a

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.Internal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,7 @@ import org.eclipse.milo.opcua.stack.core.types.structured.StructureField;
 import org.jspecify.annotations.Nullable;
 
 /** Converts the DataTypeDefinition attribute, as Milo decodes it, into the model's terms. */
+@Internal
 public final class Definitions {
   private Definitions() {}
 

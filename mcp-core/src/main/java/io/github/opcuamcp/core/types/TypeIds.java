@@ -1,9 +1,11 @@
 package io.github.opcuamcp.core.types;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.Internal;
 import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
 
 /** The DataTypes of namespace 0 that the encodings treat specially. */
+@Internal
 public final class TypeIds {
   public static final NodeAddress STRUCTURE = NodeAddress.standard(22);
   public static final NodeAddress BASE_DATA_TYPE = NodeAddress.standard(24);

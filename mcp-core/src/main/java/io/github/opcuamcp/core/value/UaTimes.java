@@ -1,11 +1,13 @@
 package io.github.opcuamcp.core.value;
 
+import io.github.opcuamcp.core.internal.Internal;
 import java.time.Instant;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.jspecify.annotations.Nullable;
 
 /** Converts OPC UA times exactly. Milo's own conversion is a second off before 1970. */
+@Internal
 public final class UaTimes {
   private static final long TICKS_PER_SECOND = 10_000_000;
   private static final long SECONDS_TO_1970 = 11_644_473_600L;

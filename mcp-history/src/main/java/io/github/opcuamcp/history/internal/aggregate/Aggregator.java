@@ -94,6 +94,17 @@ final class Aggregator implements Sink<DataValue> {
     }
   }
 
+  /** Nothing is known of this time, so no line is drawn through it. */
+  void silence(long from, long until) {
+    if (lastIsGood) {
+      addGoodTime(archiveEnd, from);
+    }
+    lastIsGood = false;
+    curve.cut(from);
+    intervals.split(
+        from, until, (index, start, end) -> tallies.get(index).silentTicks += end - start);
+  }
+
   private void addGoodTime(long from, long until) {
     intervals.split(
         from, until, (index, start, end) -> tallies.get(index).goodTicks += end - start);
@@ -151,6 +162,11 @@ final class Aggregator implements Sink<DataValue> {
 
     DataValue result() {
       if (function != ClientFunction.INTERPOLATIVE && (archiveStart >= end || archiveEnd < start)) {
+        return noData();
+      }
+      if (tally.count == 0
+          && tally.silentTicks == end - start
+          && function != ClientFunction.PERCENT_GOOD) {
         return noData();
       }
       if (recording
@@ -218,7 +234,8 @@ final class Aggregator implements Sink<DataValue> {
 
     /** A step's end bound has no part in the area, unless the archive ends before it. */
     private boolean isCurveGood() {
-      return tally.good == tally.count
+      return tally.silentTicks == 0
+          && tally.good == tally.count
           && curve.bound(index).filter(bound -> bound.status().isGood()).isPresent()
           && curve
               .bound(index + 1)

@@ -21,11 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
-import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
-import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
-import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 
 /** Computes an aggregate from raw samples. */
 final class ClientAggregates {
@@ -85,18 +81,10 @@ final class ClientAggregates {
                     }
                   }
 
-                  /** No line is drawn through a logger's silence. */
                   @Override
                   public void gap(Gap gap, String status) {
-                    if (gap.cause().equals(Gap.SAMPLES_STOP)
-                        && (gap.end() < range.end() || !following.isEmpty())) {
-                      sample(
-                          new DataValue(
-                              Variant.NULL_VALUE,
-                              new StatusCode(StatusCodes.Bad_NoData),
-                              new DateTime(gap.start() + 1),
-                              null),
-                          gap.start() + 1);
+                    if (gap.cause().equals(Gap.SAMPLES_STOP)) {
+                      readings.forEach(each -> each.silence(gap.start(), gap.end()));
                     }
                   }
                 });

@@ -26,6 +26,7 @@ final class Tally {
 
   long covered;
   long goodTicks;
+  long silentTicks;
 
   void add(DataValue sample, long time, boolean isGood, boolean isBad) {
     if (count++ == 0) {

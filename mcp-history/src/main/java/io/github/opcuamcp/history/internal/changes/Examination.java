@@ -15,8 +15,8 @@ import io.github.opcuamcp.core.signal.Watch;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.history.internal.reply.Completeness;
-import io.github.opcuamcp.history.internal.source.Preloaded;
 import io.github.opcuamcp.history.internal.timeline.SampleArray;
+import io.github.opcuamcp.history.internal.timeline.Views;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -60,7 +60,7 @@ final class Examination {
   Examination(SignalRef name, Signal signal, Baseline baseline) {
     this.name = name;
     this.signal = signal;
-    samples = signal.samples();
+    samples = Views.unpadded(signal).samples();
     this.baseline = baseline;
     range = baseline.range();
 
@@ -98,11 +98,17 @@ final class Examination {
           .withHint("summarize_history lists its gaps.");
     }
     List<Gap> gaps =
-        !(samples instanceof Preloaded) && signal.traits().logging() == Traits.Logging.ON_CHANGE
+        signal.traits().logging() == Traits.Logging.ON_CHANGE
             ? samples.gaps(range)
             : Stream.concat(samples.gaps(range).stream(), series.silences(range).stream()).toList();
     Detector.Verdict verdict = Detector.judge(series, range, number, odds);
     List<Finding> findings = new ArrayList<>(verdict.findings());
+    // A value that stood only while its logger was away is not known to have stood.
+    findings.removeIf(
+        finding ->
+            finding.kind() == Finding.Kind.STUCK
+                && gaps.stream()
+                    .anyMatch(gap -> gap.start() == finding.onset() && gap.end() < range.end()));
     failure(first, gaps).ifPresent(findings::add);
     findings.sort(Comparator.comparingLong(Finding::onset));
     return new Result(

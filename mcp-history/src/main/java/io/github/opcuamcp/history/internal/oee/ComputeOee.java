@@ -29,6 +29,7 @@ import io.github.opcuamcp.history.internal.timeline.Reading;
 import io.github.opcuamcp.history.internal.timeline.Spans;
 import io.github.opcuamcp.history.internal.timeline.Stretch;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
+import io.github.opcuamcp.history.internal.timeline.Views;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
@@ -131,7 +132,8 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
                 argument,
                 new Signals.Query(arguments.source(), range, call));
     Signal state =
-        Reading.STATE.apply(open.apply(arguments.stateNode(), "state_node"), "state_node");
+        Views.unpadded(
+            Reading.STATE.apply(open.apply(arguments.stateNode(), "state_node"), "state_node"));
     var running = new Named(state, arguments.running(), "running");
     var planned = new Named(state, arguments.plannedStop().orElse(List.of()), "planned_stop");
     Optional<Signal> totalSignal =
@@ -174,8 +176,7 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
         Stream.concat(Stream.of(statePass), counters.stream().map(Parts::pass)).toList();
     List<Coverage> coverages =
         Stream.concat(Stream.of(ofState), counters.stream().map(Parts::coverage)).toList();
-    RangeSet<Long> known =
-        coverages.stream().map(Coverage::known).reduce(Spans::both).orElseThrow();
+    RangeSet<Long> known = counters.stream().map(Parts::known).reduce(ofState.known(), Spans::both);
 
     double run = 0;
     double pause = 0;
@@ -213,6 +214,10 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
 
     var notes = new Notes();
     notes.addIf(known.isEmpty(), "At no time in the range did every variable have a Good value.");
+    passes.forEach(pass -> notes.add(pass.doubt()));
+    notes.addIf(
+        run > 0 && total != null && total == 0,
+        "total_node did not rise while the machine ran. If it is an amount for each interval and no counter, only availability is true.");
     notes.addIf(totals.isEmpty(), "Without total_node there is no performance, quality or OEE.");
     notes.addIf(rejects.isEmpty(), "Without reject_node there is no quality or OEE.");
     notes.addIf(

@@ -1,6 +1,8 @@
 package io.github.opcuamcp.history.internal.oee;
 
+import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import io.github.opcuamcp.core.signal.Outcome;
 import io.github.opcuamcp.core.signal.Samples;
 import io.github.opcuamcp.core.signal.Signal;
@@ -20,12 +22,15 @@ final class Parts {
   private final DoubleStream.Builder amounts = DoubleStream.builder();
   private final Coverage coverage = new Coverage();
   private final Timeline.Pass pass;
+  private final RangeSet<Long> untimed = TreeRangeSet.create();
+  private final Timeline timeline;
   private double inGaps;
   private int doubtful;
 
   Parts(Signal signal, String argument, TimeRange range, long now, ToolCall call) {
     var counter = new Counter(range.start(), this::add);
-    pass = new Timeline(signal, range, now).to(counter).to(coverage).read(call);
+    timeline = new Timeline(signal, range, now);
+    pass = timeline.to(counter).to(coverage).read(call);
     counter.finish(
         pass.outcome().end() == Outcome.End.EXHAUSTED ? signal.samples() : Samples.of(List.of()),
         now);
@@ -35,7 +40,15 @@ final class Parts {
   private void add(Counter.Rise rise) {
     doubtful += rise.step() == Counter.Step.DOUBTFUL ? 1 : 0;
     if (rise.crossesGap()) {
-      inGaps += rise.amount();
+      inGaps +=
+          rise.amount(); // What a polled counter made after its last Good sample is left out, so
+      // that time is too.
+      untimed.add(
+          Range.closedOpen(
+              Math.min(
+                  rise.unknownSince(),
+                  Math.max(rise.since(), rise.unknownSince() - timeline.period())),
+              rise.unknownSince()));
     } else {
       times.add(rise.time());
       amounts.add(rise.amount());
@@ -71,5 +84,12 @@ final class Parts {
 
   Timeline.Pass pass() {
     return pass;
+  }
+
+  /** The time whose parts are known. */
+  RangeSet<Long> known() {
+    RangeSet<Long> known = TreeRangeSet.create(coverage.known());
+    known.removeAll(untimed);
+    return known;
   }
 }

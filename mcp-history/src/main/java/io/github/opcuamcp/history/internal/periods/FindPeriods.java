@@ -141,16 +141,13 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
               ? Test.between(signal, condition.above(), condition.below(), range, at)
               : Test.equalTo(signal, condition.equals(), at));
     }
-    List<Outcome> outcomes =
+    List<Timeline.Pass> passes =
         tests.stream()
             .map(
                 test ->
-                    new Timeline(test.signal(), range, now)
-                        .to(test)
-                        .to(test.coverage())
-                        .read(call)
-                        .outcome())
+                    new Timeline(test.signal(), range, now).to(test).to(test.coverage()).read(call))
             .toList();
+    List<Outcome> outcomes = passes.stream().map(Timeline.Pass::outcome).toList();
     Function<Function<Test, RangeSet<Long>>, RangeSet<Long>> inAll =
         spans -> tests.stream().map(spans).reduce(Spans::both).orElseThrow();
     RangeSet<Long> held = inAll.apply(Test::held);
@@ -166,6 +163,7 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
     Notes notes =
         new Notes()
             .of(signals, range)
+            .addAll(passes.stream().flatMap(pass -> pass.doubt().stream()).toList())
             .addIf(
                 known.isEmpty(),
                 "At no time in the range did every variable have a Good value"

@@ -11,6 +11,7 @@ import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.history.internal.timeline.Coverage;
 import io.github.opcuamcp.history.internal.timeline.Named;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
+import io.github.opcuamcp.history.internal.timeline.Views;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,7 @@ record Plotted(Signal signal, Trace trace, boolean stepped, List<Gap> gaps, Outc
                   + " does not")
           .withHint("read_opcua_history reads any value.");
     }
-    return signal;
+    return Views.unpadded(signal);
   }
 
   /** A counter is drawn as its increase since the start, without its wraps, resets and glitches. */

@@ -144,6 +144,10 @@ final class Trace implements Timeline.Listener {
         !(sample.value().value() instanceof Double || sample.value().value() instanceof Float);
     if (point.isGap()) {
       badCount++;
+      if (sloped && knownUntil == time && time > lastTime && order > 0) {
+        add(new Point(order, time, knownValue));
+        point = new Point(order, time, Double.NaN);
+      }
     } else if (point.uncertain()) {
       uncertainCount++;
     } else {

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.history.internal.read;
 
+import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.signal.Signal;
 import io.github.opcuamcp.core.signal.SignalRef;
 import io.github.opcuamcp.core.signal.Signals;
@@ -30,6 +31,7 @@ import io.github.opcuamcp.history.internal.timeline.Coverage;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
@@ -80,12 +82,14 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
   private final ServerHistory archives;
   private final Signals histories;
   private final Clock clock;
+  private final Optional<ZoneId> zone;
 
   @Inject
-  ReadHistory(ServerHistory archives, Signals histories, Clock clock) {
+  ReadHistory(ServerHistory archives, Signals histories, PlantTime time) {
+    zone = time.zone();
     this.histories = histories;
     this.archives = archives;
-    this.clock = clock;
+    this.clock = time.clock();
   }
 
   @Override
@@ -130,7 +134,22 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
         answer.unit().orElse(null),
         answer.source(),
         answer.gaps(),
-        answer.note());
+        new Notes()
+            .add(answer.note())
+            .addIf(
+                arguments.processingInterval() > 3_600_000
+                    && zone.map(
+                            id ->
+                                id.getRules()
+                                    .nextTransition(
+                                        Ticks.instant(Math.min(range.start(), range.end()))))
+                        .filter(
+                            change ->
+                                Ticks.of(change.getInstant())
+                                    < Math.max(range.start(), range.end()))
+                        .isPresent(),
+                "The plant's clocks change in this range, and the intervals of an aggregate do not follow. Those of summarize_history do.")
+            .text());
   }
 
   private static Result raw(Signal signal, Page.Request request, long now, ToolCall call) {

@@ -112,7 +112,7 @@ public record ServerSamples(ServerSignal signal) implements PagedHistory<DataVal
               sample ->
                   "The range holds no samples. The last one before it is from "
                       + Ticks.text(time(sample))
-                      + "; a variable that is logged on change has kept that value.")
+                      + ". That value has stayed, unless there is a gap.")
           .orElseGet(signal::emptyNote);
     } catch (ToolException e) {
       if (e.is(ErrorKind.TIMEOUT)) {

@@ -92,7 +92,7 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
             .bit()
             .map(bit -> Views.bit(stored, bit, "bit"))
             .or(() -> arguments.as().map(as -> as.apply(stored, "as")))
-            .orElse(stored);
+            .orElseGet(() -> Views.unpadded(stored));
     Optional<Slices> slices =
         arguments
             .everySeconds()
@@ -110,6 +110,7 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
     Outcome outcome = pass.outcome();
     List<String> general = new ArrayList<>(signal.notes(range));
     Completeness.note(outcome).ifPresent(general::add);
+    pass.doubt().ifPresent(general::add);
     if (outcome.end() != Outcome.End.EXHAUSTED) {
       general.add("This covers the range only up to " + Ticks.text(outcome.reached().time()) + ".");
     } else if (basics.stoppedAt().isPresent()) {

@@ -163,7 +163,13 @@ public final class AlarmFollower implements Sink<List<Variant>> {
     } else if (active && was == null && isAcknowledgement(event)) {
       alarm.since = Ticks.NONE;
     } else if (active && !Objects.equals(was, true)) {
-      alarm.since = now;
+      // The first that is heard of it may be its acknowledgement.
+      alarm.since =
+          was == null
+                  && now < range.start()
+                  && Objects.equals(Events.get(event, StandardField.ACKED, Boolean.class), true)
+              ? Ticks.NONE
+              : now;
       if (counted
           && Objects.equals(
               Events.get(event, StandardField.SUPPRESSED_OR_SHELVED, Boolean.class), true)) {

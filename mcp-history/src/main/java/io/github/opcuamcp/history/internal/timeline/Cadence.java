@@ -30,7 +30,12 @@ public final class Cadence {
   private long last;
   private double value = Double.NaN;
   private boolean fractions;
-  private boolean repeats;
+
+  /** The shortest regular pause after which a value came again; 0 if none has. */
+  private long repeatsAfter;
+
+  /** It has been silent for long, and then gone on where it was, as a line that stood does. */
+  private boolean stood;
 
   /** No pause up to this one has been a gap since the last judgement, which spares most of them. */
   private long harmless;
@@ -71,7 +76,14 @@ public final class Cadence {
       pauses[slot] = time - last;
       steps[slot] = next - value;
       // A logger that restarts states a value again too, but at no regular time.
-      repeats |= next == value && isAbout(pauses[slot], before);
+      if (next == value && isAbout(pauses[slot], before)) {
+        repeatsAfter = repeatsAfter == 0 ? pauses[slot] : Math.min(repeatsAfter, pauses[slot]);
+      }
+      stood |=
+          count > 1
+              && pauses[slot] > SILENT_PERIODS * before
+              && Math.abs(steps[slot])
+                  <= SILENT_PERIODS * Math.abs(steps[(slot + WINDOW - 1) % WINDOW]);
       harmless = Math.min(harmless, pauses[slot] * SILENT_PERIODS);
     }
     count++;
@@ -127,15 +139,40 @@ public final class Cadence {
     if (traits.logging() != Traits.Logging.UNKNOWN) {
       return traits.period().map(period -> period.toNanos() / 100).orElse(0L);
     }
-    return repeats || measures() ? steadyPeriod() : 0;
+    long steady = steadyPeriod();
+    return repeatsAt(steady) || measures() ? steady : 0;
+  }
+
+  /** A keep-alive repeats a value too, but far more seldom than the samples come. */
+  private boolean repeatsAt(long period) {
+    return repeatsAfter > 0 && repeatsAfter <= 2 * period;
+  }
+
+  /** True if a stop of its machine has shown how it is logged. */
+  boolean hasMetAStop() {
+    return stood || repeatsAfter > 0;
+  }
+
+  /** Takes in what samples from further back have shown. */
+  void learn(Cadence earlier) {
+    stood |= earlier.stood;
+    repeatsAfter = repeatsAfter == 0 ? earlier.repeatsAfter : repeatsAfter;
+    harmless = 0;
+  }
+
+  /** True if so long a silence could be a stop as well as a dead logger. */
+  boolean isAmbiguous(long pause) {
+    return !hasMetAStop() && isUndecided() && pause > SILENT_PERIODS * steadyPeriod();
+  }
+
+  /** How many of the latest samples changed the value. */
+  long changes() {
+    return Arrays.stream(steps, 0, size()).filter(step -> step != 0).count();
   }
 
   /** True if only an earlier stop of its machine could show how it is logged. */
   boolean isUndecided() {
-    return traits.logging() == Traits.Logging.UNKNOWN
-        && !repeats
-        && !measures()
-        && steadyPeriod() > 0;
+    return traits.logging() == Traits.Logging.UNKNOWN && period() == 0 && steadyPeriod() > 0;
   }
 
   /** True if so long a pause after the last sample is a gap. */
@@ -166,6 +203,10 @@ public final class Cadence {
       return false;
     }
     DoubleSummaryStatistics rises = Arrays.stream(steps, 0, size()).summaryStatistics();
-    return rises.getMin() > 0 && number.doubleValue() - value > SILENT_PERIODS * rises.getMax();
+    double far = SILENT_PERIODS * Math.max(rises.getMax(), -rises.getMin());
+    // Near zero it may have been reset while it stood.
+    return (rises.getMin() > 0 || rises.getMax() < 0)
+        && Math.abs(number.doubleValue() - value) > far
+        && Math.abs(number.doubleValue()) > far;
   }
 }

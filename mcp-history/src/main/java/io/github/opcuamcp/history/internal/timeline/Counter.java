@@ -34,11 +34,16 @@ public final class Counter implements Timeline.Listener {
   private static final int RECENT = 32;
   private static final int LEEWAY = 3;
 
-  /** For how many samples a leap may come back. */
+  /**
+   * For how many different values a leap may come back. One that stays put may do so at any time.
+   */
   private static final int PATIENCE = 10;
 
   /** A rise of so many times the plausible one is a new meter or a preset. */
-  private static final int ABSURD = 1000;
+  private static final int ABSURD = 100;
+
+  /** From zero it takes less, since that is what a gateway gives while it has no connection. */
+  private static final int ABSURD_FROM_ZERO = 10;
 
   /** How a counter got from one sample to the next. */
   @SnakeCase
@@ -54,10 +59,17 @@ public final class Counter implements Timeline.Listener {
   /**
    * What was counted up to a time.
    *
+   * @param since the time of the sample that it is counted from
    * @param unknownSince the start of a gap within which it happened, or else {@code time}
    */
   public record Rise(
-      long unknownSince, long time, double amount, Step step, Number before, Number after) {
+      long since,
+      long unknownSince,
+      long time,
+      double amount,
+      Step step,
+      Number before,
+      Number after) {
     public boolean crossesGap() {
       return unknownSince < time;
     }
@@ -128,8 +140,9 @@ public final class Counter implements Timeline.Listener {
     long end = lastTime;
     if (!leap.isEmpty()) {
       ends = end;
+      Number stuck = Iterables.getLast(leap).value();
       samples
-          .after(end + 1, now, sample -> true, PATIENCE)
+          .after(end + 1, now, sample -> !stuck.equals(sample.value().value()), PATIENCE)
           .forEach(sample -> sample(sample, Ticks.of(sample)));
     }
     while (!leap.isEmpty()) {
@@ -176,6 +189,7 @@ public final class Counter implements Timeline.Listener {
         leap.clear();
         emit(
             new Rise(
+                before.time(),
                 since,
                 reading.time(),
                 advance(before, reading).orElseThrow(),
@@ -183,6 +197,15 @@ public final class Counter implements Timeline.Listener {
                 glitch.value(),
                 reading.value()),
             reading);
+      } else if (leap.size() > 1
+          && leap.subList(leap.size() - 2, leap.size()).stream()
+              .allMatch(each -> Numbers.compare(each.value(), reading.value()) == 0)) {
+        Reading same = leap.remove(leap.size() - 1);
+        leap.add(
+            new Reading(
+                reading.value(),
+                reading.time(),
+                same.unknownSince() < same.time() ? same.unknownSince() : reading.unknownSince()));
       } else {
         leap.add(reading);
         if (leap.size() > PATIENCE) {
@@ -225,7 +248,7 @@ public final class Counter implements Timeline.Listener {
     return advance(before, reading).stream()
             .anyMatch(amount -> amount < leapt / (rises > 0 ? 2 : 100))
         && Numbers.compare(reading.value(), last.value()) != 0
-        && (Numbers.compare(leap.get(0).value(), before.value()) > 0
+        && (Numbers.compare(last.value(), before.value()) > 0
             ? Numbers.compare(reading.value(), last.value()) < 0
             : rises == 0 || advance(last, reading).isEmpty());
   }
@@ -242,7 +265,7 @@ public final class Counter implements Timeline.Listener {
     // A signed counter that has wrapped is negative, and its reset looks like a rise.
     boolean backToZero = before.value().doubleValue() < 0 && fromZero >= 0;
     if (change > 0 && !backToZero) {
-      boolean absurd = rises >= RECENT / 4 && change > ABSURD * plausible;
+      boolean absurd = isAbsurd(before, after, rest);
       count(before, after, absurd ? 0 : change, absurd ? Step.DOUBTFUL : Step.RISE);
     } else {
       boolean reset =
@@ -256,6 +279,32 @@ public final class Counter implements Timeline.Listener {
     rest.forEach(this::take);
   }
 
+  /** Judges a rise by the rate before it and by the rate after it. */
+  private boolean isAbsurd(Reading before, Reading after, List<Reading> following) {
+    double plausible = rises == 0 ? 0 : plausible(before, after);
+    long known = rises;
+    Reading from = after;
+    for (Reading next : following) {
+      double amount = next.value().doubleValue() - from.value().doubleValue();
+      if (amount > 0) {
+        known++;
+        plausible =
+            Math.max(
+                plausible,
+                LEEWAY
+                    * amount
+                    * Math.max(
+                        1,
+                        (double) (after.time() - before.time())
+                            / (double) Math.max(1, next.time() - from.time())));
+      }
+      from = next;
+    }
+    double change = after.value().doubleValue() - before.value().doubleValue();
+    return known >= RECENT / 4
+        && change > plausible * (before.value().doubleValue() == 0 ? ABSURD_FROM_ZERO : ABSURD);
+  }
+
   private void count(Reading before, Reading after, double amount, Step step) {
     if (step == Step.RISE) {
       int slot = (int) (rises++ % RECENT);
@@ -267,7 +316,14 @@ public final class Counter implements Timeline.Listener {
       largest = amount >= largest ? amount : old == largest ? Doubles.max(amounts) : largest;
     }
     emit(
-        new Rise(after.unknownSince(), after.time(), amount, step, before.value(), after.value()),
+        new Rise(
+            before.time(),
+            after.unknownSince(),
+            after.time(),
+            amount,
+            step,
+            before.value(),
+            after.value()),
         after);
   }
 

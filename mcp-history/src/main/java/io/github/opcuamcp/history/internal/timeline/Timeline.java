@@ -56,8 +56,13 @@ public final class Timeline {
    *
    * @param count its samples
    * @param until where it ends: at its end or now
+   * @param doubt what its end rests on, if the samples could not settle that
    */
-  public record Pass(Outcome outcome, long count, long knownTicks, long until) {}
+  public record Pass(
+      Outcome outcome, long count, long knownTicks, long until, Optional<String> doubt) {}
+
+  /** How far back a stop is looked for, in samples. */
+  private static final int FURTHEST = 200_000;
 
   private static final String NO_DATA = "BadNoData";
 
@@ -181,14 +186,27 @@ public final class Timeline {
     Outcome outcome = scan.apply(this::accept);
     release();
     boolean whole = outcome.end() == Outcome.End.EXHAUSTED;
+    Optional<String> doubt = Optional.empty();
     if (whole && reached < end) {
       Optional<DataValue> next = needsNext() ? following() : Optional.empty();
+      if (next.isEmpty() && cadence.isAmbiguous(end - lastTime)) {
+        lookForAStop();
+        if (cadence.isAmbiguous(end - lastTime)) {
+          doubt =
+              Optional.of(
+                  "The samples of "
+                      + signal.name()
+                      + " came steadily until "
+                      + Ticks.text(lastTime)
+                      + " and never since. That counts as unchanged here, but its logger may have stopped, and then the time since is unknown.");
+        }
+      }
       advance(end, next.orElse(null), next.map(Ticks::of).orElse(now));
     } else if (!whole) {
       unknown(end, NO_DATA, Gap.NOT_READ);
     }
     closeGap();
-    return new Pass(outcome, count, known, Math.max(end, reached));
+    return new Pass(outcome, count, known, Math.max(end, reached), doubt);
   }
 
   /** The last sample before the range, of any quality. */
@@ -206,10 +224,45 @@ public final class Timeline {
             declared && signal.meaning().kind() != Meaning.Kind.COUNTER ? 1 : Cadence.WINDOW + 1);
     var trial = Cadence.of(signal);
     Lists.reverse(found).forEach(sample -> trial.add(sample, Ticks.of(sample)));
-    if (found.size() > Cadence.WINDOW && trial.isUndecided()) {
+    // A counter that stands at the start has its rate further back.
+    if (found.size() > Cadence.WINDOW
+        && ((trial.isUndecided() && !trial.hasMetAStop())
+            || (signal.meaning().kind() == Meaning.Kind.COUNTER
+                && trial.changes() < Cadence.WINDOW / 4))) {
       found = samples.before(start, sample -> true, Samples.MOST_NEIGHBOURS);
     }
     return Lists.reverse(found);
+  }
+
+  /** Reads backward until the samples show what they do while their machine stands. */
+  private void lookForAStop() {
+    if (earlier.size() < Samples.MOST_NEIGHBOURS) {
+      return;
+    }
+    Cadence further = Cadence.of(signal);
+    var sink =
+        new Sink<DataValue>() {
+          private int read;
+
+          @Override
+          public void accept(DataValue sample, long time) {
+            further.add(sample, range.start() - time);
+            read++;
+          }
+
+          @Override
+          public boolean isSatisfied(boolean ordered) {
+            return !ordered || read > FURTHEST || further.hasMetAStop();
+          }
+        };
+    if (samples.stream(
+            new TimeRange(range.start(), Math.max(1, range.start() - 400 * Ticks.PER_DAY)),
+            0,
+            sink,
+            Watch.NONE)
+        .ordered()) {
+      cadence.learn(further);
+    }
   }
 
   private void takeEarlier(DataValue sample, long time) {

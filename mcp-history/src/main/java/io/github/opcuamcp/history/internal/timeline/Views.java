@@ -87,4 +87,21 @@ public final class Views {
           case OTHER -> "an array or a structure";
         };
   }
+
+  /**
+   * A text without the blanks and zeros that controllers pad it with, so that one state is one
+   * value.
+   */
+  public static Signal unpadded(Signal signal) {
+    return signal.meaning().kind() != Meaning.Kind.TEXT
+        ? signal
+        : new View(
+            signal,
+            signal.meaning(),
+            Optional.of(
+                sample ->
+                    sample.value().value() instanceof String text
+                        ? with(sample, Named.bare(text))
+                        : sample));
+  }
 }
