@@ -81,6 +81,10 @@ final class RecorderBench {
       }
     }
     StoreBench.size(table);
+    Callable<Location> postgres = stores.get("PostgreSQL");
+    if (postgres != null) {
+      StoreBench.age(table, postgres.call(), postgres.call());
+    }
     for (Map.Entry<String, Callable<Location>> store : stores.entrySet()) {
       StoreBench.reading(table, store.getKey(), store.getValue().call(), store.getValue().call());
     }

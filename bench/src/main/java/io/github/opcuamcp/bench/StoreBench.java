@@ -2,6 +2,7 @@ package io.github.opcuamcp.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.session.LentSession;
 import io.github.opcuamcp.core.signal.Meaning;
@@ -14,6 +15,7 @@ import io.github.opcuamcp.recorder.internal.store.Catalog;
 import io.github.opcuamcp.recorder.internal.store.Cause;
 import io.github.opcuamcp.recorder.internal.store.Facts;
 import io.github.opcuamcp.recorder.internal.store.Link;
+import io.github.opcuamcp.recorder.internal.store.Origin;
 import io.github.opcuamcp.recorder.internal.store.Row;
 import io.github.opcuamcp.recorder.internal.store.Rows;
 import io.github.opcuamcp.recorder.internal.store.Series;
@@ -93,12 +95,25 @@ final class StoreBench {
     }
   }
 
-  /** Ten samples a second up to {@code end}, for variables with so many samples each. */
-  private static void fill(Location location, long end, List<Integer> counts) {
+  /** Samples up to {@code end}, for variables with so many each. */
+  private static void fill(Location location, long end, long millis, List<Integer> counts) {
     var random = new Random(1);
     try (var store = new Store(location);
         Link link = store.open()) {
       var rows = new Rows(link);
+      new Catalog(link)
+          .save(
+              "it",
+              new Origin(
+                  "",
+                  "opc.tcp://off.invalid",
+                  NamespaceMap.of().uris(),
+                  Map.of(),
+                  0,
+                  Map.of(),
+                  List.of(),
+                  Map.of()));
+
       for (int variable = 1; variable <= counts.size(); variable++) {
         long id =
             new Catalog(link)
@@ -117,7 +132,7 @@ final class StoreBench {
         for (int i = counts.get(variable - 1); i > 0; i--) {
           samples.add(
               new Row(
-                  end - i * 100L * Ticks.PER_MILLI,
+                  end - i * millis * Ticks.PER_MILLI,
                   random.nextGaussian(),
                   Row.code(11, 60 * Ticks.PER_MILLI),
                   null));
@@ -145,7 +160,7 @@ final class StoreBench {
             .lend(off));
   }
 
-  private static Timing.Work summary(ToolHarness tools, long end, int samples) {
+  private static Timing.Work summary(ToolHarness tools, long end, long millis, int samples) {
     return () -> {
       JsonNode reply =
           tools.ok(
@@ -155,7 +170,7 @@ final class StoreBench {
               "source",
               "recorder",
               "start_time",
-              Ticks.text(end - samples * 100L * Ticks.PER_MILLI),
+              Ticks.text(end - samples * millis * Ticks.PER_MILLI),
               "end_time",
               Ticks.text(end));
       if (reply.get("count").asInt() != samples) {
@@ -166,8 +181,8 @@ final class StoreBench {
 
   static void reading(Table table, String name, Location small, Location large) throws Exception {
     long end = Ticks.of(Instant.now().truncatedTo(ChronoUnit.SECONDS));
-    fill(small, end, List.of(SMALL_STORE));
-    fill(large, end, List.of(MILLION, 2 * SMALL_STORE, 2 * SMALL_STORE, 2 * SMALL_STORE));
+    fill(small, end, 100, List.of(SMALL_STORE));
+    fill(large, end, 100, List.of(MILLION, 2 * SMALL_STORE, 2 * SMALL_STORE, 2 * SMALL_STORE));
     try (ToolHarness one = reader(small);
         ToolHarness ten = reader(large);
         Connection connection = RecorderBench.connect(large)) {
@@ -177,7 +192,8 @@ final class StoreBench {
           statement.execute("SET enable_sort = off; SET jit = off");
         }
       }
-      double[] whole = Timing.medians(2, 5, summary(ten, end, MILLION), () -> scan(connection));
+      double[] whole =
+          Timing.medians(2, 5, summary(ten, end, 100, MILLION), () -> scan(connection));
       table.atMost(
           "Summary of 1,000,000 recorded samples, " + name,
           whole[0],
@@ -185,7 +201,8 @@ final class StoreBench {
           whole[1],
           "ms",
           1.5);
-      double[] hour = Timing.medians(5, 21, summary(ten, end, 36_000), summary(one, end, 36_000));
+      double[] hour =
+          Timing.medians(5, 21, summary(ten, end, 100, 36_000), summary(one, end, 100, 36_000));
       table.atMost(
           "An hour of one variable among 2,500,000 samples, " + name,
           hour[0],
@@ -208,6 +225,21 @@ final class StoreBench {
     }
     if (sum == 0) {
       throw new IllegalStateException("The scan read nothing");
+    }
+  }
+
+  /** A sample every five minutes. */
+  static void age(Table table, Location young, Location old) throws Exception {
+    long end = Ticks.of(Instant.now().truncatedTo(ChronoUnit.SECONDS));
+    fill(young, end, 300_000, List.of(288));
+    fill(old, end, 300_000, List.of(288 * 3653));
+    try (ToolHarness day = reader(young);
+        ToolHarness decade = reader(old)) {
+      double[] hour =
+          Timing.medians(
+              50, 101, summary(decade, end, 300_000, 12), summary(day, end, 300_000, 12));
+      table.atMost(
+          "An hour in a store of ten years, PostgreSQL", hour[0], "of a day", hour[1], "ms", 1.5);
     }
   }
 }

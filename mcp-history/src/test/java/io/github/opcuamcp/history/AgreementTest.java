@@ -324,7 +324,10 @@ class AgreementTest {
           && i < LENGTH / PERIOD - 5
           && random.nextInt(40) == 0) {
         calm = 0;
-        value = random.nextBoolean() ? (value + wrap / 3 + random.nextInt(wrap / 3)) % wrap : 0;
+        value =
+            random.nextBoolean()
+                ? (start + made + random.nextInt(wrap / 3, 2 * wrap / 3)) % wrap
+                : 0;
       }
       samples.add(new Sample(i * PERIOD, value));
     }

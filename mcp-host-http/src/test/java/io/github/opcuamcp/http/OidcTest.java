@@ -34,12 +34,14 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -89,6 +91,7 @@ class OidcTest {
     host =
         HttpHost.builder("127.0.0.1", 0)
             .oidc(issuer, AUDIENCE)
+            .scopes(List.of("plant.read"))
             .role("engineer", List.of("one"), List.of("plant"))
             .role("viewer", List.of("two"), List.of())
             .user("anna", HttpHost.tokenSha256("a-token"), List.of("one"), List.of())
@@ -226,5 +229,30 @@ class OidcTest {
     JsonNode metadata = Json.parse(client("").get(path).body());
     assertThat(metadata.path("resource").asText()).isEqualTo(AUDIENCE);
     assertThat(metadata.at("/authorization_servers/0").asText()).isEqualTo(issuer);
+  }
+
+  @Test
+  void aClientLearnsWhichScopesToAskFor() {
+    assertThat(
+            Json.parse(client("").get("/.well-known/oauth-protected-resource").body())
+                .get("scopes_supported"))
+        .isEqualTo(ToolHarness.json("['plant.read']"));
+    assertThat(client("").post("{}").headers().firstValue("WWW-Authenticate").orElseThrow())
+        .contains("scope=\"plant.read\"");
+  }
+
+  @Test
+  void aWrongAcceptHeaderGetsAPlainMessageAndEventIdsNeverRepeat() {
+    Client anna = client("a-token").initialize();
+    assertThat(
+            Stream.generate(
+                    () -> anna.post(anna.toolCall("who")).body().lines().findFirst().orElseThrow())
+                .limit(3)
+                .toList())
+        .allMatch(line -> line.startsWith("id: "))
+        .doesNotHaveDuplicates();
+    HttpResponse<String> refused = anna.with("Accept", "*/*").post(anna.toolCall("who"));
+    assertThat(refused.statusCode()).isEqualTo(406);
+    assertThat(refused.body()).contains("text/event-stream").doesNotContain("java");
   }
 }

@@ -161,7 +161,11 @@ class ArchitectureTest {
             new SliceAssignment() {
               @Override
               public SliceIdentifier getIdentifierOf(JavaClass type) {
-                String name = type.getPackageName();
+                // The bridge's settings are promised, and so cannot lie in its package.
+                String name =
+                    type.getName().startsWith(BASE + "tia.TiaSettings")
+                        ? BASE + "tia.internal.bridge"
+                        : type.getPackageName();
                 return !name.startsWith(BASE)
                     ? SliceIdentifier.ignore()
                     : SliceIdentifier.of(

@@ -138,7 +138,7 @@ class ReleasedStateIT {
                   .findValuesAsText("value");
       try (HostProcess old =
           new HostProcess(releasedJar("--config", config), Map.of()).initialize()) {
-        Eventually.holds(() -> values.apply(old));
+        Eventually.holds(() -> assertThat(values.apply(old)).isNotEmpty());
         old.ok("WriteValue", "nodeId", node, "value", 181);
         Eventually.holds(() -> assertThat(values.apply(old)).contains("181.0"));
       }

@@ -32,6 +32,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.eclipse.milo.opcua.stack.core.types.builtin.LocalizedText;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
 import org.eclipse.milo.opcua.stack.core.types.structured.CallRequest;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReadRequest;
 import org.junit.jupiter.api.Test;
@@ -447,5 +448,38 @@ class FieldFaultsTest extends RecorderRig {
               assertThat(health(each).problems())
                   .containsExactly("plc: Nothing is recorded now. It is off."));
     }
+  }
+
+  @Test
+  void aNamesakeThatTakesTheIdOnlineIsNotRecordedAsTheSame() {
+    NodeId first = nodes.object(NodeIds.ObjectsFolder, "P1");
+    NodeId speed = nodes.numbered(first, 11, "Speed", NodeIds.Int32, 1000);
+    ToolHarness host = recording(store().variable("plc", NodeAddress.parse("ns=1;i=11"), FAST, 0));
+    await(host, "P1/Speed", "1000");
+    nodes.set(first, AttributeId.BrowseName, new QualifiedName(1, "P2"));
+    nodes.set(speed, AttributeId.Value, 5);
+    eventually(() -> assertThat(causes(host, "P1/Speed")).contains("node_changed"));
+    assertThat(values(host, "P1/Speed")).doesNotContain("5");
+  }
+
+  @Test
+  void autoTakesTheRecordingAndItsContinuationStaysThere() {
+    ToolHarness host = recording(level());
+    await(host, LEVEL, "1");
+    nodes.set(level, AttributeId.Value, 2);
+    await(host, LEVEL, "1", "2");
+    JsonNode page =
+        host.ok(
+            "read_opcua_history",
+            "node_id",
+            LEVEL,
+            "start_time",
+            begun.minusSeconds(5).toString(),
+            "end_time",
+            clock.instant().plusSeconds(5).toString(),
+            "num_values",
+            1);
+    assertThat(page.get("source").asText()).isEqualTo("recorder");
+    assertThat(page.at("/completeness/continuation/source").asText()).isEqualTo("recorder");
   }
 }

@@ -65,7 +65,7 @@ public final class BridgeDoctor {
    * has no licence.
    */
   public static List<Finding> examine(TiaSettings settings) {
-    try (var bridge = new Bridge(settings.internal())) {
+    try (var bridge = new Bridge(settings)) {
       var doctor = new BridgeDoctor(bridge);
       List<Finding> findings = new ArrayList<>();
       for (Route route : Route.values()) {

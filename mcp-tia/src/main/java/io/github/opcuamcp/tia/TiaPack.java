@@ -1,14 +1,12 @@
 package io.github.opcuamcp.tia;
 
 import com.google.inject.Binder;
-import com.google.inject.Provider;
 import com.google.inject.Scopes;
 import com.google.inject.multibindings.OptionalBinder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
 import io.github.opcuamcp.core.internal.Internal;
 import io.github.opcuamcp.tia.internal.bridge.Bridge;
-import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
 import io.github.opcuamcp.tia.internal.bridge.guard.Projects;
 import io.github.opcuamcp.tia.internal.bridge.guard.Secrets;
 import io.github.opcuamcp.tia.internal.bridge.job.Changes;
@@ -31,8 +29,6 @@ public record TiaPack() implements Pack {
       OptionalBinder.newOptionalBinder(binder, TiaSettings.class)
           .setDefault()
           .toInstance(TiaSettings.builder().build());
-      Provider<TiaSettings> settings = binder.getProvider(TiaSettings.class);
-      binder.bind(BridgeSettings.class).toProvider(() -> settings.get().internal());
     }
   }
 

@@ -1,7 +1,5 @@
 package io.github.opcuamcp.tia;
 
-import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
 import io.github.opcuamcp.tia.internal.bridge.Route;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -18,26 +16,26 @@ import java.util.function.Consumer;
  */
 public final class TiaSettings {
   /** The longest that a call waits for a job. Most MCP clients give up after 30 seconds. */
-  public static final Duration MAX_SOFT_DEADLINE = BridgeSettings.MAX_SOFT_DEADLINE;
+  public static final Duration MAX_SOFT_DEADLINE = Duration.ofSeconds(25);
 
-  private final BridgeSettings values;
+  private final String bridge;
+  private final Duration timeout;
+  private final Duration slowTimeout;
+  private final Duration connectTimeout;
+  private final Duration softDeadline;
+  private final Duration planTtl;
+  private final boolean readOnly;
+  private final Map<String, String> routes;
 
   private TiaSettings(Builder from) {
-    values =
-        new BridgeSettings(
-            from.bridge,
-            from.timeout,
-            from.slowTimeout,
-            from.connectTimeout,
-            from.softDeadline,
-            from.planTtl,
-            from.readOnly,
-            Map.copyOf(from.routes));
-  }
-
-  @Internal
-  public BridgeSettings internal() {
-    return values;
+    bridge = from.bridge;
+    timeout = from.timeout;
+    slowTimeout = from.slowTimeout;
+    connectTimeout = from.connectTimeout;
+    softDeadline = from.softDeadline;
+    planTtl = from.planTtl;
+    readOnly = from.readOnly;
+    routes = Map.copyOf(from.routes);
   }
 
   public static Builder builder() {
@@ -46,42 +44,42 @@ public final class TiaSettings {
 
   /** The bridge's URL as it was given, which is how policy and audit name it. */
   public String bridge() {
-    return values.bridge();
+    return bridge;
   }
 
   /** The limit of an ordinary request. */
   public Duration timeout() {
-    return values.timeout();
+    return timeout;
   }
 
   /** The limit of a slow request, such as a catalog search or an import. */
   public Duration slowTimeout() {
-    return values.slowTimeout();
+    return slowTimeout;
   }
 
   /** The limit of a request that may start TIA Portal. */
   public Duration connectTimeout() {
-    return values.connectTimeout();
+    return connectTimeout;
   }
 
   /** How long a call waits for its job before it answers {@code running}. */
   public Duration softDeadline() {
-    return values.softDeadline();
+    return softDeadline;
   }
 
   /** How long a {@code planHash} is valid. */
   public Duration planTtl() {
-    return values.planTtl();
+    return planTtl;
   }
 
   /** True if only the tools that read are offered. */
   public boolean readOnly() {
-    return values.readOnly();
+    return readOnly;
   }
 
   /** The overridden routes, by name. */
   public Map<String, String> routes() {
-    return values.routes();
+    return routes;
   }
 
   /**

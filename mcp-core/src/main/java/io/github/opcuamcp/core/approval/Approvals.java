@@ -220,6 +220,7 @@ public final class Approvals {
             .add(change.action())
             .add(change.server().url())
             .add(change.target())
+            .add(change.targetName().orElse(""))
             .add(change.newValue().orElse(NullNode.instance))
             .add(sorted(((ObjectNode) Json.of(change.details())).without(Change.OLD_LABEL)));
     change.server().warning().ifPresent(unused -> facts.add("not in service"));

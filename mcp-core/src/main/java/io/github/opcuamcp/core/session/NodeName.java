@@ -27,6 +27,7 @@ import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.IdType;
 
 /**
  * What a node is called, and where it lies. Servers that number their tags give an id to another
@@ -138,12 +139,29 @@ public record NodeName(String name, String path, List<NodeId> above) {
   }
 
   /**
-   * True if this is still the node that had an earlier {@link #text}: that path leads to it, or it
-   * has kept its name and nothing else has taken its place.
+   * True if this is still the node that had an earlier {@link #text}: that path leads to it. Where
+   * either has no path, the name must do.
    */
   public boolean isStill(String earlier, NodeId node, UaSession session) {
     return earlier.equals(text())
-        || ((earlier.equals(name) || earlier.endsWith("/" + name))
-            && find(session, earlier).orElse(node).equals(node));
+        || (hasNameOf(earlier)
+            && (path.isEmpty()
+                || !earlier.startsWith("/")
+                || find(session, earlier).equals(Optional.of(node))));
+  }
+
+  /**
+   * As {@link #isStill}, or it has only moved to another folder. A number does not show that: when
+   * a machine is removed, its numbers go to the namesakes of the next.
+   */
+  public boolean continues(String earlier, NodeId node, UaSession session) {
+    return isStill(earlier, node, session)
+        || (node.getType() != IdType.Numeric
+            && hasNameOf(earlier)
+            && find(session, earlier).isEmpty());
+  }
+
+  private boolean hasNameOf(String earlier) {
+    return earlier.equals(name) || earlier.endsWith("/" + name);
   }
 }

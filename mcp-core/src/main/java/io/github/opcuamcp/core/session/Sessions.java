@@ -10,6 +10,7 @@ import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.EndpointUrl;
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -85,9 +86,7 @@ public final class Sessions {
     for (ServerSettings server : settings.servers()) {
       shared.put(
           key(server.name()),
-          new Shared(
-              owned(server.name(), CONFIGURED, Target.of(server, settings.options(server.name()))),
-              caller -> true));
+          new Shared(owned(server.name(), CONFIGURED, Target.of(server)), caller -> true));
     }
     for (LentSession session : lent) {
       var source = new LentSource(session);
@@ -100,7 +99,11 @@ public final class Sessions {
                       session.name(),
                       LENT,
                       session.endpointUrl(),
-                      settings.options(session.name()),
+                      settings.servers().stream()
+                          .filter(server -> server.name().equalsIgnoreCase(session.name()))
+                          .map(ServerSettings::options)
+                          .findFirst()
+                          .orElse(ServerOptions.NONE),
                       source,
                       opener),
                   session::isGrantedTo));

@@ -33,14 +33,14 @@ public record Target(
     this(url, mode, policy, identity, acceptedThumbprint, ServerOptions.NONE);
   }
 
-  public static Target of(ServerSettings server, ServerOptions options) {
+  public static Target of(ServerSettings server) {
     return new Target(
         server.url(),
         server.securityMode(),
         server.securityPolicy(),
         server.identity(),
         Optional.empty(),
-        options);
+        server.options());
   }
 
   public Target accepting(String thumbprint) {

@@ -8,7 +8,6 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -29,7 +28,6 @@ public final class CoreSettings {
   private final Path stateDir;
   private final boolean auditReads;
   private final SecretSource secrets;
-  private final Map<String, ServerOptions> options;
   private final boolean askAtTerminal;
   private final Optional<ZoneId> timeZone;
   private final CsvForm csv;
@@ -49,7 +47,7 @@ public final class CoreSettings {
     stateDir = from.stateDir;
     auditReads = from.auditReads;
     secrets = from.secrets;
-    options = Map.copyOf(from.options);
+
     askAtTerminal = from.askAtTerminal;
     timeZone = from.timeZone;
     csv = from.csv;
@@ -75,11 +73,6 @@ public final class CoreSettings {
 
   public List<ServerSettings> servers() {
     return servers;
-  }
-
-  /** The options of the configured server of this name. */
-  public ServerOptions options(String server) {
-    return options.getOrDefault(server.toLowerCase(Locale.ROOT), ServerOptions.NONE);
   }
 
   /** True if the person is asked at a terminal even where the client could ask. */
@@ -167,7 +160,7 @@ public final class CoreSettings {
     private int maxReplyBytes = 1 << 20;
     private Path stateDir = perUserFolder();
     private boolean auditReads;
-    private final Map<String, ServerOptions> options = new HashMap<>();
+
     private boolean askAtTerminal;
     private Optional<ZoneId> timeZone = Optional.empty();
     private CsvForm csv = CsvForm.RFC4180;
@@ -200,12 +193,6 @@ public final class CoreSettings {
         throw new IllegalArgumentException("must not name the server " + server.name() + " twice");
       }
       servers.add(server);
-      return this;
-    }
-
-    public Builder server(ServerSettings server, ServerOptions special) {
-      server(server);
-      options.put(server.name().toLowerCase(Locale.ROOT), special);
       return this;
     }
 

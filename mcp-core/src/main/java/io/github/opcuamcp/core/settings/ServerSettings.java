@@ -18,7 +18,8 @@ public record ServerSettings(
     UserIdentity identity,
     boolean restricted,
     List<Rule> write,
-    List<Rule> call) {
+    List<Rule> call,
+    ServerOptions options) {
   public ServerSettings {
     if (name.isBlank()) {
       throw new IllegalArgumentException("A server needs a name");
@@ -38,27 +39,33 @@ public record ServerSettings(
         new UserIdentity.Anonymous(),
         false,
         List.of(),
-        List.of());
+        List.of(),
+        ServerOptions.NONE);
   }
 
   public ServerSettings withSecurityMode(SecurityMode mode) {
     return new ServerSettings(
-        name, url, Optional.of(mode), securityPolicy, identity, restricted, write, call);
+        name, url, Optional.of(mode), securityPolicy, identity, restricted, write, call, options);
   }
 
   public ServerSettings withSecurityPolicy(String policy) {
     return new ServerSettings(
-        name, url, securityMode, Optional.of(policy), identity, restricted, write, call);
+        name, url, securityMode, Optional.of(policy), identity, restricted, write, call, options);
   }
 
   public ServerSettings withIdentity(UserIdentity user) {
     return new ServerSettings(
-        name, url, securityMode, securityPolicy, user, restricted, write, call);
+        name, url, securityMode, securityPolicy, user, restricted, write, call, options);
   }
 
   /** Permits these writes and calls, and no others. */
   public ServerSettings withRules(List<Rule> writes, List<Rule> calls) {
     return new ServerSettings(
-        name, url, securityMode, securityPolicy, identity, true, writes, calls);
+        name, url, securityMode, securityPolicy, identity, true, writes, calls, options);
+  }
+
+  public ServerSettings withOptions(ServerOptions special) {
+    return new ServerSettings(
+        name, url, securityMode, securityPolicy, identity, restricted, write, call, special);
   }
 }

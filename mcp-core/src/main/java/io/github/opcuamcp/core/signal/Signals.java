@@ -30,8 +30,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToLongBiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
@@ -102,6 +102,14 @@ public final class Signals {
         .orElse("mixed");
   }
 
+  /**
+   * The source for a continuation to name, since another would number and time its samples
+   * differently. Empty if there is no other.
+   */
+  public Optional<String> toGoOnWith(String source) {
+    return Optional.of(source).filter(name -> sources.get().size() > 1 && !name.equals("mixed"));
+  }
+
   public Signal signal(SignalRef name, String argument, Query query) {
     Survey survey = signals(List.of(name), argument, query);
     return survey.found().values().stream()
@@ -124,7 +132,7 @@ public final class Signals {
                       query,
                       failed,
                       (source, refs) -> source.describeAll(refs, argument, query.call()),
-                      Signal::samples);
+                      Signals::coverage);
               chosen.forEach((ref, candidates) -> found.put(ref, best(candidates)));
             });
     return new Survey(
@@ -143,7 +151,7 @@ public final class Signals {
                 query,
                 failed,
                 (source, refs) -> List.of(() -> source.events(refs.get(0), query.call())),
-                events -> events)
+                Events::coverage)
             .get(notifier);
     if (candidates == null) {
       throw requireNonNull(failed.get(notifier));
@@ -213,7 +221,7 @@ public final class Signals {
       Query query,
       Map<SignalRef, ToolException> failed,
       BiFunction<HistorySource, List<SignalRef>, List<Supplier<T>>> lookUp,
-      Function<T, Records<?>> records) {
+      ToLongBiFunction<T, TimeRange> covered) {
     Optional<String> session = session(names.get(0).session(), query.call().caller());
     TimeRange range = untilNow(query.range());
     List<HistorySource> asked = sources(session, query);
@@ -236,7 +244,7 @@ public final class Signals {
           long coverage =
               source.equals(Iterables.getLast(asked)) && !found.containsKey(name)
                   ? range.length()
-                  : records.apply(item).coverage(range);
+                  : covered.applyAsLong(item, range);
           found
               .computeIfAbsent(name, unused -> new ArrayList<>())
               .add(new Candidate<>(item, source.name(), coverage));
@@ -256,6 +264,11 @@ public final class Signals {
             candidates ->
                 candidates.sort(Comparator.comparingLong(candidate -> -candidate.coverage())));
     return found;
+  }
+
+  /** One that keeps back small changes gives way to one that covers as much without. */
+  private static long coverage(Signal signal, TimeRange range) {
+    return signal.samples().coverage(range) - (signal.deadband(range) > 0 ? 1 : 0);
   }
 
   private static <T> List<SignalRef> namesIn(

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Streams;
 import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.session.Browsed;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -13,6 +15,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -20,11 +23,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.eclipse.milo.opcua.stack.core.AttributeId;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
+import org.eclipse.milo.opcua.stack.core.types.enumerated.IdType;
 import org.eclipse.milo.opcua.stack.core.types.structured.ReadValueId;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +52,7 @@ public final class ReadBack {
     final NodeId node;
     final long graceNanos;
     @Nullable QualifiedName name;
+    Set<String> parents = Set.of();
     @Nullable DataValue last;
     long lastAt;
     @Nullable DataValue suspicious;
@@ -104,6 +112,42 @@ public final class ReadBack {
               ? name
               : null;
     }
+    Map<NodeId, Set<String>> parents = parents(session);
+    watched.values().forEach(state -> state.parents = parents.getOrDefault(state.node, Set.of()));
+  }
+
+  /**
+   * A server that numbers its tags can give a number to a namesake, which only its parents' names
+   * show.
+   */
+  private Map<NodeId, Set<String>> parents(UaSession session) {
+    List<NodeId> numbered =
+        watched.values().stream()
+            .filter(
+                state ->
+                    state.name != null
+                        && state.node.getType() == IdType.Numeric
+                        && state.node.getNamespaceIndex().intValue() > 0)
+            .map(state -> state.node)
+            .toList();
+    Map<NodeId, Set<String>> parents = new HashMap<>();
+    Streams.forEachPair(
+        numbered.stream(),
+        unlessBusy(
+            () ->
+                session.browse(
+                    numbered.stream()
+                        .map(node -> Requests.inverse(node, NodeIds.HierarchicalReferences))
+                        .toList()),
+            List.<Browsed>of())
+            .stream(),
+        (node, browsed) ->
+            parents.put(
+                node,
+                browsed.references().stream()
+                    .map(parent -> String.valueOf(parent.getBrowseName().name()))
+                    .collect(Collectors.toSet())));
+    return parents;
   }
 
   private static ReadValueId nameOf(Watched state) {
@@ -112,13 +156,17 @@ public final class ReadBack {
 
   /** Empty if the server is too busy. Nothing is confirmed then, and nothing refuted. */
   private static List<DataValue> read(UaSession session, List<ReadValueId> items) {
+    return unlessBusy(() -> session.read(items), List.of());
+  }
+
+  private static <T> T unlessBusy(Supplier<T> request, T nothing) {
     try {
-      return session.read(items);
+      return request.get();
     } catch (ToolException e) {
       if (e.is(ErrorKind.ENDPOINT_OFFLINE)) {
         throw e;
       }
-      return List.of();
+      return nothing;
     }
   }
 
@@ -144,14 +192,19 @@ public final class ReadBack {
       return;
     }
     List<Item.Value> confirmed = new ArrayList<>();
+    Map<NodeId, Set<String>> parents = parents(session);
     for (Map.Entry<Item.Value, Watched> entry : ImmutableMap.copyOf(watched).entrySet()) {
       Item.Value item = entry.getKey();
       Watched state = entry.getValue();
       DataValue name = state.name == null ? null : answers.next();
+      Set<String> above = parents.getOrDefault(state.node, Set.of());
       boolean another =
-          name != null
-              && name.value().value() instanceof QualifiedName found
-              && !found.equals(state.name);
+          (name != null
+                  && name.value().value() instanceof QualifiedName found
+                  && !found.equals(state.name))
+              || (!above.isEmpty()
+                  && !state.parents.isEmpty()
+                  && !above.containsAll(state.parents));
       DataValue now = isQuiet.test(state) ? answers.next() : null;
       if (another || (name != null && name.statusCode().value() == StatusCodes.Bad_NodeIdUnknown)) {
         watched.remove(item);

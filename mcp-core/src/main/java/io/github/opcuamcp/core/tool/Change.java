@@ -9,8 +9,8 @@ import java.util.Optional;
 /**
  * One change, as the policy, the approving person and the audit log see it. It holds no secret.
  *
- * <p>An approval is bound to the call's arguments and to everything here except {@code oldValue}
- * and {@code targetName}: a live value may move while the person reads.
+ * <p>An approval is bound to the call's arguments and to everything here except {@code oldValue}: a
+ * live value may move while the person reads.
  *
  * @param action what is done, as a short imperative such as "Write" or "Download to the CPU"
  * @param target what is changed. A node is in its {@code nsu=} form

@@ -6,12 +6,14 @@ import com.google.inject.Guice;
 import com.google.inject.Injector;
 import io.github.opcuamcp.core.Fixtures;
 import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.approval.Approver;
 import io.github.opcuamcp.core.call.CallContext;
 import io.github.opcuamcp.core.call.RunningCall;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.RuleNames;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.settings.ApprovalMode;
+import io.github.opcuamcp.core.settings.Permission;
 import io.github.opcuamcp.core.settings.Rule;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.settings.ValueLimits;
@@ -22,10 +24,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.eclipse.milo.opcua.stack.core.AttributeId;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
+import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
 import org.eclipse.milo.opcua.stack.core.types.structured.WriteRequest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -153,5 +158,39 @@ class RuleNodesTest {
       assertThat(refusal(tools, "ns=1;i=13", 1)).contains("rule-names.json");
     }
     assertThat(file).hasContent(text);
+  }
+
+  @Test
+  void aNamesakeThatInheritsARemovedNodesIdIsNotPermitted() {
+    try (ToolHarness tools = tools(Rule.of("nsu=urn:fake;i=13"))) {
+      tools.ok("WriteValue", "nodeId", "ns=1;i=13", "value", 200);
+      server.nodes().set(oven, AttributeId.BrowseName, new QualifiedName(1, "Freezer"));
+      server.restart();
+      assertThat(refusal(tools, "ns=1;i=13", 200))
+          .contains("/Oven/Setpoint", "/Freezer/Setpoint", "rules accept");
+    }
+  }
+
+  @Test
+  void aYesForOneVariableDoesNotWriteTheOneThatTookItsId() {
+    ToolSet.Builder builder =
+        Fixtures.core(Fixtures.settings(state).allow(Permission.PLANT)).lend(server.lend("plc"));
+    List<String> asked = new ArrayList<>();
+    Approver person =
+        request -> {
+          asked.add(request.question());
+          server.nodes().numbered(oven, 13, "Pressure", NodeIds.Double, 2.0);
+          return asked.size() == 1;
+        };
+    try (ToolHarness tools =
+        new ToolHarness(builder.build(), CallContext.of(Caller.LOCAL).withAsker(person))) {
+      assertThat(
+              tools
+                  .call("WriteValue", ToolHarness.arguments("nodeId", "ns=1;i=13", "value", 210))
+                  .error())
+          .isTrue();
+    }
+    assertThat(asked.get(0)).contains("Setpoint");
+    assertThat(server.requests(WriteRequest.class)).isEmpty();
   }
 }

@@ -12,6 +12,7 @@ import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.Permission;
 import io.github.opcuamcp.core.settings.Rule;
+import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.core.settings.ValueLimits;
@@ -42,7 +43,8 @@ class SettingsPolicyTest {
                 Rule.of(
                     "nsu=urn:fake;s=*",
                     new ValueLimits(Optional.empty(), Optional.empty(), List.of(), Map.of()))),
-            List.of());
+            List.of(),
+            ServerOptions.NONE);
     var fake = new FakeServer();
     Injector injector =
         Guice.createInjector(

@@ -72,7 +72,7 @@ class OddBytesTest {
     return ToolHarness.of(
         Fixtures.core(
             Fixtures.writing(state)
-                .server(ServerSettings.of("plant", proxy.url()), options.build())));
+                .server(ServerSettings.of("plant", proxy.url()).withOptions(options.build()))));
   }
 
   private static UaVariableNode variable(String name, NodeId type, Object value) {

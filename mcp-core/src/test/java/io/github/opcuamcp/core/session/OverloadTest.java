@@ -49,8 +49,9 @@ class OverloadTest {
         server,
         Fixtures.settings(state)
             .server(
-                ServerSettings.of("fake", FakeServer.URL),
-                ServerOptions.builder().timeout(Duration.ofSeconds(seconds)).build()));
+                ServerSettings.of("fake", FakeServer.URL)
+                    .withOptions(
+                        ServerOptions.builder().timeout(Duration.ofSeconds(seconds)).build())));
   }
 
   /** Takes so many items at once, over all open requests. */

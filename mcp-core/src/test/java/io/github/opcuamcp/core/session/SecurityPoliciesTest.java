@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.opcuamcp.core.Fixtures;
 import io.github.opcuamcp.core.settings.Permission;
-import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.demo.plant.DemoPlant;
@@ -146,7 +145,7 @@ class SecurityPoliciesTest {
   void aServerThatHangsUpOnTheSecureChannelIsNotCalledUnreachable() {
     ToolException error =
         ConnectFailures.refused(
-            Target.of(ServerSettings.of("a", "opc.tcp://a.invalid"), ServerOptions.NONE),
+            Target.of(ServerSettings.of("a", "opc.tcp://a.invalid")),
             new EndpointDescription(
                 null,
                 null,

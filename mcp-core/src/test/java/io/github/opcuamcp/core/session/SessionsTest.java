@@ -10,7 +10,6 @@ import io.github.opcuamcp.core.Fixtures;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.settings.EndpointUrl;
 import io.github.opcuamcp.core.settings.Glob;
-import io.github.opcuamcp.core.settings.ServerOptions;
 import io.github.opcuamcp.core.settings.ServerSettings;
 import io.github.opcuamcp.core.settings.UserIdentity;
 import io.github.opcuamcp.testkit.Eventually;
@@ -207,8 +206,7 @@ class SessionsTest {
     Target user =
         Target.of(
             ServerSettings.of("a", "opc.tcp://a.invalid")
-                .withIdentity(new UserIdentity.Username("operator", () -> "secret")),
-            ServerOptions.NONE);
+                .withIdentity(new UserIdentity.Username("operator", () -> "secret")));
     UserTokenPolicy[] clear = {
       new UserTokenPolicy("u", UserTokenType.UserName, null, null, SecurityPolicy.None.getUri())
     };

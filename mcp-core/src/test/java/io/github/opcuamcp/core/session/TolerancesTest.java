@@ -156,13 +156,13 @@ class TolerancesTest {
     ServerSettings server =
         ServerSettings.of("plc", URL.toString())
             .withIdentity(new UserIdentity.Username("operator", () -> "secret"));
-    Target tolerant = Target.of(server, tolerating(ServerOptions.Tolerance.CLEAR_PASSWORD));
+    Target tolerant =
+        Target.of(server.withOptions(tolerating(ServerOptions.Tolerance.CLEAR_PASSWORD)));
     EndpointDescription small = offering.apply(new UserTokenPolicy[] {clear});
     EndpointDescription better = offering.apply(new UserTokenPolicy[] {clear, encrypted});
     assertThat(
             Assertions.assertThrows(
-                    ToolException.class,
-                    () -> Endpoints.passwordPolicy(small, Target.of(server, ServerOptions.NONE)))
+                    ToolException.class, () -> Endpoints.passwordPolicy(small, Target.of(server)))
                 .hint()
                 .orElseThrow())
         .contains("clearPassword");
@@ -177,8 +177,8 @@ class TolerancesTest {
     CoreSettings.Builder settings =
         Fixtures.settings(state)
             .server(
-                ServerSettings.of("plc", "opc.tcp://127.0.0.1:1"),
-                tolerating(ServerOptions.Tolerance.CLEAR_PASSWORD));
+                ServerSettings.of("plc", "opc.tcp://127.0.0.1:1")
+                    .withOptions(tolerating(ServerOptions.Tolerance.CLEAR_PASSWORD)));
     var asked =
         new Target(
             EndpointUrl.parse("opc.tcp://127.0.0.1:1"),

@@ -171,7 +171,8 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
         nodes,
         Signals.sourceOf(signals),
         GapRecord.of(table.gaps()),
-        Completeness.of(outcomes, rows, continuation),
+        Completeness.of(outcomes, rows, continuation)
+            .from(histories.toGoOnWith(Signals.sourceOf(signals))),
         new Notes().add(note).of(signals, range).text());
   }
 }

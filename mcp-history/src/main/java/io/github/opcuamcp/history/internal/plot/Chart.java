@@ -1,7 +1,6 @@
 package io.github.opcuamcp.history.internal.plot;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Doubles;
 import io.github.opcuamcp.core.signal.Ticks;
@@ -267,7 +266,7 @@ final class Chart {
               line.name()
                   + (panel.axisTitle().isEmpty() ? "" : " (" + panel.axisTitle() + ")")
                   + (line.points().stream().allMatch(Trace.Point::isGap) ? " (no data)" : ""),
-              Optional.of(Iterables.getLast(colours))));
+              Optional.of(colours.get(colours.size() - 1))));
     }
     Map<String, Double> limits = new LinkedHashMap<>();
     panel.limits().high().ifPresent(value -> limits.put("high", value));

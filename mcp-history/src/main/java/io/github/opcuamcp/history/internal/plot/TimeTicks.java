@@ -1,7 +1,6 @@
 package io.github.opcuamcp.history.internal.plot;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.signal.TimeRange;
 import java.time.DayOfWeek;
@@ -52,7 +51,7 @@ record TimeTicks(List<ZonedDateTime> times, DateTimeFormatter format) {
                     Ticks.seconds(axis.length()) * 1000
                         <= (double) MOST * each.count() * each.unit().getDuration().toMillis())
             .findFirst()
-            .orElse(Iterables.getLast(STEPS));
+            .orElse(STEPS.get(STEPS.size() - 1));
     LocalDateTime start = Ticks.instant(axis.start()).atZone(zone).toLocalDateTime();
     LocalDateTime origin =
         switch (step.unit()) {

@@ -1,6 +1,5 @@
 package io.github.opcuamcp.history.internal.read;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.github.opcuamcp.core.signal.Gap;
 import io.github.opcuamcp.core.signal.Outcome;
@@ -76,7 +75,7 @@ record Page<R>(
 
     List<Entry<T, R>> entries = outcome.ordered() ? earliest.entries : earliest.trimmed();
     boolean whole = outcome.end() == Outcome.End.EXHAUSTED && earliest.seen == entries.size();
-    long far = whole || entries.isEmpty() ? range.end() : Iterables.getLast(entries).time();
+    long far = whole || entries.isEmpty() ? range.end() : entries.get(entries.size() - 1).time();
     List<T> raw = Lists.transform(entries, Entry::raw);
     // Nothing can be asked after the deadline, and entries out of order show no silence.
     List<GapRecord> gaps =

@@ -130,7 +130,8 @@ public final class ReadEventHistory
               .orElse(null);
       return new Result(
           List.of(),
-          Completeness.of(List.of(table.outcome()), table.rows(), next),
+          Completeness.of(List.of(table.outcome()), table.rows(), next)
+              .from(histories.toGoOnWith(events.source())),
           events.source(),
           gaps,
           Optional.of(path),
@@ -154,7 +155,7 @@ public final class ReadEventHistory
             call);
     return new Result(
         page.records(),
-        page.completeness(),
+        page.completeness().from(histories.toGoOnWith(events.source())),
         events.source(),
         page.gaps(),
         Optional.empty(),

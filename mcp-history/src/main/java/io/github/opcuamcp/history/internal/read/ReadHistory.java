@@ -128,7 +128,7 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
             call);
     return new Result(
         answer.records(),
-        answer.completeness(),
+        answer.completeness().from(histories.toGoOnWith(answer.source())),
         answer.computedBy(),
         answer.between(),
         answer.unit().orElse(null),
@@ -152,7 +152,7 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
             .text());
   }
 
-  private static Result raw(Signal signal, Page.Request request, long now, ToolCall call) {
+  private Result raw(Signal signal, Page.Request request, long now, ToolCall call) {
     ValueCodec values = signal.values();
     Page<ValueRecord> page =
         Page.read(
@@ -184,7 +184,7 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
             call);
     return new Result(
         page.records(),
-        page.completeness(),
+        page.completeness().from(histories.toGoOnWith(signal.source())),
         null,
         Optional.empty(),
         signal.unit().orElse(null),

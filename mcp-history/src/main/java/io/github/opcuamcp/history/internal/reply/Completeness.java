@@ -97,6 +97,19 @@ public record Completeness(
         rest);
   }
 
+  /** This, with a continuation that stays with one source. */
+  public Completeness from(Optional<String> source) {
+    return of(
+        reasons,
+        returned,
+        limit,
+        dropped,
+        remaining,
+        continuation == null || source.isEmpty()
+            ? continuation
+            : continuation.deepCopy().put("source", source.get()));
+  }
+
   /** What a scan's own end and losses add to the reasons. */
   public static List<Reason> reasons(Outcome outcome) {
     List<Reason> reasons = new ArrayList<>();

@@ -2,7 +2,6 @@ package io.github.opcuamcp.history.internal.source;
 
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
@@ -150,7 +149,7 @@ public record ServerSamples(ServerSignal signal) implements PagedHistory<DataVal
     }
     var cadence = new Cadence(Traits.UNKNOWN, signal.meaning());
     latest.forEach(sample -> cadence.add(sample, Ticks.of(sample)));
-    long last = Ticks.of(Iterables.getLast(latest));
+    long last = Ticks.of(latest.get(latest.size() - 1));
     long end = cadence.isGap(range.end() - last) ? last : range.end();
     long first =
         Ticks.of(latest.get(0)) <= range.start() || lastBefore(range.start()).isPresent()

@@ -124,12 +124,13 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
     }
     Completeness completeness =
         Completeness.of(
-            List.of(outcome),
-            pass.count(),
-            outcome
-                .resumable()
-                .map(position -> Completeness.continuation(position, range))
-                .orElse(null));
+                List.of(outcome),
+                pass.count(),
+                outcome
+                    .resumable()
+                    .map(position -> Completeness.continuation(position, range))
+                    .orElse(null))
+            .from(signals.toGoOnWith(signal.source()));
     for (int cap = Capped.MAX_ITEMS; ; cap /= 2) {
       Summary summary = analysis.summary(basics, cap, completeness, new Notes().addAll(general));
       if (cap == 0 || call.sizeOf(summary) <= call.replyBudget()) {

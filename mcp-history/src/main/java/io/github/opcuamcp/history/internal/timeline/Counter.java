@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.EnumMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import com.google.common.primitives.Doubles;
 import io.github.opcuamcp.core.json.Json;
@@ -140,7 +139,7 @@ public final class Counter implements Timeline.Listener {
     long end = lastTime;
     if (!leap.isEmpty()) {
       ends = end;
-      Number stuck = Iterables.getLast(leap).value();
+      Number stuck = leap.get(leap.size() - 1).value();
       samples
           .after(end + 1, now, sample -> !stuck.equals(sample.value().value()), PATIENCE)
           .forEach(sample -> sample(sample, Ticks.of(sample)));
@@ -233,7 +232,7 @@ public final class Counter implements Timeline.Listener {
    * sample.
    */
   private boolean comesBack(Reading before, Reading reading) {
-    Reading last = Iterables.getLast(leap);
+    Reading last = leap.get(leap.size() - 1);
     double leapt = Math.abs(Numbers.difference(leap.get(0).value(), before.value()).doubleValue());
     // Just above zero a dip is small, and shows only by the size of the step back.
     boolean tooSteep =

@@ -46,6 +46,8 @@ public final class Timeline {
     default void stretch(Stretch stretch) {}
 
     /**
+     * A time without a value.
+     *
      * @param status of the sample that began it, or {@code BadNoData}
      */
     default void gap(Gap gap, String status) {}

@@ -12,6 +12,7 @@ import io.github.opcuamcp.core.internal.call.rpc.Exchange;
 import io.github.opcuamcp.core.internal.call.rpc.LineWriter;
 import io.github.opcuamcp.core.internal.call.rpc.Message;
 import io.github.opcuamcp.core.internal.call.turn.CallThrottle;
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.mcp.Introduction;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ToolSpec;
@@ -98,7 +99,7 @@ final class McpEndpoint {
       HttpServletRequest request,
       HttpServletResponse response)
       throws Refusal, IOException, ServletException {
-    Message message = parse(body(request, ticket));
+    Message message = parse(body(request, ticket), request);
     request.setAttribute(Router.REQUEST_ID, message.json().get("id"));
     requireAccepting(request);
     if (isModern(message, session, request.getHeader(VERSION))) {
@@ -193,7 +194,7 @@ final class McpEndpoint {
     }
   }
 
-  private Message parse(byte[] body) throws Refusal {
+  private Message parse(byte[] body, HttpServletRequest request) throws Refusal {
     try {
       return Message.parse(body, true, bounds)
           .orElseThrow(
@@ -203,6 +204,7 @@ final class McpEndpoint {
                       Message.PARSE_ERROR,
                       "The request has no body. Send one JSON-RPC object."));
     } catch (Message.Malformed e) {
+      request.setAttribute(Router.REQUEST_ID, Json.of(e.id));
       throw e.tooLarge
           ? new Refusal(413, String.valueOf(e.getMessage()))
           : new Refusal(400, e.code, String.valueOf(e.getMessage()));

@@ -132,7 +132,7 @@ final class DoctorCommand {
 
   private boolean examine() {
     report.append(server.name()).append(" (").append(server.url()).append(")\n");
-    ServerOptions options = host.settings().options(server.name());
+    ServerOptions options = server.options();
     try {
       Connector connector = host.get(Connector.class);
       List<EndpointDescription> endpoints = connector.endpoints(server.url(), Shell.call());
@@ -142,7 +142,7 @@ final class DoctorCommand {
         host.get(Sessions.class).borrow(Optional.of(server.name()), Shell.call());
       }
       Optional<ServerCertificate> certificate =
-          connector.certificate(Target.of(server, options), Shell.call());
+          connector.certificate(Target.of(server), Shell.call());
       step = "we trust it";
       certificate.ifPresent(
           found ->

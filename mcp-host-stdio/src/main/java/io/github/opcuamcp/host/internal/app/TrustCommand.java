@@ -45,7 +45,7 @@ final class TrustCommand {
       ServerOptions options =
           servers.stream()
               .filter(known -> known.url().equals(url))
-              .map(known -> host.settings().options(known.name()))
+              .map(ServerSettings::options)
               .max(Comparator.comparingInt(known -> known.tolerances().size()))
               .orElse(ServerOptions.NONE);
       return settle(host, url, certificate.get(), options, line.flag("thumbprint"), shell) ? 0 : 1;

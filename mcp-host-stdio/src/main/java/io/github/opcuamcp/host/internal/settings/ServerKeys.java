@@ -86,6 +86,7 @@ record ServerKeys(Layers layers, Map<String, String> environment) {
                     rule.object().map(Glob::new),
                     new ValueLimits(
                         Optional.empty(), Optional.empty(), List.of(), limits(rule.arguments()))));
+    ServerOptions options = options(name, keys);
     return layers.at(
         path,
         () ->
@@ -97,10 +98,11 @@ record ServerKeys(Layers layers, Map<String, String> environment) {
                 identity,
                 keys.write().isPresent() || keys.call().isPresent(),
                 write,
-                call));
+                call,
+                options));
   }
 
-  ServerOptions options(String name, Keys.Server keys) {
+  private ServerOptions options(String name, Keys.Server keys) {
     String path = "servers." + name;
     ServerOptions.Builder options = ServerOptions.builder();
     each(

@@ -139,10 +139,7 @@ public record Settings(
     keys.servers()
         .forEach(
             (name, server) ->
-                layers.at(
-                    "servers." + name,
-                    () ->
-                        core.server(servers.server(name, server), servers.options(name, server))));
+                layers.at("servers." + name, () -> core.server(servers.server(name, server))));
     boolean open = keys.servers().isEmpty() && !keys.demo();
     keys.allowEndpoints()
         .orElse(open ? List.of("*") : List.of())

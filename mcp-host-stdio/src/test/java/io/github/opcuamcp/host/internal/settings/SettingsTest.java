@@ -199,7 +199,7 @@ class SettingsTest {
   void aServersOptionsAreRead() throws IOException {
     String file =
         "ask: terminal\nservers:\n  a:\n    url: opc.tcp://a.invalid\n    tolerate: clearPassword\n    locales: [de-de, fr]\n    charset: cp1252\n    timeout: 2m\n";
-    ServerOptions options = core(file).options("A");
+    ServerOptions options = core(file).servers().get(0).options();
     assertThat(
             List.of(
                 options.tolerances(),
@@ -209,7 +209,12 @@ class SettingsTest {
         .hasToString("[[CLEAR_PASSWORD], [de-DE, fr], windows-1252, PT2M]");
     assertThat(core(file).askAtTerminal()).isTrue();
     assertThat(core(file, "--ask", "client").askAtTerminal()).isFalse();
-    assertThat(core(file, "--server", "a=opc.tcp://other.invalid").options("a").tolerances())
+    assertThat(
+            core(file, "--server", "a=opc.tcp://other.invalid")
+                .servers()
+                .get(0)
+                .options()
+                .tolerances())
         .isEmpty();
   }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Iterables;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.session.UaSession;
@@ -146,7 +145,7 @@ final class Claims {
     if (era.isPresent()) {
       return;
     }
-    long lastEra = origin.eras().isEmpty() ? 0 : Iterables.getLast(origin.eras()).id();
+    long lastEra = origin.eras().isEmpty() ? 0 : origin.eras().get(origin.eras().size() - 1).id();
     long newest =
         stored.values().stream()
             .filter(each -> each.era() == lastEra)
@@ -166,7 +165,7 @@ final class Claims {
     eras.stream()
         .filter(each -> each.shift() != 0 && !before.contains(each))
         .forEach(each -> backlog.add(part -> part.first(catalog -> catalog.shift(server, each))));
-    era = Optional.of(Iterables.getLast(eras));
+    era = Optional.of(eras.get(eras.size() - 1));
     save(origin.withEras(eras));
     stored.forEach(
         (variable, latest) -> {

@@ -1,6 +1,5 @@
 package io.github.opcuamcp.recorder.internal.capture;
 
-import com.google.common.collect.Iterables;
 import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.recorder.internal.store.Era;
 import java.util.ArrayList;
@@ -38,7 +37,7 @@ final class Eras {
       List<Era> known, OptionalLong seen, Optional<Long> skew, long lastSkew, long ahead) {
     List<Era> eras =
         new ArrayList<>(known.isEmpty() ? List.of(new Era(0, 0, Optional.of(lastSkew), 0)) : known);
-    Era last = Iterables.getLast(eras);
+    Era last = eras.get(eras.size() - 1);
     long step = seen.orElseGet(() -> unseenStep(eras, skew, lastSkew, ahead));
     if (Math.abs(step) <= TOLERANCE
         && ahead <= TOLERANCE

@@ -103,6 +103,6 @@ final class KnownVariables {
                 .map(Facts::name)
                 .orElse(node.displayName())
                 .equals(node.displayName())
-            : node.name().get().isStill(variable.path(), node.node(), session));
+            : node.name().get().continues(variable.path(), node.node(), session));
   }
 }

@@ -195,7 +195,7 @@ public final class Lookup {
       Target target = each.target();
       if (target.meant().isEmpty()
           || each.name()
-              .filter(name -> name.isStill(target.meant(), each.node(), session))
+              .filter(name -> name.continues(target.meant(), each.node(), session))
               .isPresent()) {
         meant.add(each);
         continue;

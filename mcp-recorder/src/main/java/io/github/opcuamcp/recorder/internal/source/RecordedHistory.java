@@ -237,7 +237,7 @@ public final class RecordedHistory implements HistorySource {
                                             stored
                                                 .filter(
                                                     series ->
-                                                        present.isStill(
+                                                        present.continues(
                                                             series.latest().path(), found, session))
                                                 .isEmpty()))
                         .map(NodeName::text))

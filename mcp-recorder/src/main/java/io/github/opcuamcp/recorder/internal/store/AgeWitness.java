@@ -1,7 +1,6 @@
 package io.github.opcuamcp.recorder.internal.store;
 
 import com.google.common.base.Ticker;
-import com.google.common.collect.Iterables;
 import io.github.opcuamcp.core.json.RecordCodec;
 import io.github.opcuamcp.core.signal.Ticks;
 import java.util.ArrayList;
@@ -44,7 +43,7 @@ final class AgeWitness {
     ran = ran < 0 ? stored.ran() : Math.max(stored.ran(), ran + (at - ranAt) / 100);
     ranAt = at;
     List<Mark> marks = new ArrayList<>(stored.marks());
-    if (marks.isEmpty() || ran - Iterables.getLast(marks).ran() >= keep / MARKS) {
+    if (marks.isEmpty() || ran - marks.get(marks.size() - 1).ran() >= keep / MARKS) {
       marks.add(new Mark(ran, now));
     }
     while (marks.size() > 1 && marks.get(1).ran() <= ran - keep) {

@@ -82,9 +82,10 @@ public record Row(long time, double value, long code, @Nullable String details) 
     ArrayNode own = parts();
     ArrayNode others = other.parts();
     return type() == other.type()
-        && own.path(STATUS).asLong() >>> 30 == others.path(STATUS).asLong() >>> 30
-        && (Double.isNaN(value) || deadband == 0
-            ? Double.compare(value, other.value) == 0 && own.path(PLAIN).equals(others.path(PLAIN))
+        && (own.path(STATUS).asLong() >>> 30) == (others.path(STATUS).asLong() >>> 30)
+        && ((Double.isNaN(value) || deadband == 0)
+            ? (Double.compare(value, other.value) == 0
+                && own.path(PLAIN).equals(others.path(PLAIN)))
             : Math.abs(value - other.value) <= deadband);
   }
 

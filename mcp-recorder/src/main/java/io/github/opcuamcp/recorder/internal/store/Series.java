@@ -1,6 +1,5 @@
 package io.github.opcuamcp.recorder.internal.store;
 
-import com.google.common.collect.Iterables;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.signal.Ticks;
 import java.util.List;
@@ -14,7 +13,7 @@ public record Series(List<Segment> segments) {
 
   /** The one that says what the series is called now. */
   public Segment latest() {
-    return Iterables.getLast(segments);
+    return segments.get(segments.size() - 1);
   }
 
   public Key key() {

@@ -12,6 +12,8 @@ public final class Trouble {
   private Trouble() {}
 
   /**
+   * What is wrong with a server's recordings, in sentences.
+   *
    * @param listed true if the asking process's settings have a {@code record} list for the server
    */
   public static List<String> of(Catalog catalog, String server, boolean listed, long now) {

@@ -15,6 +15,7 @@ import io.github.opcuamcp.core.tool.Decision;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.tia.TiaSettings;
 import jakarta.inject.Inject;
 import java.net.InetAddress;
 import java.net.URI;
@@ -42,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class Bridge implements AutoCloseable {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  private final BridgeSettings settings;
+  private final TiaSettings settings;
   private final String base;
   private final Map<Route, Template> templates = new ConcurrentHashMap<>();
   private final Set<Future<?>> inFlight =
@@ -52,7 +53,7 @@ public final class Bridge implements AutoCloseable {
   private boolean closed;
 
   @Inject
-  public Bridge(BridgeSettings settings) {
+  public Bridge(TiaSettings settings) {
     this.settings = settings;
     this.base = settings.bridge().replaceAll("/+$", "");
   }

@@ -9,6 +9,7 @@ import static io.github.opcuamcp.tia.internal.bridge.Route.Pace.SLOW;
 import static io.github.opcuamcp.tia.internal.bridge.Route.Pace.STARTING;
 
 import io.github.opcuamcp.core.json.Spelling;
+import io.github.opcuamcp.tia.TiaSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -148,7 +149,7 @@ public enum Route {
   }
 
   /** The route as it is used, which a setting may have overridden. */
-  public Template under(BridgeSettings settings) {
+  public Template under(TiaSettings settings) {
     String override = settings.routes().get(key());
     return override == null ? standard() : overriddenBy(override);
   }
@@ -171,7 +172,7 @@ public enum Route {
     return !standard.startsWith("GET") && this != OBJ_SERVICE && this != UPLOAD_PLAN;
   }
 
-  public Duration timeout(BridgeSettings settings) {
+  public Duration timeout(TiaSettings settings) {
     return switch (pace) {
       case ORDINARY -> settings.timeout();
       case SLOW -> settings.slowTimeout();

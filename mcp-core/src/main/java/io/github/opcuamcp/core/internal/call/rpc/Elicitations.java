@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.internal.call.rpc;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.github.opcuamcp.core.approval.ApprovalRequest;
 import io.github.opcuamcp.core.approval.Unanswered;
@@ -56,7 +57,12 @@ final class Elicitations {
   void answer(Message response) {
     Optional.ofNullable(response.id())
         .map(open::get)
-        .ifPresent(waiting -> waiting.complete(response.json().path("result")));
+        .ifPresent(
+            waiting ->
+                waiting.complete(
+                    response.json().has("error")
+                        ? MissingNode.getInstance()
+                        : response.json().path("result")));
   }
 
   void endOfInput() {

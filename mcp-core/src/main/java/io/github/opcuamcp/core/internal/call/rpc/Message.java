@@ -96,7 +96,7 @@ public record Message(@Nullable Object id, JsonNode json, Optional<String> argum
         throw new Malformed(
             INVALID_REQUEST,
             null,
-            "A message must be one JSON-RPC object. Only the protocol version 2025-03-26 has batches.");
+            "A message must be one JSON-RPC object. Only the protocol version 2025-03-26 has batches, and only over stdio.");
       }
       scan.members(parser, true);
       if (!whole) {

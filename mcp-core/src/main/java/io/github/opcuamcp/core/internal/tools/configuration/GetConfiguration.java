@@ -75,7 +75,8 @@ public final class GetConfiguration
       Optional<List<String>> locales,
       Optional<String> charset,
       Optional<Double> timeoutSeconds) {
-    static Server of(ServerSettings server, ServerOptions options) {
+    static Server of(ServerSettings server) {
+      ServerOptions options = server.options();
       Optional<String> user =
           server.identity() instanceof UserIdentity.Username login
               ? Optional.of(login.name())
@@ -185,7 +186,7 @@ public final class GetConfiguration
             .toList(),
         settings.servers().stream()
             .filter(server -> visible.contains(server.name()))
-            .map(server -> Server.of(server, settings.options(server.name())))
+            .map(Server::of)
             .toList(),
         clearance.isNarrowed()
             ? List.of()

@@ -122,7 +122,7 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
       session
           .find(address)
           .ifPresentOrElse(
-              node -> asked.putIfAbsent(node, address),
+              node -> asked.putIfAbsent(node, session.idOf(address)),
               () -> refused.add(new Refused(address, "BadNodeIdUnknown")));
     }
     if (asked.isEmpty()) {

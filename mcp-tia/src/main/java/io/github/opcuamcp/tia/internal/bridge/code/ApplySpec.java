@@ -13,8 +13,8 @@ import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.Proposal;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.tia.TiaSettings;
 import io.github.opcuamcp.tia.internal.bridge.Answers;
-import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
 import io.github.opcuamcp.tia.internal.bridge.guard.Projects;
 import io.github.opcuamcp.tia.internal.bridge.guard.Safety;
 import io.github.opcuamcp.tia.internal.bridge.job.Changes;
@@ -38,12 +38,12 @@ public final class ApplySpec implements ChangeTool<ApplySpec.Arguments, ObjectNo
 
   private final Changes changes;
   private final Projects projects;
-  private final BridgeSettings settings;
+  private final TiaSettings settings;
   // Block flags do not show a hardware error, so after a run that failed, the next one compiles.
   private final AtomicBoolean lastRunFailed = new AtomicBoolean();
 
   @Inject
-  ApplySpec(Changes changes, Projects projects, BridgeSettings settings) {
+  ApplySpec(Changes changes, Projects projects, TiaSettings settings) {
     this.settings = settings;
     this.changes = changes;
     this.projects = projects;

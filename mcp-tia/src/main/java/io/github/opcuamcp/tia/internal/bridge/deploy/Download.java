@@ -13,8 +13,8 @@ import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.tia.TiaSettings;
 import io.github.opcuamcp.tia.internal.bridge.BridgeFailures;
-import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
 import io.github.opcuamcp.tia.internal.bridge.Link;
 import io.github.opcuamcp.tia.internal.bridge.Request;
 import io.github.opcuamcp.tia.internal.bridge.Route;
@@ -63,8 +63,7 @@ public final class Download implements ChangeTool<Download.Arguments, ObjectNode
   private final PlanTokens<DownloadPlan> tokens;
 
   @Inject
-  Download(
-      Worker worker, Changes changes, Projects projects, BridgeSettings settings, Clock clock) {
+  Download(Worker worker, Changes changes, Projects projects, TiaSettings settings, Clock clock) {
     this.worker = worker;
     this.changes = changes;
     this.projects = projects;

@@ -13,7 +13,7 @@ import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
+import io.github.opcuamcp.tia.TiaSettings;
 import io.github.opcuamcp.tia.internal.bridge.Link;
 import io.github.opcuamcp.tia.internal.bridge.Request;
 import io.github.opcuamcp.tia.internal.bridge.Route;
@@ -65,7 +65,7 @@ public final class Upload implements ChangeTool<Upload.Arguments, ObjectNode> {
       Changes changes,
       Projects projects,
       Secrets secrets,
-      BridgeSettings settings,
+      TiaSettings settings,
       Clock clock) {
     this.worker = worker;
     this.changes = changes;

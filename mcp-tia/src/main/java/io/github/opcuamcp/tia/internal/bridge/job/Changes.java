@@ -12,9 +12,9 @@ import io.github.opcuamcp.core.tool.ServerIdentity;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.tia.TiaSettings;
 import io.github.opcuamcp.tia.internal.bridge.Answers;
 import io.github.opcuamcp.tia.internal.bridge.Bridge;
-import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
 import io.github.opcuamcp.tia.internal.bridge.Link;
 import io.github.opcuamcp.tia.internal.bridge.Request;
 import io.github.opcuamcp.tia.internal.bridge.Route;
@@ -40,10 +40,10 @@ public final class Changes {
 
   private final Worker worker;
   private final Bridge bridge;
-  private final BridgeSettings settings;
+  private final TiaSettings settings;
 
   @Inject
-  Changes(Worker worker, Bridge bridge, BridgeSettings settings) {
+  Changes(Worker worker, Bridge bridge, TiaSettings settings) {
     this.worker = worker;
     this.bridge = bridge;
     this.settings = settings;
@@ -59,7 +59,7 @@ public final class Changes {
 
   /** The spec of a tool that runs as a job. */
   public ToolSpec jobSpec(String name, Effect effect, String title, String description) {
-    return spec(name, effect, title, description, BridgeSettings.MAX_SOFT_DEADLINE);
+    return spec(name, effect, title, description, TiaSettings.MAX_SOFT_DEADLINE);
   }
 
   private ToolSpec spec(

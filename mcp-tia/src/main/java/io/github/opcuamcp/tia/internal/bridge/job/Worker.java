@@ -7,8 +7,8 @@ import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.Permit;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.tia.TiaSettings;
 import io.github.opcuamcp.tia.internal.bridge.Bridge;
-import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
 import io.github.opcuamcp.tia.internal.bridge.Link;
 import jakarta.inject.Inject;
 import java.time.Clock;
@@ -38,14 +38,14 @@ public final class Worker implements AutoCloseable {
   private record Finished(Job job, Instant at) {}
 
   private final Bridge bridge;
-  private final BridgeSettings settings;
+  private final TiaSettings settings;
   private final Clock clock;
   private final Deque<Finished> finished = new ArrayDeque<>();
   private @Nullable Job running;
   private boolean taken;
 
   @Inject
-  Worker(Bridge bridge, BridgeSettings settings, Clock clock) {
+  Worker(Bridge bridge, TiaSettings settings, Clock clock) {
     this.bridge = bridge;
     this.settings = settings;
     this.clock = clock;

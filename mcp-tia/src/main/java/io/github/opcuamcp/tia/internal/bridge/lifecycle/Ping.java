@@ -10,9 +10,9 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.tia.TiaSettings;
 import io.github.opcuamcp.tia.internal.bridge.Bridge;
 import io.github.opcuamcp.tia.internal.bridge.BridgeFailures;
-import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
 import io.github.opcuamcp.tia.internal.bridge.Route;
 import io.github.opcuamcp.tia.internal.bridge.job.Changes;
 import io.github.opcuamcp.tia.internal.bridge.job.Worker;
@@ -40,10 +40,10 @@ public final class Ping implements Tool<Ping.Arguments, Ping.Result> {
   private final Bridge bridge;
   private final Worker worker;
   private final Changes changes;
-  private final BridgeSettings settings;
+  private final TiaSettings settings;
 
   @Inject
-  Ping(Bridge bridge, Worker worker, Changes changes, BridgeSettings settings) {
+  Ping(Bridge bridge, Worker worker, Changes changes, TiaSettings settings) {
     this.bridge = bridge;
     this.worker = worker;
     this.changes = changes;

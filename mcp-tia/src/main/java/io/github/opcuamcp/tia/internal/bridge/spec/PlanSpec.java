@@ -8,7 +8,7 @@ import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolSpec;
-import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
+import io.github.opcuamcp.tia.TiaSettings;
 import io.github.opcuamcp.tia.internal.paging.ReplyPage;
 import jakarta.inject.Inject;
 import java.util.ArrayList;
@@ -42,10 +42,10 @@ final class PlanSpec implements Tool<PlanSpec.Arguments, PlanSpec.Result> {
       @Doc("What the spec describes and no step builds.") List<Plan.NotBuilt> notBuilt,
       @Doc("Present if the lists continue.") Optional<Integer> nextOffset) {}
 
-  private final BridgeSettings settings;
+  private final TiaSettings settings;
 
   @Inject
-  PlanSpec(BridgeSettings settings) {
+  PlanSpec(TiaSettings settings) {
     this.settings = settings;
   }
 

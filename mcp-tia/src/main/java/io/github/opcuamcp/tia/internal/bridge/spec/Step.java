@@ -2,7 +2,7 @@ package io.github.opcuamcp.tia.internal.bridge.spec;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.github.opcuamcp.core.json.Json;
-import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
+import io.github.opcuamcp.tia.TiaSettings;
 import io.github.opcuamcp.tia.internal.bridge.Request;
 import io.github.opcuamcp.tia.internal.bridge.Route;
 import java.util.Optional;
@@ -30,7 +30,7 @@ public sealed interface Step {
   }
 
   /** The request that would be sent, with a literal {@code {plc}}. */
-  default Shown shown(BridgeSettings settings) {
+  default Shown shown(TiaSettings settings) {
     ObjectNode arguments = (ObjectNode) Json.of(this);
     if (isOnPlc()) {
       arguments.put("plc", "{plc}");

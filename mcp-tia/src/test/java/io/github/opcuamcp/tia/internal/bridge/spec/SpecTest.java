@@ -11,7 +11,6 @@ import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.testkit.ToolHarness;
 import io.github.opcuamcp.tia.TiaSettings;
-import io.github.opcuamcp.tia.internal.bridge.BridgeSettings;
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -177,7 +176,7 @@ class SpecTest {
     Plan plan = Validation.of(spec()).plan().orElseThrow();
     assertThat(
             plan.steps().stream()
-                .map(step -> step.shown(TiaSettings.builder().build().internal()))
+                .map(step -> step.shown(TiaSettings.builder().build()))
                 .map(
                     step ->
                         step.op()
@@ -247,9 +246,7 @@ class SpecTest {
             ToolSet.builder()
                 .add(
                     binder -> {
-                      binder
-                          .bind(BridgeSettings.class)
-                          .toInstance(TiaSettings.builder().build().internal());
+                      binder.bind(TiaSettings.class).toInstance(TiaSettings.builder().build());
                       SpecTools.bind(ToolBinder.in(binder, "tia"));
                     })
                 .settings(
