@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.ubyte;
 import static org.eclipse.milo.opcua.stack.core.types.builtin.unsigned.Unsigned.uint;
 
+import io.github.opcuamcp.core.internal.ua.wire.WireContext;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.ServiceChannel;
 import java.time.Clock;
@@ -395,7 +396,7 @@ public final class FakeSubscriptions {
               new NotificationMessage(
                   uint(idle ? each.sequence : each.sequence++),
                   new DateTime(clock.instant()),
-                  data.map(part -> ExtensionObject.encode(DefaultEncodingContext.INSTANCE, part))
+                  data.map(part -> ExtensionObject.encode(WireContext.UNLIMITED, part))
                       .toArray(ExtensionObject[]::new));
           each.values.clear();
           each.events.clear();

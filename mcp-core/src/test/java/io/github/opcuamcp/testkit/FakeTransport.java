@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClientConfig;
 import org.eclipse.milo.opcua.stack.core.Stack;
+import org.eclipse.milo.opcua.stack.core.channel.EncodingLimits;
 import org.eclipse.milo.opcua.stack.core.security.SecurityPolicy;
 import org.eclipse.milo.opcua.stack.core.types.UaRequestMessageType;
 import org.eclipse.milo.opcua.stack.core.types.UaResponseMessageType;
@@ -40,6 +41,10 @@ import org.eclipse.milo.opcua.stack.transport.client.tcp.OpcTcpClientTransportCo
 
 /** Puts a real Milo client on a fake session, so that subscriptions go through its publishing. */
 final class FakeTransport implements OpcClientTransport {
+  /** As large as the messages that a real session takes. */
+  private static final EncodingLimits LIMITS =
+      new EncodingLimits(EncodingLimits.DEFAULT_MAX_CHUNK_SIZE, 0, 16 << 20, 64);
+
   private static final EndpointDescription ENDPOINT =
       new EndpointDescription(
           FakeServer.URL,
@@ -72,7 +77,9 @@ final class FakeTransport implements OpcClientTransport {
   }
 
   OpcUaClient connectClient() {
-    return new OpcUaClient(OpcUaClientConfig.builder().setEndpoint(ENDPOINT).build(), this)
+    return new OpcUaClient(
+            OpcUaClientConfig.builder().setEndpoint(ENDPOINT).setEncodingLimits(LIMITS).build(),
+            this)
         .connectAsync()
         .join();
   }

@@ -157,7 +157,11 @@ abstract class RecorderRig {
   }
 
   void await(ToolHarness host, String node, String... last) {
-    Eventually.holds(() -> assertThat(values(host, node)).endsWith(last));
+    Eventually.holds(
+        () ->
+            assertThat(values(host, node))
+                .as(() -> causes(host, node) + " " + problems(host))
+                .endsWith(last));
   }
 
   List<String> causes(ToolHarness host, String node) {

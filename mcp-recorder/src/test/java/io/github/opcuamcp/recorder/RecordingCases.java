@@ -330,11 +330,15 @@ abstract class RecordingCases extends RecorderRig {
     service.tools().services().forEach(BackgroundService::unattended);
     service.tools().start();
 
-    await(chat, LEVEL, "1", "gap", "1");
-    JsonNode list = chat.ok("list_recordings");
-    assertThat(list.at("/servers/0/recorded_by").asText()).isEqualTo("record");
-    assertThat(list.get("nodes").findValuesAsText("name"))
-        .containsExactlyInAnyOrder("Level", "Flow");
+    // The mock has one session at a time, so only the service may ask it from here on.
+    Eventually.holds(
+        () -> {
+          JsonNode list = chat.ok("list_recordings");
+          assertThat(list.at("/servers/0/recorded_by").asText()).isEqualTo("record");
+          assertThat(list.get("nodes").findValuesAsText("name"))
+              .containsExactlyInAnyOrder("Level", "Flow");
+        });
+    await(service, LEVEL, "1", "gap", "1");
   }
 
   @Test

@@ -8,7 +8,6 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.Internal;
-import io.github.opcuamcp.core.internal.space.model.Place;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import java.util.ArrayList;
@@ -28,6 +27,7 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.IdType;
+import org.eclipse.milo.opcua.stack.core.types.structured.ReferenceDescription;
 
 /**
  * What a node is called, and where it lies. Servers that number their tags give an id to another
@@ -104,13 +104,19 @@ public record NodeName(String name, String path, List<NodeId> above) {
               .iterator();
       List<NodeId> next = new ArrayList<>();
       for (NodeId node : level) {
-        for (Place parent :
-            Place.start(node, NodeId.NULL_VALUE).children(results.next(), session.namespaces())) {
-          children.put(parent.id(), node);
-          names.putIfAbsent(parent.id(), requireNonNullElse(parent.name().name(), ""));
-          if (seen.add(parent.id())) {
-            next.add(parent.id());
-          }
+        for (ReferenceDescription reference : results.next().references()) {
+          session
+              .namespaces()
+              .resolve(reference.getNodeId())
+              .ifPresent(
+                  parent -> {
+                    children.put(parent, node);
+                    names.putIfAbsent(
+                        parent, requireNonNullElse(reference.getBrowseName().name(), ""));
+                    if (seen.add(parent)) {
+                      next.add(parent);
+                    }
+                  });
         }
       }
       level = next;

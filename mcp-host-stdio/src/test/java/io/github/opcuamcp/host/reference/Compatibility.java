@@ -2,6 +2,7 @@ package io.github.opcuamcp.host.reference;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -10,6 +11,12 @@ import java.util.stream.Stream;
 
 /** Finds what would break a program that was written against an earlier list of tools. */
 final class Compatibility {
+  /**
+   * Figures that were a false 0 where nothing was known, and are now null there. A corrected result
+   * is no break.
+   */
+  private static final Set<String> NULL_WHERE_UNKNOWN = Set.of("find_periods reply.total_seconds");
+
   private final List<String> breaks = new ArrayList<>();
 
   private Compatibility() {}
@@ -127,7 +134,13 @@ final class Compatibility {
   }
 
   private void reply(String path, JsonNode old, JsonNode now) {
-    require(covers(old, now, "type"), path, "can have another type");
+    require(
+        covers(old, now, "type")
+            || (NULL_WHERE_UNKNOWN.contains(path)
+                && Sets.difference(set(now.path("type")), set(old.path("type")))
+                    .equals(Set.of("null"))),
+        path,
+        "can have another type");
     require(covers(now, old, "enum"), path, "has lost a value");
     require(
         set(now.path("required")).containsAll(set(old.path("required"))),

@@ -5,8 +5,8 @@ import io.github.opcuamcp.recorder.internal.store.Series;
 import java.util.Optional;
 
 /**
- * A series' variable or notifier, under whichever id the server gives it. {@link KnownVariables} guards
- * it.
+ * A series' variable or notifier, under whichever id the server gives it. {@link KnownVariables}
+ * guards it.
  */
 final class Variable {
   private volatile long id;

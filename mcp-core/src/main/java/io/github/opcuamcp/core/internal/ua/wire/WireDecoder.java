@@ -145,6 +145,13 @@ public final class WireDecoder extends OpcUaBinaryDecoder {
   @Override
   public Variant decodeVariant() {
     int mask = bytes.getUnsignedByte(bytes.readerIndex());
+    // Milo makes room for an array before it looks whether the bytes are there.
+    if ((mask & ARRAY) != 0
+        && (mask & TYPE) != 0
+        && bytes.getIntLE(bytes.readerIndex() + 1) > bytes.readableBytes()) {
+      throw new UaSerializationException(
+          StatusCodes.Bad_DecodingError, "An array is longer than its message");
+    }
     // OPC 10000-6, 5.2.2.16: the types 26 to 31 are read as a ByteString.
     boolean reserved = (mask & TYPE) >= 26 && (mask & TYPE) <= 31;
     boolean matrix = (mask & (ARRAY | DIMENSIONS)) == (ARRAY | DIMENSIONS);
