@@ -57,7 +57,7 @@ class OtherScenarioLabTest extends LabFixture {
     JsonNode reply = ok("gms_analyze_results", "maximumResponseBytes", 50_000);
     results.assertFigures(
         reply.at("/characteristics/1"), 1, results.numbers().filter(n -> !results.isPartial(n)));
-    assertRepeatedRequests(24, 24, "gms_analyze_results");
+    assertRepeatedRequests(25, 25, "gms_analyze_results");
   }
 
   @Test

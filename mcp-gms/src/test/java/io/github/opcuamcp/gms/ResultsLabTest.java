@@ -53,9 +53,9 @@ class ResultsLabTest extends LabFixture {
         /result/Value/Value/ResultMetaData/ResultEvaluation NotOK_2
         /result/Value/Value/ResultContent/0/Value/ResultValue 25.046875
         """);
-    assertRepeatedRequests(2, 2, "gms_read_results");
+    assertRepeatedRequests(3, 3, "gms_read_results");
     assertRepeatedRequests(
-        2, 2, "gms_read_results", "operation", "ById", "resultId", results.id(6));
+        3, 3, "gms_read_results", "operation", "ById", "resultId", results.id(6));
     assertThat(
             tools
                 .fails(

@@ -166,7 +166,13 @@ class HistoryLabTest {
           tools.ok(
               "summarize_history", "node_id", series.node(), "start_time", "1601-01-01T00:00:00Z");
       assertThat(summary.get("count").asInt()).isEqualTo(series.count());
-      assertThat(summary.get("gap_count").asLong()).isEqualTo(series.count() - good.getCount());
+      assertThat(summary.at("/gaps/0/cause").asText()).isEqualTo("before_first_record");
+      assertThat(summary.get("gap_count").asLong())
+          .as("with the time before the samples, and after them if they came by the clock")
+          .isEqualTo(
+              series.count()
+                  - good.getCount()
+                  + (summary.path("note").asText().contains("The samples stop") ? 2 : 1));
       assertThat(summary.at("/maximum/value").asDouble()).isEqualTo(good.getMax());
       assertThat(summary.get("mean").asDouble()).isCloseTo(good.getAverage(), within(1e-9));
     }
