@@ -8,6 +8,7 @@ import io.github.opcuamcp.core.signal.Meaning;
 import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.recorder.internal.plan.Limits;
 import io.github.opcuamcp.recorder.internal.plan.Location;
+import io.github.opcuamcp.testkit.Eventually;
 import io.github.opcuamcp.testkit.TestClock;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -187,7 +188,12 @@ class RetentionTest {
     assertThat(apply()).isEmpty();
     assertThat(all(temporary)).as("a running tool's recording within its share").hasSize(10_000);
     assertThat(all(lasting)).hasSizeBetween(42_000, 47_000).endsWith(noise(60_000).get(59_999));
-    assertThat(link.bytes()).isLessThanOrEqualTo(max);
+    // PostgreSQL keeps deleted rows while any snapshot may see them, such as autovacuum's own.
+    Eventually.holds(
+        () -> {
+          assertThat(apply()).isEmpty();
+          assertThat(link.bytes()).isLessThanOrEqualTo(max);
+        });
 
     long greedy = series(3, true, "feed", noise(50_000));
     assertThat(apply()).isEmpty();
