@@ -101,7 +101,6 @@ final class McpEndpoint {
       throws Refusal, IOException, ServletException {
     Message message = parse(body(request, ticket), request);
     request.setAttribute(Router.REQUEST_ID, message.json().get("id"));
-    requireAccepting(request);
     if (isModern(message, session, request.getHeader(VERSION))) {
       ticket.withoutSession();
       run(
@@ -111,6 +110,7 @@ final class McpEndpoint {
           (call, onReply) -> modern.serve(message, caller, call, onReply, request, response));
       return;
     }
+    requireAccepting(request);
     Object id = message.id();
     Dispatcher dispatcher;
     if (id != null && message.method().equals("initialize")) {

@@ -227,7 +227,7 @@ class SettingsTest {
         "charset: UTF-16|extends ASCII",
         "locales: [de_DE]|de-DE",
         "locales: [german]|de-DE",
-        "timeout: 30|such as 45s",
+        "timeout: 30|with its unit",
         "timeout: 0s|from 1s",
         "write: [{node: i=1, values: [0,5, 1,5]}]|1.5 with a decimal point"
       })
