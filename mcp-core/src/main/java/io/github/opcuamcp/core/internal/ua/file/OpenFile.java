@@ -150,12 +150,8 @@ public final class OpenFile {
   public static String[] readingMethods() {
     return Stream.concat(
             Stream.of("Open", "Read", "SetPosition", "Close"),
-            Stream.of(
-                    NodeIds.FileType_Open,
-                    NodeIds.FileType_Read,
-                    NodeIds.FileType_SetPosition,
-                    NodeIds.FileType_Close)
-                .map(id -> NodeAddress.of(id).toString()))
+            // FileType's own, by number: this runs at every start, and NodeIds is slow to load.
+            Stream.of(11580, 11585, 11593, 11583).map(id -> NodeAddress.standard(id).toString()))
         .toArray(String[]::new);
   }
 }
