@@ -74,6 +74,7 @@ record CoreModule() implements Module {
                   .forEach(section -> packs.set(section.name(), section.describe()));
               return packs;
             });
+    OptionalBinder.newOptionalBinder(binder, Signals.Formulas.class);
     binder.bind(Signals.Sources.class).toInstance(() -> tools.get().sources());
     CallRunner.bind(binder);
     for (Class<?> type :

@@ -1,13 +1,16 @@
 package io.github.opcuamcp.history;
 
 import com.google.inject.Binder;
+import com.google.inject.multibindings.OptionalBinder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
 import io.github.opcuamcp.core.internal.pack.CoreVersion;
+import io.github.opcuamcp.core.signal.Signals;
 import io.github.opcuamcp.history.internal.changes.FindChanges;
 import io.github.opcuamcp.history.internal.correlate.CorrelateHistory;
 import io.github.opcuamcp.history.internal.events.SummarizeEvents;
 import io.github.opcuamcp.history.internal.export.ExportHistory;
+import io.github.opcuamcp.history.internal.formula.Formulas;
 import io.github.opcuamcp.history.internal.oee.ComputeOee;
 import io.github.opcuamcp.history.internal.periods.FindPeriods;
 import io.github.opcuamcp.history.internal.plot.PlotHistory;
@@ -25,6 +28,9 @@ public record HistoryPack() implements Pack {
   @Override
   public void configure(Binder binder) {
     CoreVersion.requireSame(HistoryPack.class);
+    OptionalBinder.newOptionalBinder(binder, Signals.Formulas.class)
+        .setBinding()
+        .to(Formulas.class);
 
     ToolBinder.in(binder, "history")
         .withSessions()

@@ -3,6 +3,7 @@ package io.github.opcuamcp.core.json;
 import io.github.opcuamcp.core.internal.Internal;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
@@ -32,6 +33,7 @@ public record PlantTime(Optional<ZoneId> zone, Clock clock) {
 
   private static final Pattern LOCAL =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\d[Tt ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d{1,9})?)?");
+  private static final Pattern DAY = Pattern.compile("today|yesterday|\\d{4}-\\d\\d-\\d\\d");
   private static final Pattern AGO = Pattern.compile("(?:now)?-(.+)");
 
   /** This with a clock that stands still, so that one call has one now. */
@@ -51,6 +53,8 @@ public record PlantTime(Optional<ZoneId> zone, Clock clock) {
     Optional<Duration> back = ago.matches() ? Durations.read(ago.group(1)) : Optional.empty();
     if (text.equals("now") || back.isPresent()) {
       return clock.instant().minus(back.orElse(Duration.ZERO)).toString();
+    } else if (zone.isPresent() && DAY.matcher(text).matches()) {
+      return day(text, zone.get()).atStartOfDay(zone.get()).toInstant().toString();
     } else if (zone.isEmpty() || !LOCAL.matcher(text).matches()) {
       return text;
     }
@@ -73,6 +77,17 @@ public record PlantTime(Optional<ZoneId> zone, Clock clock) {
                     zone.get(),
                     local.atOffset(change.getOffsetBefore()),
                     local.atOffset(change.getOffsetAfter())));
+  }
+
+  private LocalDate day(String text, ZoneId plant) {
+    LocalDate today = LocalDate.now(clock.withZone(plant));
+    try {
+      return text.equals("today")
+          ? today
+          : text.equals("yesterday") ? today.minusDays(1) : LocalDate.parse(text);
+    } catch (DateTimeParseException e) {
+      throw new IllegalArgumentException("must be a date that exists", e);
+    }
   }
 
   /** A UTC time with the plant's offset and the same fraction digits. Any other text stays. */

@@ -73,6 +73,7 @@ public final class Signals {
   private record Candidate<T>(T item, String source, long coverage) {}
 
   private final Supplier<List<HistorySource>> sources;
+  private final Optional<Formulas> formulas;
   private final Sessions sessions;
   private final Clock clock;
 
@@ -82,8 +83,17 @@ public final class Signals {
     List<HistorySource> all();
   }
 
+  /** Makes signals of other signals, for names that no source has. */
+  @Internal
+  public interface Formulas {
+    boolean isOne(String name);
+
+    Signal compute(SignalRef formula, String argument, Query query, Signals operands);
+  }
+
   @Inject
-  Signals(Sources bound, Sessions sessions, Clock clock) {
+  Signals(Sources bound, Optional<Formulas> formulas, Sessions sessions, Clock clock) {
+    this.formulas = formulas;
     this.sessions = sessions;
     this.clock = clock;
     sources =
@@ -121,8 +131,21 @@ public final class Signals {
   public Survey signals(List<SignalRef> names, String argument, Query query) {
     Map<SignalRef, Signal> found = new HashMap<>();
     Map<SignalRef, ToolException> failed = new LinkedHashMap<>();
+    for (SignalRef name : names) {
+      try {
+        formulas
+            .filter(each -> each.isOne(name.name()))
+            .ifPresent(each -> found.put(name, each.compute(name, argument, query, this)));
+      } catch (ToolException e) {
+        if (ends(e)) {
+          throw e;
+        }
+        failed.put(name, e);
+      }
+    }
     names.stream()
         .distinct()
+        .filter(name -> !found.containsKey(name) && !failed.containsKey(name))
         .collect(groupingBy(SignalRef::session, LinkedHashMap::new, Collectors.toList()))
         .forEach(
             (session, group) -> {

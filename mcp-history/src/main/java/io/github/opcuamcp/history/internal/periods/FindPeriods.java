@@ -1,9 +1,12 @@
 package io.github.opcuamcp.history.internal.periods;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.signal.Outcome;
 import io.github.opcuamcp.core.signal.Signal;
 import io.github.opcuamcp.core.signal.SignalRef;
@@ -19,6 +22,8 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.history.internal.context.Context;
+import io.github.opcuamcp.history.internal.formula.Formulas;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
@@ -41,15 +46,24 @@ import org.jspecify.annotations.Nullable;
 public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriods.Result> {
   private static final int MOST_PERIODS = 60;
 
+  /** Beside groups, which are then the answer. */
+  private static final int FEW_PERIODS = 5;
+
   @SnakeCase
   record Arguments(
-      @Doc("All must hold.") @Size(min = 1, max = 16) List<Condition> conditions,
+      @Doc("All must hold.") @Size(min = 1, max = 16) Optional<List<Condition>> conditions,
+      @Doc("Or a condition, such as {Line/State} == 2 and {Door}.") Optional<String> where,
+      @Doc(Context.GROUP_DOC) Optional<String> groupBy,
       @Doc(Usual.START) Instant startTime,
       @Doc(Usual.END) Optional<Instant> endTime,
       @Doc("Shortest period.") Optional<Double> minSeconds,
       @Doc(Usual.SOURCE) @Default("auto") String source,
       @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
+      if (conditions.isEmpty() && where.isEmpty()) {
+        throw ToolException.invalidArgument(
+            "conditions", "or where is required, such as where: {Line/State} == 2");
+      }
       Counts.notNegative("min_seconds", minSeconds.orElse(0.0), "60");
     }
   }
@@ -88,10 +102,19 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
       @Doc("Present if nobody says which it is, and it matters.") Optional<IfSloped> ifSloped,
       @Doc("The time within the deadband of a limit. It is not in known_seconds.")
           Optional<Double> undecidedSeconds,
+      Optional<List<Group>> groups,
       String source,
       List<GapRecord> gaps,
       Completeness completeness,
       Optional<String> note) {}
+
+  @SnakeCase
+  record Group(
+      String key,
+      Optional<Instant> start,
+      @Doc("The periods that begin in it.") long count,
+      @Doc("Null if none of its time is known.") @Nullable Double totalSeconds,
+      Optional<Double> unknownSeconds) {}
 
   @SnakeCase
   record IfSloped(int count, double totalSeconds) {}
@@ -105,20 +128,24 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
 
   private final Signals histories;
   private final Clock clock;
+  private final PlantTime time;
 
   @Inject
-  FindPeriods(Signals histories, Clock clock) {
+  FindPeriods(Signals histories, PlantTime time) {
+    this.time = time;
     this.histories = histories;
-    this.clock = clock;
+    this.clock = time.clock();
   }
 
   @Override
   public ToolSpec spec() {
-    return ToolSpec.readOnly(
-            "find_periods",
-            "Find when conditions held",
-            "Finds when, how often and how long conditions on variables held together.")
-        .withTimeout(Usual.LONG_READ);
+    return Formulas.takenBy(
+        ToolSpec.readOnly(
+                "find_periods",
+                "Find when conditions held",
+                "Finds when, how often and how long conditions held. Grouped by a stop reason, that is the downtime Pareto.")
+            .withTimeout(Usual.LONG_READ),
+        "/conditions/0/node_id");
   }
 
   @Override
@@ -128,7 +155,7 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
     long now = Ticks.of(clock.instant());
     var query = new Signals.Query(arguments.source(), range, call);
     List<Test> tests = new ArrayList<>();
-    for (Condition condition : arguments.conditions()) {
+    for (Condition condition : arguments.conditions().orElse(List.of())) {
       String at = "conditions[" + tests.size() + "].";
       Signal whole =
           histories.signal(
@@ -141,6 +168,12 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
               ? Test.between(signal, condition.above(), condition.below(), range, at)
               : Test.equalTo(signal, condition.equals(), at));
     }
+    var context = new Context(histories, arguments.sessionName(), query, time);
+    arguments
+        .where()
+        .ifPresent(
+            where ->
+                tests.add(Test.equalTo(context.condition(where), Optional.of("true"), "where ")));
     List<Timeline.Pass> passes =
         tests.stream()
             .map(
@@ -169,10 +202,31 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
                 "At no time in the range did every variable have a Good value"
                     + (undecided.isEmpty() ? "" : " beyond the deadband of its limit")
                     + ", so it is not known whether the conditions held.");
-    tests.forEach(test -> notes.add(test.note()));
+    tests.stream()
+        .limit(arguments.conditions().orElse(List.of()).size())
+        .forEach(test -> notes.add(test.note()));
+    Optional<List<Group>> groups =
+        context
+            .groups(arguments.groupBy())
+            .map(
+                all ->
+                    Context.listed(
+                        all,
+                        i -> group(all.get(i), found, known),
+                        group -> requireNonNullElse(group.totalSeconds(), 0.0)));
+    notes.add(context.note());
     List<Period> periods =
-        new ReplyRoom(call, 1100L + call.sizeOf(gaps) + call.sizeOf(notes.text().orElse("")))
-            .fit(found.stream().limit(MOST_PERIODS).map(span -> period(span, known)).toList());
+        new ReplyRoom(
+                call,
+                1100L
+                    + call.sizeOf(gaps)
+                    + call.sizeOf(groups.orElse(List.of()))
+                    + call.sizeOf(notes.text().orElse("")))
+            .fit(
+                found.stream()
+                    .limit(groups.isPresent() ? FEW_PERIODS : MOST_PERIODS)
+                    .map(span -> period(span, known))
+                    .toList());
     boolean cut = periods.size() < found.size();
     Completeness read = Completeness.of(outcomes, periods.size(), null);
     if (cut) {
@@ -199,7 +253,8 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
             .max(Comparator.naturalOrder()),
         Optional.of(new IfSloped(ifSloped.size(), seconds(ifSloped)))
             .filter(other -> Timeline.differ(other.totalSeconds(), seconds(found))),
-        Optional.of(Spans.seconds(undecided)).filter(time -> time > 0),
+        Optional.of(Spans.seconds(undecided)).filter(seconds -> seconds > 0),
+        groups,
         Signals.sourceOf(signals),
         gaps,
         cut
@@ -232,5 +287,28 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
         Ticks.instant(span.upperEndpoint()),
         Ticks.seconds(length(span)),
         whole ? Optional.empty() : Optional.of(true));
+  }
+
+  private static Group group(Context.Group group, List<Range<Long>> found, RangeSet<Long> known) {
+    Range<Long> span = group.spans().span();
+    long count = 0;
+    long ticks = 0;
+    for (Range<Long> period : found) {
+      if (period.isConnected(span)) {
+        count += group.spans().contains(period.lowerEndpoint()) ? 1 : 0;
+        ticks += Spans.ticks(group.spans().subRangeSet(period));
+      }
+    }
+    long sure =
+        group.spans().asRanges().stream()
+            .mapToLong(part -> Spans.ticks(known.subRangeSet(part)))
+            .sum();
+    return new Group(
+        group.key(),
+        group.start(),
+        count,
+        sure == 0 ? null : Ticks.seconds(ticks),
+        Optional.of(Ticks.seconds(Spans.ticks(group.spans()) - sure))
+            .filter(seconds -> seconds > 0));
   }
 }

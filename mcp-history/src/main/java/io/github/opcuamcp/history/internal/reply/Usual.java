@@ -7,6 +7,7 @@ import java.time.Duration;
  * each tool.
  */
 public final class Usual {
+  public static final String SIGNAL = "A variable, or a formula such as = {A/Power} / {A/Flow}.";
   public static final String SESSION = "If there are several.";
   public static final String START = "ISO 8601, or such as -8h.";
   public static final String END = "Default: now.";

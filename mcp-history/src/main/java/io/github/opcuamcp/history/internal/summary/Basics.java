@@ -8,6 +8,7 @@ import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Notes;
+import io.github.opcuamcp.history.internal.timeline.Scope;
 import io.github.opcuamcp.history.internal.timeline.Stretch;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
 import java.util.List;
@@ -31,6 +32,7 @@ final class Basics implements Timeline.Listener {
   private final TimeRange range;
   private final boolean quantity;
   private final Optional<Slices> slices;
+  private final Optional<GroupFigures> groups;
   private final Capped<Summary.Gap> gaps = new Capped<>();
   private @Nullable DataValue atStart;
   private @Nullable DataValue first;
@@ -43,8 +45,11 @@ final class Basics implements Timeline.Listener {
   private long pauseEnd;
   private long unknownTicks;
   private boolean stopped;
+  private boolean known;
+  private boolean leftOut;
 
-  Basics(Signal signal, TimeRange range, Optional<Slices> slices) {
+  Basics(Signal signal, TimeRange range, Optional<Slices> slices, Optional<GroupFigures> groups) {
+    this.groups = groups;
     this.signal = signal;
     this.range = range;
     this.slices = slices;
@@ -64,11 +69,12 @@ final class Basics implements Timeline.Listener {
   @Override
   public void sample(DataValue sample, long time) {
     stopped = false;
-    if (count++ > 0 && time - lastTime > longestPause) {
+    if (count++ > 0 && !leftOut && time - lastTime > longestPause) {
       longestPause = time - lastTime;
       pauseEnd = time;
     }
     lastTime = time;
+    leftOut = false;
     atLimit += Statuses.limit(sample.statusCode()).isPresent() ? 1 : 0;
     boolean good = Timeline.isUsable(sample, quantity);
     if (good) {
@@ -83,6 +89,7 @@ final class Basics implements Timeline.Listener {
 
   @Override
   public void stretch(Stretch stretch) {
+    known = true;
     if (stretch.from() == range.start()) {
       atStart = stretch.sample();
     }
@@ -90,6 +97,10 @@ final class Basics implements Timeline.Listener {
 
   @Override
   public void gap(Gap gap, String status) {
+    if (gap.cause().equals(Scope.LEFT_OUT)) {
+      leftOut = true;
+      return;
+    }
     unknownTicks += gap.end() - gap.start();
     stopped = gap.cause().equals(Gap.SAMPLES_STOP);
     gaps.add(
@@ -165,5 +176,14 @@ final class Basics implements Timeline.Listener {
 
   Optional<List<Summary.Interval>> intervals() {
     return slices.map(Slices::intervals);
+  }
+
+  Optional<List<Summary.Group>> groups() {
+    return groups.map(GroupFigures::figures);
+  }
+
+  /** True if the value is known for any time at all. */
+  boolean isKnown() {
+    return known;
   }
 }

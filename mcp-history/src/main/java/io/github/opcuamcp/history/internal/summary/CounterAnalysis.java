@@ -11,6 +11,7 @@ import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Notes;
 import io.github.opcuamcp.history.internal.timeline.Counter;
+import io.github.opcuamcp.history.internal.timeline.Scope;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
 import java.util.List;
 import java.util.Optional;
@@ -24,14 +25,23 @@ final class CounterAnalysis implements Basics.Analysis {
   private final TimeRange range;
   private final long now;
   private final Optional<Slices> slices;
+  private final Optional<GroupFigures> groups;
+  private final Scope scope;
   private final Counter counter;
   private final Capped<Summary.Fall> falls = new Capped<>();
   private final Multiset<Counter.Step> steps = EnumMultiset.create(Counter.Step.class);
   private double increase;
   private double inGaps;
-  private boolean unknown;
 
-  CounterAnalysis(Signal signal, TimeRange range, long now, Optional<Slices> slices) {
+  CounterAnalysis(
+      Signal signal,
+      TimeRange range,
+      long now,
+      Scope scope,
+      Optional<Slices> slices,
+      Optional<GroupFigures> groups) {
+    this.scope = scope;
+    this.groups = groups;
     this.signal = signal;
     this.range = range;
     this.now = now;
@@ -46,13 +56,15 @@ final class CounterAnalysis implements Basics.Analysis {
   private void add(
       Counter.Rise
           rise) { // What was counted in a gap that began before the range may lie outside it.
-    if (rise.unknownSince() < range.start()) {
+    if (rise.unknownSince() < range.start()
+        || (!scope.isAll() && !Scope.holds(scope.counted(), rise))) {
       return;
     }
     increase += rise.amount();
     inGaps += rise.crossesGap() ? rise.amount() : 0;
     steps.add(rise.step());
     slices.ifPresent(parts -> parts.counted(rise));
+    groups.ifPresent(parts -> parts.counted(rise));
     if (rise.step() != Counter.Step.RISE) {
       falls.add(
           () ->
@@ -70,11 +82,11 @@ final class CounterAnalysis implements Basics.Analysis {
         pass.outcome().end() == Outcome.End.EXHAUSTED ? signal.samples() : Samples.of(List.of()),
         now);
     counter.requireCounting("as", signal);
-    unknown = pass.knownTicks() == 0;
   }
 
   @Override
   public Summary summary(Basics basics, int cap, Completeness completeness, Notes notes) {
+    boolean unknown = !basics.isKnown();
     int doubtful = steps.count(Counter.Step.DOUBTFUL);
     int most = Math.min(cap, MOST_FALLS);
     return new Summary.OfCounter(
@@ -86,6 +98,7 @@ final class CounterAnalysis implements Basics.Analysis {
         falls.first(most),
         Counter.json(inGaps),
         basics.intervals(),
+        basics.groups(),
         basics.count(),
         basics.goodCount(),
         basics.valueAtStart(),
@@ -110,7 +123,7 @@ final class CounterAnalysis implements Basics.Analysis {
                 "A reset hides what was counted between it and the sample before.")
             .addIf(
                 inGaps > 0,
-                "A rise across a gap has no known time: it is in increase, and in an interval only if the whole gap is.")
+                "A rise across a gap has no known time: it is in increase, and in an interval or a group only if the whole gap is.")
             .add(falls.cutNote("falls", most))
             .add(basics.gaps().cutNote("gaps", most))
             .text());

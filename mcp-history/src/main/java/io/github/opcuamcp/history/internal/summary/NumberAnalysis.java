@@ -2,6 +2,7 @@ package io.github.opcuamcp.history.internal.summary;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.math.StatsAccumulator;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.signal.Gap;
@@ -21,9 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Statistics and excursions of a measurement. */
 final class NumberAnalysis implements Basics.Analysis {
+  /** A slope counts as so many levels. */
+  private static final int LEVELS = 32;
+
   private final Signal signal;
   private final boolean sloped;
   private final boolean limited;
+  private final boolean amount;
+  private final Percentiles percentiles = new Percentiles();
   private final StatsAccumulator statistics = new StatsAccumulator();
   private final Excursions excursions;
   private final Optional<Excursions> ifSloped;
@@ -36,7 +42,8 @@ final class NumberAnalysis implements Basics.Analysis {
   private double slopedArea;
   private long ticks;
 
-  NumberAnalysis(Signal signal, Limits limits, TimeRange range) {
+  NumberAnalysis(Signal signal, Limits limits, boolean amount, TimeRange range) {
+    this.amount = amount;
     this.signal = signal;
     sloped = Timeline.isSloped(signal);
     limited = limits.any();
@@ -80,6 +87,13 @@ final class NumberAnalysis implements Basics.Analysis {
     heldArea += stretch.area(stretch.from(), stretch.to(), false);
     slopedArea += stretch.area(stretch.from(), stretch.to(), true);
     ticks += stretch.to() - stretch.from();
+    int levels = sloped && !stretch.isLevel() ? LEVELS : 1;
+    long length = stretch.to() - stretch.from();
+    for (int level = 0; level < levels; level++) {
+      percentiles.add(
+          stretch.at(stretch.from() + length / (2L * levels) * (2L * level + 1), sloped),
+          (double) length / levels);
+    }
     if (limited) {
       excursions.stretch(stretch);
       ifSloped.ifPresent(other -> other.stretch(stretch));
@@ -124,6 +138,12 @@ final class NumberAnalysis implements Basics.Analysis {
         Timeline.between(signal),
         other,
         good == 0 ? null : finite(good == 1 ? 0 : statistics.sampleStandardDeviation()),
+        Optional.ofNullable(
+            ticks == 0 || amount ? null : finite((sloped ? slopedArea : heldArea) / 3600)),
+        percentiles.result(),
+        Optional.of(statistics)
+            .filter(unused -> amount)
+            .map(all -> good == 0 ? NullNode.getInstance() : Counter.json(Summary.sumOf(all))),
         basics.valueAtStart(),
         basics.first(),
         basics.last(),
@@ -136,6 +156,7 @@ final class NumberAnalysis implements Basics.Analysis {
         excursions.seconds(),
         Optional.of(excursions.undecidedSeconds()).filter(time -> time > 0),
         basics.intervals(),
+        basics.groups(),
         signal.unit().orElse(null),
         signal.source(),
         completeness,

@@ -9,6 +9,7 @@ import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.history.internal.timeline.Counter;
 import io.github.opcuamcp.history.internal.timeline.Grid;
 import io.github.opcuamcp.history.internal.timeline.Numbers;
+import io.github.opcuamcp.history.internal.timeline.Scope;
 import io.github.opcuamcp.history.internal.timeline.Stretch;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
 import java.util.ArrayList;
@@ -42,12 +43,14 @@ final class Slices implements Timeline.Listener {
 
   private final Signal signal;
   private final Grid grid;
+  private final Scope scope;
   private final List<Slice> slices;
   private final Meaning.Kind kind;
   private final boolean sloped;
   private int index;
 
-  Slices(Signal signal, Grid grid) {
+  Slices(Signal signal, Grid grid, Scope scope) {
+    this.scope = scope;
     this.signal = signal;
     this.grid = grid;
     kind = signal.meaning().kind();
@@ -107,7 +110,7 @@ final class Slices implements Timeline.Listener {
     List<Summary.Interval> intervals = new ArrayList<>();
     for (Slice slice : slices) {
       long start = grid.start(intervals.size());
-      long unknown = grid.start(intervals.size() + 1) - start - slice.known;
+      long unknown = scope.ticksOf(start, grid.start(intervals.size() + 1)) - slice.known;
       Map<String, Double> seconds = new LinkedHashMap<>();
       slice.states.forEach(
           (value, ticks) ->

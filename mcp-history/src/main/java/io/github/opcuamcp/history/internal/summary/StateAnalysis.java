@@ -56,7 +56,7 @@ final class StateAnalysis implements Basics.Analysis {
 
   @Override
   public void stretch(Stretch stretch) {
-    if (state == null) {
+    if (!stretch.value().equals(state)) {
       sample(stretch.sample(), stretch.from());
     }
     current.ticks += stretch.to() - stretch.from();
@@ -93,6 +93,7 @@ final class StateAnalysis implements Basics.Analysis {
         dwells.size(),
         basics.unknownSeconds(),
         basics.intervals(),
+        basics.groups(),
         basics.gaps().first(cap),
         basics.gaps().count(),
         signal.source(),

@@ -15,6 +15,8 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.history.internal.context.Context;
+import io.github.opcuamcp.history.internal.formula.Formulas;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.Notes;
@@ -22,6 +24,7 @@ import io.github.opcuamcp.history.internal.reply.Usual;
 import io.github.opcuamcp.history.internal.timeline.Grid;
 import io.github.opcuamcp.history.internal.timeline.Limits;
 import io.github.opcuamcp.history.internal.timeline.Reading;
+import io.github.opcuamcp.history.internal.timeline.Scope;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
 import io.github.opcuamcp.history.internal.timeline.Views;
 import jakarta.inject.Inject;
@@ -34,7 +37,7 @@ import java.util.Optional;
 public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, Summary> {
   @SnakeCase
   record Arguments(
-      @Doc("A variable.") String nodeId,
+      @Doc(Usual.SIGNAL) String nodeId,
       @Doc(Usual.START) Instant startTime,
       @Doc(Usual.END) Optional<Instant> endTime,
       @Doc("Report times below it.") Optional<Double> low,
@@ -42,6 +45,8 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
       @Doc("Default: by its type.") Optional<Reading> as,
       @Doc("One bit of a word, from 0.") Optional<Integer> bit,
       @Doc("Also by interval.") Optional<Double> everySeconds,
+      @Doc(Context.WHERE_DOC) Optional<String> where,
+      @Doc(Context.GROUP_DOC) Optional<String> groupBy,
       @Doc(Counts.SKIP_DOC) @Default("0") int skip,
       @Doc(Usual.SOURCE) @Default("auto") String source,
       @Doc(Usual.SESSION) Optional<String> sessionName) {
@@ -68,11 +73,13 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
 
   @Override
   public ToolSpec spec() {
-    return ToolSpec.readOnly(
-            "summarize_history",
-            "Summarize a variable's history",
-            "Start here for what one variable did over any range. A number: extremes, means, gaps, excursions. A state: changes and time in each. A counter: its increase across wraps and resets.")
-        .withTimeout(Usual.LONG_READ);
+    return Formulas.takenBy(
+        ToolSpec.readOnly(
+                "summarize_history",
+                "Summarize a variable's history",
+                "Start here for what one variable did over any range. A number: extremes, means, integral, gaps, excursions. A state: changes and time in each. A counter: its increase across wraps and resets.")
+            .withTimeout(Usual.LONG_READ),
+        "/node_id");
   }
 
   @Override
@@ -82,11 +89,13 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), time.clock())
             .forward();
     long now = Ticks.of(time.clock().instant());
+    var query = new Signals.Query(arguments.source(), range, call);
     Signal stored =
         signals.signal(
-            new SignalRef(arguments.sessionName(), arguments.nodeId()),
-            "node_id",
-            new Signals.Query(arguments.source(), range, call));
+            new SignalRef(arguments.sessionName(), arguments.nodeId()), "node_id", query);
+    var context = new Context(signals, arguments.sessionName(), query, time);
+    Scope scope = context.scope(arguments.where());
+    boolean amount = arguments.as().equals(Optional.of(Reading.AMOUNT));
     Signal signal =
         arguments
             .bit()
@@ -96,21 +105,36 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
     Optional<Slices> slices =
         arguments
             .everySeconds()
-            .map(seconds -> new Slices(signal, new Grid(range, seconds, time.zone(), Slices.MOST)));
-    Basics.Analysis analysis = analysis(signal, range, now, limits, slices);
-    var basics = new Basics(signal, range, slices);
+            .map(
+                seconds ->
+                    new Slices(signal, new Grid(range, seconds, time.zone(), Slices.MOST), scope));
+    Optional<GroupFigures> groups =
+        context
+            .groups(arguments.groupBy())
+            .map(all -> new GroupFigures(signal, all, scope, limits, amount, range));
+    Basics.Analysis analysis =
+        signal.meaning().kind() == Meaning.Kind.COUNTER && !limits.any()
+            ? new CounterAnalysis(signal, range, now, scope, slices, groups)
+            : analysis(signal, range, limits, amount);
+    var basics = new Basics(signal, range, slices, groups);
+    // A counter needs every sample to tell a wrap from a reset.
     Timeline timeline =
         new Timeline(signal, range, now)
             .skipping(arguments.skip())
-            .to(basics)
-            .to(analysis instanceof CounterAnalysis counting ? counting.counter() : analysis);
-    slices.ifPresent(timeline::to);
+            .to(scope.narrowing(basics))
+            .to(
+                analysis instanceof CounterAnalysis counting
+                    ? counting.counter()
+                    : scope.narrowing(analysis));
+    slices.map(scope::narrowing).ifPresent(timeline::to);
+    groups.map(scope::narrowing).ifPresent(timeline::to);
     Timeline.Pass pass = timeline.read(call);
     analysis.finish(pass);
     Outcome outcome = pass.outcome();
     List<String> general = new ArrayList<>(signal.notes(range));
     Completeness.note(outcome).ifPresent(general::add);
     pass.doubt().ifPresent(general::add);
+    context.note().ifPresent(general::add);
     if (outcome.end() != Outcome.End.EXHAUSTED) {
       general.add("This covers the range only up to " + Ticks.text(outcome.reached().time()) + ".");
     } else if (basics.stoppedAt().isPresent()) {
@@ -140,10 +164,10 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
   }
 
   private static Basics.Analysis analysis(
-      Signal signal, TimeRange range, long now, Limits limits, Optional<Slices> slices) {
+      Signal signal, TimeRange range, Limits limits, boolean amount) {
     Meaning meaning = signal.meaning();
     if (meaning.kind() == Meaning.Kind.NUMBER) {
-      return new NumberAnalysis(signal, limits, range);
+      return new NumberAnalysis(signal, limits, amount, range);
     } else if (meaning.kind() == Meaning.Kind.OTHER) {
       throw ToolException.invalidArgument(
               "node_id",
@@ -155,8 +179,6 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
               "applies to measurements, and this variable holds states")
           .withHint("Leave low and high out to get the time in each state.");
     }
-    return meaning.kind() == Meaning.Kind.COUNTER
-        ? new CounterAnalysis(signal, range, now, slices)
-        : new StateAnalysis(signal);
+    return new StateAnalysis(signal);
   }
 }

@@ -1,6 +1,7 @@
 package io.github.opcuamcp.history.internal.summary;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.math.StatsAccumulator;
 import io.github.opcuamcp.core.signal.Signal;
 import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.signal.Traits;
@@ -9,6 +10,8 @@ import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.timeline.Counter;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +35,10 @@ sealed interface Summary {
       Traits.Between betweenSamples,
       @Doc("Present if nobody says which it is, and it matters.") Optional<IfSloped> ifSloped,
       @Doc("Of the sample, with the divisor n - 1.") @Nullable Double standardDeviation,
+      @Doc("Value times hours over the known time, so that kW gives kWh.")
+          Optional<Double> integralHours,
+      @Doc("By time.") Optional<Quantiles> percentiles,
+      @Doc("Of an amount's Good samples.") Optional<JsonNode> sum,
       @Doc("The Good value that held at start_time, with the time of its sample.")
           @Nullable Reading valueAtStart,
       @Nullable Reading first,
@@ -45,6 +52,7 @@ sealed interface Summary {
       @Doc("The time beyond the limits, over all excursions.") double excursionSeconds,
       @Doc("The time within the deadband of a limit.") Optional<Double> undecidedSeconds,
       Optional<List<Interval>> intervals,
+      Optional<List<Group>> groups,
       @Nullable String unit,
       String source,
       Completeness completeness,
@@ -65,6 +73,7 @@ sealed interface Summary {
       long stateCount,
       @Doc("The time without a Good value.") double unknownSeconds,
       Optional<List<Interval>> intervals,
+      Optional<List<Group>> groups,
       List<Gap> gaps,
       long gapCount,
       String source,
@@ -83,6 +92,7 @@ sealed interface Summary {
       List<Fall> falls,
       JsonNode increaseInGaps,
       Optional<List<Interval>> intervals,
+      Optional<List<Group>> groups,
       long count,
       long goodCount,
       @Nullable Reading valueAtStart,
@@ -149,4 +159,31 @@ sealed interface Summary {
       double seconds,
       @Doc("Of the known time.") double percent,
       @Doc("How often it began, the state at the start included.") long occurrences) {}
+
+  record Quantiles(double p5, double p50, double p95) {}
+
+  @SnakeCase
+  record Group(
+      String key,
+      Optional<Instant> start,
+      @Doc("Its time, known or not.") double seconds,
+      Optional<Long> count,
+      Optional<Double> minimum,
+      Optional<Double> maximum,
+      Optional<Double> mean,
+      Optional<Double> timeWeightedMean,
+      Optional<Double> standardDeviation,
+      Optional<Double> integralHours,
+      Optional<JsonNode> sum,
+      Optional<Double> excursionSeconds,
+      Optional<JsonNode> increase,
+      Optional<Map<String, Double>> states,
+      Optional<Double> unknownSeconds) {}
+
+  /** A running mean is rounded, and a sum of whole numbers must be whole. */
+  static double sumOf(StatsAccumulator samples) {
+    return Double.isFinite(samples.sum())
+        ? new BigDecimal(samples.sum(), new MathContext(13)).doubleValue()
+        : samples.sum();
+  }
 }

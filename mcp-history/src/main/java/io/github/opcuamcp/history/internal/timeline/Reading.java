@@ -11,7 +11,9 @@ import java.util.Optional;
 public enum Reading {
   NUMBER,
   COUNTER,
-  STATE;
+  STATE,
+  /** So much for each interval, which is added up. */
+  AMOUNT;
 
   /** The signal with this meaning. Refuses one that cannot have it. */
   public Signal apply(Signal signal, String argument) {

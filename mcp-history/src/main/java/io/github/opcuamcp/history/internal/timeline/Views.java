@@ -1,9 +1,14 @@
 package io.github.opcuamcp.history.internal.timeline;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Ints;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.signal.Meaning;
 import io.github.opcuamcp.core.signal.Signal;
 import io.github.opcuamcp.core.tool.ToolException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.eclipse.milo.opcua.stack.core.OpcUaDataType;
@@ -103,5 +108,49 @@ public final class Views {
                     sample.value().value() instanceof String text
                         ? with(sample, Named.bare(text))
                         : sample));
+  }
+
+  /** An item of an array or a field of a structure, as a number or as a text. */
+  public static Signal member(Signal whole, List<String> steps, boolean text, String argument) {
+    if (whole.meaning().kind() != Meaning.Kind.OTHER) {
+      throw ToolException.invalidArgument(
+          argument, "needs an array or a structure before [ or the dot, and " + holds(whole));
+    }
+    return new View(
+        whole,
+        Meaning.of(text ? Meaning.Kind.TEXT : Meaning.Kind.NUMBER),
+        Optional.of(
+            sample -> {
+              JsonNode part = whole.json(sample.value());
+              for (String step : steps) {
+                Integer index = Ints.tryParse(step);
+                if (part.isObject() && !part.has(step)) {
+                  throw ToolException.invalidArgument(
+                          argument,
+                          "names the field "
+                              + Json.excerpt(step)
+                              + ", which "
+                              + Json.excerpt(whole.id())
+                              + " lacks")
+                      .withHint(
+                          Spelling.hint(
+                              step, part.propertyStream().map(Map.Entry::getKey).toList()));
+                }
+                part = index == null ? part.path(step) : part.path(index);
+              }
+              return with(
+                  sample,
+                  !part.isValueNode() || part.isNull()
+                      ? null
+                      : text
+                          ? part.asText()
+                          : part.isIntegralNumber()
+                              ? (Object) part.longValue()
+                              : part.isNumber()
+                                  ? Doubles.tryParse(part.asText())
+                                  : part.isBoolean()
+                                      ? (Object) (part.asBoolean() ? 1L : 0L)
+                                      : null);
+            }));
   }
 }

@@ -1,0 +1,235 @@
+package io.github.opcuamcp.history.internal.context;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.PlantTime;
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.SignalRef;
+import io.github.opcuamcp.core.signal.Signals;
+import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.history.internal.formula.Formulas;
+import io.github.opcuamcp.history.internal.reply.Notes;
+import io.github.opcuamcp.history.internal.timeline.CalendarUnit;
+import io.github.opcuamcp.history.internal.timeline.Counter;
+import io.github.opcuamcp.history.internal.timeline.Reading;
+import io.github.opcuamcp.history.internal.timeline.Scope;
+import io.github.opcuamcp.history.internal.timeline.Spans;
+import io.github.opcuamcp.history.internal.timeline.Stretch;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
+import io.github.opcuamcp.history.internal.timeline.Views;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+
+/** Reads the arguments {@code where} and {@code group_by}, for every tool that has them. */
+public final class Context {
+  public static final String WHERE_DOC = "Only this time counts, such as {Line/State} == 1.";
+  public static final String GROUP_DOC = "hour, day, week, month, or a variable.";
+
+  static final int MOST_GROUPS = 1000;
+
+  /**
+   * Some time that is reported together.
+   *
+   * @param start of a part of the calendar
+   */
+  public record Group(String key, Optional<Instant> start, RangeSet<Long> spans) {}
+
+  private final Signals signals;
+  private final Optional<String> session;
+  private final Signals.Query query;
+  private final ZoneId zone;
+  private final TimeRange past;
+  private final long now;
+  private final Notes notes = new Notes();
+
+  public Context(Signals signals, Optional<String> session, Signals.Query query, PlantTime time) {
+    this.signals = signals;
+    this.session = session;
+    this.query = query;
+    zone = time.zone().orElse(ZoneOffset.UTC);
+    now = Ticks.of(time.clock().instant());
+    past =
+        new TimeRange(
+            query.range().start(),
+            Math.max(query.range().start(), Math.min(now, query.range().end())));
+  }
+
+  /** The signal of a {@code where}. */
+  public Signal condition(String where) {
+    if (!where.contains("{") && where.matches("(?s).*(==|!=|[<>]).*")) {
+      throw ToolException.invalidArgument(
+          "where", "needs its variables in braces, such as {Line/State} == 1");
+    }
+    Signal signal =
+        signals.signal(new SignalRef(session, Formulas.ofCondition(where)), "where", query);
+    if (signal.meaning().kind() != Meaning.Kind.BOOLEAN) {
+      throw ToolException.invalidArgument(
+          "where", "must be a condition, such as {Line/State} == 1, and " + Views.holds(signal));
+    }
+    return signal;
+  }
+
+  /** Refuses a condition that never holds, which would give figures of nothing. */
+  public Scope scope(Optional<String> where) {
+    if (where.isEmpty()) {
+      return Scope.ALL;
+    }
+    Signal signal = condition(where.get());
+    Map<Variant, RangeSet<Long>> values = values(signal, "where");
+    RangeSet<Long> held = values.getOrDefault(new Variant(true), ImmutableRangeSet.of());
+    if (held.isEmpty()) {
+      throw ToolException.invalidArgument(
+              "where",
+              values.isEmpty() ? "is unknown throughout the range" : "never holds in the range")
+          .withHint(
+              notes.text().orElse("summarize_history shows the values that its variables had."));
+    }
+    return new Scope(held, rest(values.values()));
+  }
+
+  private RangeSet<Long> rest(Collection<RangeSet<Long>> known) {
+    RangeSet<Long> rest = TreeRangeSet.create(List.of(Range.closedOpen(past.start(), past.end())));
+    known.forEach(rest::removeAll);
+    return rest;
+  }
+
+  private Map<Variant, RangeSet<Long>> values(Signal signal, String argument) {
+    Map<Variant, Spans> values = new LinkedHashMap<>();
+    Timeline.Pass pass =
+        new Timeline(signal, query.range(), now)
+            .to(
+                new Timeline.Listener() {
+                  @Override
+                  public void stretch(Stretch stretch) {
+                    values
+                        .computeIfAbsent(stretch.value(), unused -> new Spans())
+                        .add(stretch.from(), stretch.to());
+                    if (values.size() > MOST_GROUPS) {
+                      throw ToolException.invalidArgument(
+                              argument,
+                              "must hold a state, and "
+                                  + Json.excerpt(signal.id())
+                                  + " has over "
+                                  + MOST_GROUPS
+                                  + " different values")
+                          .withHint("Group by a condition, such as = {Oven/Temperature} > 200.");
+                    }
+                  }
+                })
+            .read(query.call());
+    if (pass.outcome().end() == Outcome.End.DEADLINE) {
+      throw Outcome.timeout();
+    }
+    notes.add(pass.doubt()).of(List.of(signal), query.range());
+    return new LinkedHashMap<>(Maps.transformValues(values, Spans::set));
+  }
+
+  /**
+   * Groups that together are the whole range: of the calendar in time order, and of a signal the
+   * longest first.
+   */
+  public Optional<List<Group>> groups(Optional<String> groupBy) {
+    return groupBy.map(
+        name -> CalendarUnit.named(name).map(this::byCalendar).orElseGet(() -> bySignal(name)));
+  }
+
+  private List<Group> byCalendar(CalendarUnit unit) {
+    List<Group> groups = new ArrayList<>();
+    for (ZonedDateTime start = unit.startOf(Ticks.instant(past.start()).atZone(zone));
+        Ticks.of(start.toInstant()) < past.end();
+        start = unit.next(start)) {
+      if (groups.size() == MOST_GROUPS) {
+        throw ToolException.invalidArgument(
+                "group_by", "makes more than " + MOST_GROUPS + " groups")
+            .withHint("Ask for a shorter range, or a longer unit.");
+      }
+      long from = Math.max(past.start(), Ticks.of(start.toInstant()));
+      groups.add(
+          new Group(
+              unit.key(start),
+              Optional.of(Ticks.instant(from)),
+              ImmutableRangeSet.of(
+                  Range.closedOpen(
+                      from, Math.min(past.end(), Ticks.of(unit.next(start).toInstant()))))));
+    }
+    return groups;
+  }
+
+  private List<Group> bySignal(String name) {
+    if (name.strip().equalsIgnoreCase("shift")) {
+      throw ToolException.invalidArgument(
+              "group_by", "cannot be shift, since the plant's shifts are not known")
+          .withHint(
+              "Group by a variable that holds the shift, or give summarize_history a start_time at a shift's start and its length as every_seconds.");
+    }
+    Signal signal =
+        Views.unpadded(
+            Reading.STATE.apply(
+                signals.signal(
+                    new SignalRef(session, Formulas.ofCondition(name)), "group_by", query),
+                "group_by"));
+    Map<Variant, RangeSet<Long>> values = values(signal, "group_by");
+    List<Group> groups = new ArrayList<>();
+    values.forEach(
+        (value, spans) ->
+            groups.add(
+                new Group(
+                    signal.label(value).orElseGet(() -> text(signal.json(value))),
+                    Optional.empty(),
+                    spans)));
+    Optional.of(rest(values.values()))
+        .filter(rest -> !rest.isEmpty())
+        .ifPresent(rest -> groups.add(new Group("(unknown)", Optional.empty(), rest)));
+    return groups;
+  }
+
+  private static String text(JsonNode value) {
+    return value.isNumber()
+        ? Counter.json(value.doubleValue()).asText()
+        : value.isValueNode() ? value.asText() : Json.write(value);
+  }
+
+  /**
+   * Figures for a reply. A signal's groups come longest first, without those that have no time in
+   * it.
+   *
+   * @param seconds the time of a group that the tool counts
+   */
+  public static <R> List<R> listed(
+      List<Group> groups, IntFunction<R> figures, ToDoubleFunction<R> seconds) {
+    Stream<R> all = IntStream.range(0, groups.size()).mapToObj(figures);
+    return groups.stream().anyMatch(group -> group.start().isPresent())
+        ? all.toList()
+        : all.filter(each -> seconds.applyAsDouble(each) > 0)
+            .sorted(Comparator.comparingDouble(seconds).reversed())
+            .toList();
+  }
+
+  /** What the signals that were read here have to say. */
+  public Optional<String> note() {
+    return notes.text();
+  }
+}

@@ -1,0 +1,64 @@
+package io.github.opcuamcp.history.internal.formula;
+
+import io.github.opcuamcp.core.signal.Meaning;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.history.internal.timeline.Named;
+import io.github.opcuamcp.history.internal.timeline.Reading;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
+import io.github.opcuamcp.history.internal.timeline.Views;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An operand with its signal. */
+record Input(Operand operand, Signal signal, Optional<Named> test, String argument) {
+  static Input of(Operand operand, Signal named, String argument) {
+    Signal member =
+        operand.member().isEmpty()
+            ? named
+            : Views.member(named, operand.member(), operand.equalTo().isPresent(), argument);
+    Signal signal =
+        operand.total()
+            ? Reading.COUNTER.apply(member, argument)
+            : operand.bit().map(bit -> Views.bit(member, bit, argument)).orElse(member);
+    Meaning.Kind kind = signal.meaning().kind();
+    if (kind == Meaning.Kind.OTHER || (kind == Meaning.Kind.TEXT && operand.equalTo().isEmpty())) {
+      throw ToolException.invalidArgument(argument, "needs a number, and " + Views.holds(signal))
+          .withHint(
+              "Compare a text with one in quotes, and take a part of an array or a structure with [2] or .Name.");
+    }
+    return new Input(
+        operand,
+        signal,
+        operand.equalTo().map(text -> new Named(signal, List.of(text), argument)),
+        argument);
+  }
+
+  boolean isSloped() {
+    return operand.isPlain() && Timeline.isSloped(signal);
+  }
+
+  Track read(TimeRange range, long now, ToolCall call) {
+    return operand.total()
+        ? Track.total(signal, argument, range, now, call)
+        : Track.read(
+            signal,
+            value -> test.isPresent() ? (test.get().test(value) ? 1 : 0) : number(value.value()),
+            isSloped(),
+            range,
+            now,
+            call);
+  }
+
+  /** A Float counts as the decimal that it shows, so that 0.1 is not above 0.1. */
+  private static double number(@Nullable Object value) {
+    return value instanceof Float single
+        ? Double.parseDouble(single.toString())
+        : value instanceof Number number
+            ? number.doubleValue()
+            : value instanceof Boolean flag ? (flag ? 1 : 0) : Double.NaN;
+  }
+}

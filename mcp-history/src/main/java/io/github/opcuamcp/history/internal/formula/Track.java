@@ -1,0 +1,164 @@
+package io.github.opcuamcp.history.internal.formula;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Longs;
+import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
+import io.github.opcuamcp.history.internal.reply.Completeness;
+import io.github.opcuamcp.history.internal.timeline.Counter;
+import io.github.opcuamcp.history.internal.timeline.Coverage;
+import io.github.opcuamcp.history.internal.timeline.Stretch;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
+
+/** One operand over a range: pieces in which it is level, runs straight, or is unknown. */
+final class Track implements Timeline.Listener {
+  static final int MOST = 2_000_000;
+
+  private final ToDoubleFunction<Variant> number;
+  private final boolean sloped;
+  private final Coverage coverage = new Coverage();
+  private long[] starts = new long[64];
+  private double[] values = new double[64];
+  private double[] slopes = new double[0];
+  private int size;
+  private int current;
+  private Optional<String> doubt = Optional.empty();
+
+  private Track(ToDoubleFunction<Variant> number, boolean sloped) {
+    this.number = number;
+    this.sloped = sloped;
+  }
+
+  static Track read(
+      Signal signal,
+      ToDoubleFunction<Variant> number,
+      boolean sloped,
+      TimeRange range,
+      long now,
+      ToolCall call) {
+    var track = new Track(number, sloped);
+    track.finish(new Timeline(signal, range, now).to(track).to(track.coverage).read(call));
+    return track;
+  }
+
+  /** A counter without its wraps, resets and glitches, from its first value on. */
+  static Track total(Signal counter, String argument, TimeRange range, long now, ToolCall call) {
+    var track = new Track(value -> ((Number) requireNonNull(value.value())).doubleValue(), false);
+    var rises = new Track(value -> 0, false);
+    var counting = new Counter(range.start(), rise -> rises.add(rise.time(), rise.amount(), 0));
+    track.finish(
+        new Timeline(counter, range, now).to(track).to(track.coverage).to(counting).read(call));
+    counting.finish(counter.samples(), now);
+    counting.requireCounting(argument, counter);
+    double sum = Double.NaN;
+    for (int i = 0, rise = 0; i < track.size; i++) {
+      for (; rise < rises.size && rises.starts[rise] <= track.starts[i]; rise++) {
+        sum += rises.values[rise];
+      }
+      if (!Double.isNaN(track.values[i])) {
+        sum = Double.isNaN(sum) ? Math.max(0, track.values[i]) : sum;
+        track.values[i] = sum;
+      }
+    }
+    return track;
+  }
+
+  private void finish(Timeline.Pass pass) {
+    if (pass.outcome().end() == Outcome.End.DEADLINE) {
+      throw Outcome.timeout();
+    }
+    doubt = pass.doubt().or(() -> Completeness.note(pass.outcome()));
+  }
+
+  /** A sample counts even if it holds for no time, as the last before a silence does. */
+  @Override
+  public void sample(DataValue sample, long time) {
+    if (Timeline.isUsable(sample, false)) {
+      add(time, number.applyAsDouble(sample.value()), 0);
+    }
+  }
+
+  @Override
+  public void stretch(Stretch stretch) {
+    if (sloped && !stretch.isLevel()) {
+      double first = stretch.at(stretch.from(), true);
+      add(
+          stretch.from(),
+          first,
+          (stretch.at(stretch.to(), true) - first) / (double) (stretch.to() - stretch.from()));
+    } else if (size == 0 || starts[size - 1] < stretch.from()) {
+      add(stretch.from(), number.applyAsDouble(stretch.value()), 0);
+    }
+  }
+
+  @Override
+  public void gap(Gap gap, String status) {
+    add(
+        size > 0 && starts[size - 1] == gap.start() && !Double.isNaN(values[size - 1])
+            ? gap.start() + 1
+            : gap.start(),
+        Double.NaN,
+        0);
+  }
+
+  private void add(long start, double value, double slope) {
+    if (size > 0 && starts[size - 1] >= start) {
+      size--;
+    } else if (size == MOST) {
+      throw ToolException.limitExceeded(
+          "An operand of a formula has more than " + MOST + " samples in the range.",
+          "Ask for a shorter range.");
+    }
+    starts = Longs.ensureCapacity(starts, size + 1, size / 2);
+    values = Doubles.ensureCapacity(values, size + 1, size / 2);
+    starts[size] = start;
+    values[size] = value;
+    if (sloped) {
+      slopes = Doubles.ensureCapacity(slopes, size + 1, size / 2);
+      slopes[size] = slope;
+    }
+    size++;
+  }
+
+  /** Goes on to the piece that holds at a time, and gives the start of the next. */
+  long moveTo(long time) {
+    while (current + 1 < size && starts[current + 1] <= time) {
+      current++;
+    }
+    return size > 0 && starts[current] > time
+        ? starts[current]
+        : current + 1 < size ? starts[current + 1] : Long.MAX_VALUE;
+  }
+
+  /** On the piece that it has been moved to. */
+  double at(long time) {
+    return size == 0 || starts[current] > time
+        ? Double.NaN
+        : isMoving()
+            ? values[current] + slopes[current] * (double) (time - starts[current])
+            : values[current];
+  }
+
+  boolean isMoving() {
+    return sloped && size > 0 && slopes[current] != 0;
+  }
+
+  List<Gap> gaps() {
+    return coverage.gaps();
+  }
+
+  Optional<String> doubt() {
+    return doubt;
+  }
+}

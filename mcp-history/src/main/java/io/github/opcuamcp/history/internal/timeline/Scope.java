@@ -1,0 +1,134 @@
+package io.github.opcuamcp.history.internal.timeline;
+
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.primitives.Booleans;
+import io.github.opcuamcp.core.signal.Gap;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a range that a question is about.
+ *
+ * @param unknown where nobody can tell whether the time belongs to it
+ */
+public record Scope(RangeSet<Long> counted, RangeSet<Long> unknown) {
+  public static final Scope ALL =
+      new Scope(ImmutableRangeSet.of(Range.closedOpen(0L, Long.MAX_VALUE)), ImmutableRangeSet.of());
+
+  /** The cause of a gap in which the condition is unknown. */
+  public static final String WHERE_UNKNOWN = "where_unknown";
+
+  /** The cause of a gap that is none: the condition did not hold. */
+  public static final String LEFT_OUT = "left_out";
+
+  public boolean isAll() {
+    return equals(ALL);
+  }
+
+  /** How much of a span counts, or may. */
+  public long ticksOf(long from, long to) {
+    Range<Long> span = Range.closedOpen(from, to);
+    return Spans.ticks(counted.subRangeSet(span)) + Spans.ticks(unknown.subRangeSet(span));
+  }
+
+  /** True for a rise that ended in it, or one across a gap that lies wholly in it. */
+  public static boolean holds(RangeSet<Long> spans, Counter.Rise rise) {
+    return spans.encloses(
+        Range.closedOpen(Math.min(rise.unknownSince(), rise.time() - 1), rise.time()));
+  }
+
+  /**
+   * A listener that hears only this part. A gap {@link #LEFT_OUT} without a length tells it where a
+   * part ends.
+   */
+  public Timeline.Listener narrowing(Timeline.Listener listener) {
+    return isAll() ? listener : new Narrowed(listener);
+  }
+
+  private final class Narrowed implements Timeline.Listener {
+    private final Timeline.Listener listener;
+    private final long[] starts;
+    private final long[] ends;
+    private final boolean[] doubtful;
+    private int index;
+    private int reported = -1;
+
+    Narrowed(Timeline.Listener listener) {
+      this.listener = listener;
+      List<Range<Long>> spans =
+          Stream.concat(counted.asRanges().stream(), unknown.asRanges().stream())
+              .sorted(Comparator.comparing(Range::lowerEndpoint))
+              .toList();
+      starts = spans.stream().mapToLong(Range::lowerEndpoint).toArray();
+      ends = spans.stream().mapToLong(Range::upperEndpoint).toArray();
+      doubtful = Booleans.toArray(spans.stream().map(unknown::encloses).toList());
+    }
+
+    private void moveTo(long time) {
+      while (index < ends.length && ends[index] <= time) {
+        index++;
+      }
+    }
+
+    @Override
+    public void earlier(DataValue sample, long time) {
+      listener.earlier(sample, time);
+    }
+
+    @Override
+    public void sample(DataValue sample, long time) {
+      moveTo(time);
+      if (index < ends.length && starts[index] <= time && !doubtful[index]) {
+        listener.sample(sample, time);
+      }
+    }
+
+    @Override
+    public void stretch(Stretch stretch) {
+      long from = stretch.from();
+      long to = stretch.to();
+      split(from, to, stretch, "", "");
+      stretch.during(from, to);
+    }
+
+    @Override
+    public void gap(Gap gap, String status) {
+      index = Math.max(0, Math.min(index, firstEndingAfter(gap.start())));
+      split(gap.start(), gap.end(), null, gap.cause(), status);
+    }
+
+    /** A gap is told when it has ended, after the Bad samples in it. */
+    private int firstEndingAfter(long time) {
+      int found = Arrays.binarySearch(ends, time);
+      return found >= 0 ? found + 1 : -found - 1;
+    }
+
+    private void split(long from, long to, @Nullable Stretch stretch, String cause, String status) {
+      moveTo(from);
+      for (int i = index; i < ends.length && starts[i] < to; i++) {
+        long start = Math.max(from, starts[i]);
+        long end = Math.min(to, ends[i]);
+        if (doubtful[i]) {
+          if (reported < i) {
+            reported = i;
+            listener.gap(new Gap(starts[i], ends[i], WHERE_UNKNOWN), "BadNoData");
+          }
+          continue;
+        } else if (stretch != null) {
+          listener.stretch(stretch.during(start, end));
+        } else {
+          listener.gap(new Gap(start, end, cause), status);
+        }
+        if (end == ends[i]) {
+          listener.gap(new Gap(end, end, LEFT_OUT), "");
+        }
+      }
+    }
+  }
+}
