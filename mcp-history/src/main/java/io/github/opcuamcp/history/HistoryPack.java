@@ -1,12 +1,14 @@
 package io.github.opcuamcp.history;
 
 import com.google.inject.Binder;
+import com.google.inject.Scopes;
 import com.google.inject.multibindings.OptionalBinder;
 import io.github.opcuamcp.core.Pack;
 import io.github.opcuamcp.core.ToolBinder;
 import io.github.opcuamcp.core.internal.pack.CoreVersion;
 import io.github.opcuamcp.core.signal.Signals;
 import io.github.opcuamcp.history.internal.changes.FindChanges;
+import io.github.opcuamcp.history.internal.context.Contexts;
 import io.github.opcuamcp.history.internal.correlate.CorrelateHistory;
 import io.github.opcuamcp.history.internal.events.SummarizeEvents;
 import io.github.opcuamcp.history.internal.export.ExportHistory;
@@ -28,6 +30,7 @@ public record HistoryPack() implements Pack {
   @Override
   public void configure(Binder binder) {
     CoreVersion.requireSame(HistoryPack.class);
+    binder.bind(Contexts.class).in(Scopes.SINGLETON);
     OptionalBinder.newOptionalBinder(binder, Signals.Formulas.class)
         .setBinding()
         .to(Formulas.class);

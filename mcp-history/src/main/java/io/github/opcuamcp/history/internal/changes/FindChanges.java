@@ -2,6 +2,7 @@ package io.github.opcuamcp.history.internal.changes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
+import com.google.common.collect.Maps;
 import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.signal.SignalRef;
@@ -17,9 +18,13 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.history.internal.context.Context;
+import io.github.opcuamcp.history.internal.context.Contexts;
+import io.github.opcuamcp.history.internal.formula.Formulas;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
 import io.github.opcuamcp.history.internal.reply.Usual;
+import io.github.opcuamcp.history.internal.timeline.Scope;
 import io.github.opcuamcp.history.internal.timeline.SignalArgument;
 import jakarta.inject.Inject;
 import java.time.Clock;
@@ -47,6 +52,7 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
       @Doc(Usual.END) Optional<Instant> endTime,
       @Doc("Normal behaviour runs from here to start_time. Default: enough.")
           Optional<Instant> baselineStart,
+      @Doc(Context.WHERE_DOC) Optional<String> where,
       @Doc(Usual.SOURCE) @Default("auto") String source,
       @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
@@ -104,21 +110,25 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
   record Unreadable(String nodeId, String reason) {}
 
   private final Signals histories;
+  private final Contexts contexts;
   private final Clock clock;
 
   @Inject
-  FindChanges(Signals histories, Clock clock) {
+  FindChanges(Signals histories, Contexts contexts, Clock clock) {
+    this.contexts = contexts;
     this.histories = histories;
     this.clock = clock;
   }
 
   @Override
   public ToolSpec spec() {
-    return ToolSpec.readOnly(
-            "find_changes",
-            "Find what changed first",
-            "Finds which of up to 2000 signals changed in a range, earliest first: steps, ramps, spread, stuck sensors, states, edited parameters. For why a line stopped, take the hour before.")
-        .withTimeout(Usual.LONG_READ);
+    return Formulas.takenBy(
+        ToolSpec.readOnly(
+                "find_changes",
+                "Find what changed first",
+                "Finds which of up to 2000 signals changed in a range, earliest first: steps, ramps, spread, stuck sensors, states, edited parameters. For why a line stopped, take the hour before.")
+            .withTimeout(Usual.LONG_READ),
+        "/signals/0/node_id");
   }
 
   @Override
@@ -142,10 +152,24 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
     TimeRange range =
         now > asked.start() && now < asked.end() ? new TimeRange(asked.start(), now) : asked;
 
+    // The condition narrows the baseline too.
+    long earliest =
+        Math.min(
+            range.start(),
+            arguments
+                .baselineStart()
+                .map(Ticks::of)
+                .orElse(range.start() - Math.max(Ticks.PER_DAY, 3 * range.length())));
+    Context context =
+        contexts.of(
+            arguments.sessionName(),
+            new Signals.Query(arguments.source(), range.from(Math.max(1, earliest)), call));
+    Scope scope = context.scope(arguments.where());
     Map<SignalRef, ToolException> failed = new LinkedHashMap<>(survey.failed());
     List<Examination.Result> results =
         new Examiners(new Baseline(range, arguments.baselineStart().map(Ticks::of)), call)
-            .examine(survey.found(), failed);
+            .examine(
+                new LinkedHashMap<>(Maps.transformValues(survey.found(), scope::masking)), failed);
     if (results.isEmpty()) {
       Map.Entry<SignalRef, ToolException> first = failed.entrySet().iterator().next();
       throw first
@@ -184,7 +208,11 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
                         Ascii.truncate(String.valueOf(entry.getValue().getMessage()), 200, "...")))
             .toList();
     List<GapRecord> gaps =
-        GapRecord.of(results.stream().flatMap(result -> result.gaps().stream()).toList());
+        GapRecord.of(
+            results.stream()
+                .flatMap(result -> result.gaps().stream())
+                .filter(gap -> !gap.cause().equals(Scope.LEFT_OUT))
+                .toList());
     List<Undecided> undecided =
         results.stream()
             .flatMap(result -> result.undecided().stream())
@@ -226,6 +254,7 @@ public final class FindChanges implements Tool<FindChanges.Arguments, FindChange
               + " changes are listed; a later start_time or a lower node shows the others.");
     }
     survey.lacks().forEach(note::add);
+    context.note().ifPresent(note::add);
     if (survey.unkept() > 0) {
       note.add(survey.unkept() + " variables below the node have no history.");
     }

@@ -48,6 +48,8 @@ public final class Context {
   public static final String WHERE_DOC = "Only this time counts, such as {Line/State} == 1.";
   public static final String GROUP_DOC = "hour, day, week, month, or a variable.";
 
+  public static final String FILE_DOC = "A new CSV file for the groups.";
+
   static final int MOST_GROUPS = 1000;
 
   /**
@@ -65,7 +67,7 @@ public final class Context {
   private final long now;
   private final Notes notes = new Notes();
 
-  public Context(Signals signals, Optional<String> session, Signals.Query query, PlantTime time) {
+  Context(Signals signals, Optional<String> session, Signals.Query query, PlantTime time) {
     this.signals = signals;
     this.session = session;
     this.query = query;

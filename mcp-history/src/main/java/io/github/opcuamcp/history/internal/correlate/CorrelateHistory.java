@@ -1,8 +1,7 @@
 package io.github.opcuamcp.history.internal.correlate;
 
-import com.google.common.collect.RangeSet;
-import com.google.common.math.LongMath;
 import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.SignalRef;
 import io.github.opcuamcp.core.signal.Signals;
 import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.signal.TimeRange;
@@ -14,37 +13,51 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.history.internal.context.Context;
+import io.github.opcuamcp.history.internal.context.Contexts;
+import io.github.opcuamcp.history.internal.formula.Formulas;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
+import io.github.opcuamcp.history.internal.reply.Notes;
 import io.github.opcuamcp.history.internal.reply.Usual;
+import io.github.opcuamcp.history.internal.timeline.Scope;
 import io.github.opcuamcp.history.internal.timeline.SignalArgument;
-import io.github.opcuamcp.history.internal.timeline.Spans;
 import jakarta.inject.Inject;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.math.RoundingMode;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** The tool {@code correlate_history}. */
 public final class CorrelateHistory
     implements Tool<CorrelateHistory.Arguments, CorrelateHistory.Result> {
   private static final int MOST_POINTS = 8192;
+  private static final int POINTS_IN_A_SEARCH = 3000;
+  private static final int MOST_DRIVERS = 20;
 
   @SnakeCase
   record Arguments(
-      @Doc("The supposed cause.") SignalArgument a,
+      @Doc("The supposed cause.") Optional<SignalArgument> a,
+      @Doc("Or try each variable below this node.") Optional<String> below,
       @Doc("The effect.") SignalArgument b,
       @Doc(Usual.START) Instant startTime,
       @Doc(Usual.END) Optional<Instant> endTime,
       @Doc("Default: an eighth of the range.") Optional<Double> maxLagSeconds,
+      @Doc(Context.WHERE_DOC) Optional<String> where,
       @Doc(Usual.SOURCE) @Default("auto") String source,
       @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
+      if (a.isPresent() == below.isPresent()) {
+        throw ToolException.invalidArgument("a", "or below is required, and not both");
+      }
       Counts.notNegative("max_lag_seconds", maxLagSeconds.orElse(0.0), "3600");
     }
   }
@@ -59,27 +72,37 @@ public final class CorrelateHistory
       @Doc("The lag is no finer than this.") double stepSeconds,
       @Doc("As searched, to both sides.") double maxLagSeconds,
       @Doc("The time in which both had a Good value.") double knownSeconds,
+      @Doc("With below: those that stay significant. The figures above are the likeliest's.")
+          Optional<List<Driver>> drivers,
+      Optional<Integer> tried,
       String source,
       List<GapRecord> gaps,
       Completeness completeness,
       String note) {}
 
+  @SnakeCase
+  record Driver(String nodeId, double coefficient, double lagSeconds) {}
+
   private final Signals histories;
+  private final Contexts contexts;
   private final Clock clock;
 
   @Inject
-  CorrelateHistory(Signals histories, Clock clock) {
+  CorrelateHistory(Signals histories, Contexts contexts, Clock clock) {
     this.histories = histories;
+    this.contexts = contexts;
     this.clock = clock;
   }
 
   @Override
   public ToolSpec spec() {
-    return ToolSpec.readOnly(
-            "correlate_history",
-            "Correlate two signals",
-            "Tells whether b follows a, how closely and how much later.")
-        .withTimeout(Usual.LONG_READ);
+    return Formulas.takenBy(
+        ToolSpec.readOnly(
+                "correlate_history",
+                "Correlate signals",
+                "Tells whether b follows a, how closely and how much later, or what drives b.")
+            .withTimeout(Usual.LONG_READ),
+        "/b/node_id");
   }
 
   @Override
@@ -88,64 +111,123 @@ public final class CorrelateHistory
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
     long now = Ticks.of(clock.instant());
     var query = new Signals.Query(arguments.source(), range, call);
-    Signal first = histories.signal(arguments.a().on(arguments.sessionName()), "a", query);
-    Signal second = histories.signal(arguments.b().on(arguments.sessionName()), "b", query);
-    var a = new Sampled(first, "a", range, now, call);
-    var b = new Sampled(second, "b", range, now, call);
-    RangeSet<Long> known = Spans.both(a.coverage().known(), b.coverage().known());
-    if (known.isEmpty()) {
-      throw tooFew();
+    Context context = contexts.of(arguments.sessionName(), query);
+    Scope scope = context.scope(arguments.where());
+    Notes notes = new Notes();
+    Optional<Signal> named =
+        arguments.a().map(a -> histories.signal(a.on(arguments.sessionName()), "a", query));
+    Signal effect = histories.signal(arguments.b().on(arguments.sessionName()), "b", query);
+    var b = new Sampled(effect, "b", range, now, call);
+    BiFunction<Signal, Integer, Comparison> compare =
+        (cause, points) ->
+            Comparison.of(
+                cause,
+                new Sampled(cause, "a", range, now, call),
+                b,
+                scope,
+                arguments.maxLagSeconds(),
+                points);
+    List<Comparison> all = new ArrayList<>();
+    boolean whole = true;
+    if (named.isPresent()) {
+      all.add(compare.apply(named.get(), MOST_POINTS));
+    } else {
+      Signals.Survey survey =
+          histories.below(
+              new SignalRef(arguments.sessionName(), arguments.below().orElseThrow()), query);
+      whole =
+          search(
+              survey,
+              cause -> cause.id().equals(effect.id()) && arguments.b().sessionName().isEmpty(),
+              cause -> all.add(compare.apply(cause, POINTS_IN_A_SEARCH)),
+              notes);
     }
-    long start = known.span().lowerEndpoint();
-    long length = known.span().upperEndpoint() - start;
-    long fine =
-        Math.max(
-            1,
-            Math.min(Math.min(a.spacing(), b.spacing()), length / (2 * Correlation.FEWEST_PAIRS)));
-    long step = fine * LongMath.divide(length, fine * MOST_POINTS, RoundingMode.CEILING);
-    int count = (int) LongMath.divide(length, step, RoundingMode.CEILING);
-    double wanted =
-        arguments
-            .maxLagSeconds()
-            .map(seconds -> seconds * Ticks.PER_SECOND / step)
-            .orElse(count / 8.0);
-    int maxLag = (int) Math.min(wanted, count / 3.0);
-    double[] x = a.grid(start, step, count, "a");
-    double[] y = b.grid(start, step, count, "b");
-    if (Math.max(a.pass().count(), b.pass().count()) < Correlation.FEWEST_PAIRS) {
-      throw tooFew();
-    }
-    Correlation found = Correlation.of(x, y, maxLag).orElseThrow(CorrelateHistory::tooFew);
-
+    all.sort(
+        Comparator.comparing((Comparison each) -> !each.found().among(all.size()).isSignificant())
+            .thenComparingDouble(each -> -Math.abs(each.coefficient())));
+    Comparison best =
+        all.stream()
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    ToolException.invalidArgument(
+                            "below",
+                            "has no other variable that moves, with enough samples beside b's")
+                        .withHint("Ask for a longer range."));
+    Correlation found = best.found().among(all.size());
+    notes
+        .addIf(
+            named.isEmpty() && !found.isSignificant(),
+            "None of the "
+                + all.size()
+                + " signals is shown to drive b. The figures are those of "
+                + best.cause().id()
+                + ", the strongest.")
+        .addIf(
+            found.isSignificant(),
+            "A correlation is not proof of cause: both may follow a third signal, such as the line's stops.")
+        .addIf(found.ambiguous(), "Both repeat with a common period, so the lag is ambiguous.")
+        .addIf(
+            !found.isSignificant() && !found.ambiguous(),
+            "Unrelated signals that move as slowly as these often agree this well, so the lag means nothing; a longer range may tell.")
+        .addIf(best.cutShort(), "Lags beyond a third of the time with data were not searched.")
+        .addIf(
+            best.maxLag() > 0 && Math.abs(found.lag()) == best.maxLag(),
+            "The best lag is the largest that was searched, so the true one may lie beyond.")
+        .add(context.note())
+        .of(List.of(best.cause(), effect), range);
+    Completeness read = Completeness.of(best.outcomes(), found.pairs(), null);
     return new Result(
-        Math.rint(found.coefficient() * 1e4) / 1e4,
-        Ticks.seconds(found.lag() * step),
+        best.coefficient(),
+        best.lagSeconds(),
         found.isSignificant(),
         new BigDecimal(found.chance(), new MathContext(2)).doubleValue(),
         Math.round(found.independent()),
-        Ticks.seconds(step),
-        Ticks.seconds(maxLag * step),
-        Spans.seconds(known),
-        Signals.sourceOf(List.of(first, second)),
-        GapRecord.of(Stream.of(a, b).flatMap(each -> each.coverage().gaps().stream()).toList()),
-        Completeness.of(List.of(a.pass().outcome(), b.pass().outcome()), found.pairs(), null),
-        (found.isSignificant()
-                ? "A correlation is not proof of cause: both may follow a third signal, such as the line's stops."
-                : "Unrelated signals that move as slowly as these often agree this well, so the lag means nothing; a longer range may tell.")
-            + (wanted > count / 3.0
-                ? " Lags beyond a third of the time with data were not searched."
-                : "")
-            + (maxLag > 0 && Math.abs(found.lag()) == maxLag
-                ? " The best lag is the largest that was searched, so the true one may lie beyond."
-                : ""));
+        Ticks.seconds(best.step()),
+        Ticks.seconds(best.maxLag() * best.step()),
+        best.knownSeconds(),
+        arguments
+            .below()
+            .map(
+                unused ->
+                    all.stream()
+                        .filter(each -> each.found().among(all.size()).isSignificant())
+                        .limit(MOST_DRIVERS)
+                        .map(
+                            each ->
+                                new Driver(
+                                    each.cause().id(), each.coefficient(), each.lagSeconds()))
+                        .toList()),
+        arguments.below().map(unused -> all.size()),
+        Signals.sourceOf(List.of(best.cause(), effect)),
+        GapRecord.of(best.gaps()),
+        whole
+            ? read
+            : Completeness.of(
+                List.of(Completeness.Reason.SIGNALS_MISSING), found.pairs(), null, 0, null, null),
+        notes.text().orElse(""));
   }
 
-  private static ToolException tooFew() {
-    return new ToolException(
-            ErrorKind.INVALID_ARGUMENT,
-            "a and b have too few samples at times when both are Good and move; "
-                + Correlation.FEWEST_PAIRS
-                + " are needed.")
-        .withHint("Ask for a longer range.");
+  /**
+   * False if some could not be tried. One that is constant or no number drives nothing, and is not
+   * missed.
+   */
+  private static boolean search(
+      Signals.Survey survey, Predicate<Signal> isEffect, Consumer<Signal> trying, Notes notes) {
+    int missed = survey.failed().size();
+    for (Signal cause : survey.found().values()) {
+      try {
+        if (!isEffect.test(cause)) {
+          trying.accept(cause);
+        }
+      } catch (ToolException e) {
+        if (e.is(ErrorKind.CANCELLED) || e.is(ErrorKind.DENIED) || e.is(ErrorKind.TIMEOUT)) {
+          throw e;
+        }
+        missed += e.is(ErrorKind.INVALID_ARGUMENT) ? 0 : 1;
+      }
+    }
+    notes.addAll(survey.lacks()).addIf(missed > 0, missed + " signals could not be read.");
+    return missed == 0 && survey.lacks().isEmpty();
   }
 }

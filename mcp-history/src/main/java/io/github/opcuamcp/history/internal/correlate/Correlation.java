@@ -3,7 +3,6 @@ package io.github.opcuamcp.history.internal.correlate;
 import java.util.Arrays;
 import java.util.Optional;
 import org.apache.commons.math3.distribution.TDistribution;
-import org.apache.commons.math3.stat.regression.SimpleRegression;
 
 /**
  * The strongest correlation of two series on one grid, over a span of lags. NaN marks a gap.
@@ -11,25 +10,34 @@ import org.apache.commons.math3.stat.regression.SimpleRegression;
  * @param lag in steps of the grid; positive when b follows a
  * @param independent how many independent pairs the data are worth
  * @param chance of so strong a correlation at any of the lags between unrelated series
+ * @param ambiguous true if a common period makes another lag about as good
  */
-record Correlation(double coefficient, int lag, int pairs, double independent, double chance) {
+record Correlation(
+    double coefficient, int lag, int pairs, double independent, double chance, boolean ambiguous) {
   static final int FEWEST_PAIRS = 20;
 
   /** Below the usual 0.05, since the autocorrelations are estimates themselves. */
   private static final double LEVEL = 0.02;
 
   boolean isSignificant() {
-    return chance < LEVEL;
+    return chance < LEVEL && !ambiguous;
+  }
+
+  /** This as one of so many signals that were tried. */
+  Correlation among(int tried) {
+    return new Correlation(
+        coefficient, lag, pairs, independent, Math.min(1, chance * tried), ambiguous);
   }
 
   /** Empty if the two have too few moments in common, or one is constant in them. */
   static Optional<Correlation> of(double[] first, double[] second, int maxLag) {
     double[] a = centred(first);
     double[] b = centred(second);
-    Correlation atZero = at(a, b, 0);
+    var lagged = new Lagged(a, b);
+    Correlation atZero = at(lagged, 0);
     Correlation best = atZero;
     for (int lag = -maxLag; lag <= maxLag; lag++) {
-      Correlation next = at(a, b, lag);
+      Correlation next = at(lagged, lag);
       // Of equally good lags, as in a periodic signal, the shortest is the plainest.
       double gain = Math.abs(next.coefficient) - Math.abs(best.coefficient);
       if (2 * next.pairs >= atZero.pairs
@@ -41,8 +49,8 @@ record Correlation(double coefficient, int lag, int pairs, double independent, d
       return Optional.empty();
     }
     // Bartlett's formula gives the variance of r, and the correlation of r at neighbouring lags.
-    double[] memoryA = autocorrelation(a);
-    double[] memoryB = autocorrelation(b);
+    double[] memoryA = Lagged.autocorrelation(a);
+    double[] memoryB = Lagged.autocorrelation(b);
     double alike = -1;
     double neighbours = 0;
     for (int k = 0; k + 1 < memoryA.length; k++) {
@@ -63,7 +71,30 @@ record Correlation(double coefficient, int lag, int pairs, double independent, d
                 * Math.min(1, 1.2 * Math.acos(Math.max(-1, Math.min(1, neighbours / alike))));
     double chance = 2 * new TDistribution(null, freedom).cumulativeProbability(-t) * tries;
     return Optional.of(
-        new Correlation(best.coefficient, best.lag, best.pairs, independent, Math.min(1, chance)));
+        new Correlation(
+            best.coefficient,
+            best.lag,
+            best.pairs,
+            independent,
+            Math.min(1, chance),
+            recurs(lagged, best, maxLag)));
+  }
+
+  /** True if the coefficient falls away from its best lag, and then comes back about as strong. */
+  private static boolean recurs(Lagged lagged, Correlation best, int maxLag) {
+    for (int direction : new int[] {-1, 1}) {
+      boolean fell = false;
+      for (int lag = best.lag;
+          Math.abs(lag) <= maxLag && 2 * lagged.pairs(lag) >= best.pairs;
+          lag += direction) {
+        double share = lagged.coefficient(lag) / best.coefficient;
+        fell |= share < 0.3;
+        if (fell && share > 0.9) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static double[] centred(double[] values) {
@@ -71,26 +102,7 @@ record Correlation(double coefficient, int lag, int pairs, double independent, d
     return Arrays.stream(values).map(value -> value - mean).toArray();
   }
 
-  private static Correlation at(double[] a, double[] b, int lag) {
-    var fit = new SimpleRegression();
-    for (int i = Math.max(0, -lag); i < Math.min(a.length, b.length - lag); i++) {
-      if (!Double.isNaN(a[i] + b[i + lag])) {
-        fit.addData(a[i], b[i + lag]);
-      }
-    }
-    return new Correlation(fit.getR(), lag, (int) fit.getN(), 0, 1);
-  }
-
-  private static double[] autocorrelation(double[] values) {
-    double[] filled = Arrays.stream(values).map(value -> Double.isNaN(value) ? 0 : value).toArray();
-    double[] sums = new double[filled.length / 3 + 2];
-    for (int lag = 0; lag < sums.length; lag++) {
-      double sum = 0;
-      for (int i = lag; i < filled.length; i++) {
-        sum += filled[i] * filled[i - lag];
-      }
-      sums[lag] = sum;
-    }
-    return Arrays.stream(sums).map(sum -> sum / sums[0]).toArray();
+  private static Correlation at(Lagged lagged, int lag) {
+    return new Correlation(lagged.coefficient(lag), lag, lagged.pairs(lag), 0, 1, false);
   }
 }

@@ -1,5 +1,6 @@
 package io.github.opcuamcp.history.internal.correlate;
 
+import com.google.common.collect.Range;
 import io.github.opcuamcp.core.signal.Meaning;
 import io.github.opcuamcp.core.signal.Signal;
 import io.github.opcuamcp.core.signal.Ticks;
@@ -8,6 +9,7 @@ import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.history.internal.timeline.Coverage;
 import io.github.opcuamcp.history.internal.timeline.SampleArray;
+import io.github.opcuamcp.history.internal.timeline.Scope;
 import io.github.opcuamcp.history.internal.timeline.Stretch;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
 import io.github.opcuamcp.history.internal.timeline.Views;
@@ -83,15 +85,31 @@ final class Sampled {
   }
 
   /** The values at even times; NaN where none was Good. Refuses a constant. */
-  double[] grid(long start, long step, int count, String argument) {
+  double[] grid(long start, long step, int count, Scope scope, String argument) {
     double[] grid = new double[count];
-    Arrays.setAll(grid, i -> at(start + i * step));
+    Arrays.setAll(
+        grid, i -> scope.isAll() ? at(start + i * step) : within(scope, start + i * step));
     if (Arrays.stream(grid).filter(Double::isFinite).distinct().limit(2).count() < 2) {
       throw ToolException.invalidArgument(
               argument, "is constant in this range, so it has no correlation with anything")
           .withHint("Choose a range in which it moves.");
     }
     return grid;
+  }
+
+  /** No line is drawn to a sample from the time that is left out. */
+  private double within(Scope scope, long time) {
+    int next = series.indexFrom(time + 1);
+    Range<Long> span = scope.counted().rangeContaining(time);
+    if (span == null
+        || next == 0
+        || !coverage.known().contains(time)
+        || (sloped && !span.contains(series.time(next - 1)))) {
+      return Double.NaN;
+    }
+    return next < series.size() && span.contains(series.time(next))
+        ? at(time)
+        : series.value(next - 1);
   }
 
   private double at(long time) {

@@ -37,6 +37,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tool {@code summarize_events}. */
@@ -53,6 +54,7 @@ public final class SummarizeEvents
       @Doc(EventMatch.SOURCE_DOC) Optional<String> sourceName,
       @Doc(EventMatch.TEXT_DOC) Optional<String> text,
       @Doc("Alarms to list.") @Default("10") @Bounds(min = 1, max = 200) int top,
+      @Doc("time: how long they were active.") @Default("count") RankBy rankBy,
       @Doc(Usual.SOURCE) @Default("auto") String source,
       @Doc(Usual.SESSION) Optional<String> sessionName) {}
 
@@ -82,7 +84,15 @@ public final class SummarizeEvents
       @Nullable String message,
       int count,
       @Doc("Three or more activations within a minute.") boolean chattering,
-      @Doc("From active to inactive.") @Nullable Double medianSeconds) {}
+      @Doc("From active to inactive.") @Nullable Double medianSeconds,
+      @Doc("How long it is known to have been active in the range.")
+          Optional<Double> totalSeconds) {}
+
+  @SnakeCase
+  enum RankBy {
+    COUNT,
+    TIME
+  }
 
   @SnakeCase
   record Flood(
@@ -185,7 +195,18 @@ public final class SummarizeEvents
             .toList();
     List<GapRecord> gapRecords = GapRecord.of(gaps);
     var room = new ReplyRoom(call, 1600L + call.sizeOf(gapRecords));
-    List<Ranked> top = room.fit(ranked(ranking, arguments.top()));
+    long until = end;
+    List<Alarm> listed =
+        arguments.rankBy() == RankBy.COUNT
+            ? ranking
+            : Stream.concat(
+                    ranking.stream(),
+                    journal.alarms().stream()
+                        .filter(alarm -> alarm.message != null && alarm.activeSeconds(until) > 0))
+                .distinct()
+                .sorted(Comparator.comparingDouble(alarm -> -alarm.activeSeconds(until)))
+                .toList();
+    List<Ranked> top = room.fit(ranked(listed, arguments.top(), Optional.of(until)));
     List<Flood> worst =
         room
             .fit(
@@ -222,7 +243,8 @@ public final class SummarizeEvents
         standingComplete,
         known.isEmpty() ? null : rates(load, floods, ranking, standing, range.start(), known),
         journal.others(),
-        Optional.of(room.fit(ranked(ranking(journal.messages()), arguments.top())))
+        Optional.of(
+                room.fit(ranked(ranking(journal.messages()), arguments.top(), Optional.empty())))
             .filter(list -> !list.isEmpty()),
         events.source(),
         gapRecords,
@@ -254,7 +276,7 @@ public final class SummarizeEvents
     return alarms.stream().sorted(Comparator.comparingInt(alarm -> -alarm.count)).toList();
   }
 
-  private static List<Ranked> ranked(List<Alarm> ranking, int most) {
+  private static List<Ranked> ranked(List<Alarm> ranking, int most, Optional<Long> until) {
     return ranking.stream()
         .limit(most)
         .map(
@@ -265,7 +287,8 @@ public final class SummarizeEvents
                     alarm.message,
                     alarm.count,
                     alarm.chattering,
-                    alarm.medianSeconds()))
+                    alarm.medianSeconds(),
+                    until.map(alarm::activeSeconds)))
         .toList();
   }
 

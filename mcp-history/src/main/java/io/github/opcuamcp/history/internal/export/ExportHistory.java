@@ -22,12 +22,14 @@ import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.transfer.TransferRoot;
+import io.github.opcuamcp.history.internal.formula.Formulas;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
 import io.github.opcuamcp.history.internal.reply.Notes;
 import io.github.opcuamcp.history.internal.reply.OutputFiles;
 import io.github.opcuamcp.history.internal.reply.Usual;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
 import jakarta.inject.Inject;
 import java.time.Instant;
 import java.util.List;
@@ -44,6 +46,7 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
       @Doc(Usual.START) Instant startTime,
       @Doc(Usual.END) Optional<Instant> endTime,
       @Doc("A new file under the transfer root.") String outputPath,
+      @Doc("Instead, a row so often and a column for each.") Optional<Double> everySeconds,
       @Doc(Counts.SKIP_DOC) Optional<Instant> resumeTime,
       @Doc(Counts.SKIP_DOC) @Default("0") int skip,
       @Doc(Usual.SOURCE) @Default("auto") String source,
@@ -85,12 +88,14 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
 
   @Override
   public ToolSpec spec() {
-    return ToolSpec.of(
-            Effect.LOCAL,
-            "export_history",
-            "Export history as CSV",
-            "Writes every raw sample of some variables to a CSV file (node, timestamp, value, status).")
-        .withTimeout(Usual.LONG_READ);
+    return Formulas.takenBy(
+        ToolSpec.of(
+                Effect.LOCAL,
+                "export_history",
+                "Export history as CSV",
+                "Writes every raw sample of some variables to a CSV file (node, timestamp, value, status).")
+            .withTimeout(Usual.LONG_READ),
+        "/node_ids/0");
   }
 
   @Override
@@ -116,6 +121,9 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
                         "node_ids",
                         new Signals.Query(arguments.source(), range, call)))
             .toList();
+    if (arguments.everySeconds().isPresent()) {
+      return wide(signals, range, arguments.everySeconds().get(), arguments.outputPath(), call);
+    }
     var table =
         new SampleCsv(
             signals,
@@ -174,5 +182,29 @@ public final class ExportHistory implements Tool<ExportHistory.Arguments, Export
         Completeness.of(outcomes, rows, continuation)
             .from(histories.toGoOnWith(Signals.sourceOf(signals))),
         new Notes().add(note).of(signals, range).text());
+  }
+
+  private Result wide(
+      List<Signal> signals, TimeRange range, double seconds, String path, ToolCall call) {
+    var table = new WideCsv(signals, range, seconds, form, time, call);
+    TransferRoot.Transfer file = files.write(OutputFiles.ARGUMENT, path, call, table);
+    var notes = new Notes();
+    table.passes().forEach(pass -> notes.add(pass.doubt()));
+    return new Result(
+        file.filePath(),
+        file.bytesTransferred(),
+        table.rows(),
+        0,
+        IntStream.range(0, signals.size())
+            .mapToObj(
+                i ->
+                    new Exported(
+                        signals.get(i).id(), table.known(i), signals.get(i).unit().orElse(null)))
+            .toList(),
+        Signals.sourceOf(signals),
+        GapRecord.of(table.gaps()),
+        Completeness.of(
+            table.passes().stream().map(Timeline.Pass::outcome).toList(), table.rows(), null),
+        notes.of(signals, range).text());
   }
 }

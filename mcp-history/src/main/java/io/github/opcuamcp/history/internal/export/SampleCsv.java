@@ -185,7 +185,7 @@ final class SampleCsv implements TransferRoot.Content {
                     Arrays.<@Nullable Object>asList(
                         node,
                         plantTime.local(Ticks.text(time)),
-                        cell(sample.value()),
+                        cell(sample.value(), values),
                         Statuses.name(sample.statusCode())
                             + Statuses.limit(sample.statusCode())
                                 .map(side -> " Limit" + side)
@@ -202,15 +202,15 @@ final class SampleCsv implements TransferRoot.Content {
       add(sample, time);
       return true;
     }
+  }
 
-    /** Numbers stay bare, so that a negative one is not defused as a text would be. */
-    private @Nullable Object cell(Variant variant) {
-      Object value = variant.value();
-      if (value == null || value instanceof Number || value instanceof Boolean) {
-        return value;
-      }
-      JsonNode json = values.plain(variant);
-      return json.isNull() ? null : json.isTextual() ? json.textValue() : Json.write(json);
+  /** Numbers stay bare, so that a negative one is not defused as a text would be. */
+  static @Nullable Object cell(Variant variant, ValueCodec values) {
+    Object value = variant.value();
+    if (value == null || value instanceof Number || value instanceof Boolean) {
+      return value;
     }
+    JsonNode json = values.plain(variant);
+    return json.isNull() ? null : json.isTextual() ? json.textValue() : Json.write(json);
   }
 }

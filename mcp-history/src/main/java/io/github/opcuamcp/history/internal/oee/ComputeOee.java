@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.signal.Signal;
 import io.github.opcuamcp.core.signal.SignalRef;
@@ -18,9 +19,13 @@ import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.history.internal.context.Context;
+import io.github.opcuamcp.history.internal.context.Contexts;
+import io.github.opcuamcp.history.internal.formula.Formulas;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
 import io.github.opcuamcp.history.internal.reply.Notes;
+import io.github.opcuamcp.history.internal.reply.OutputFiles;
 import io.github.opcuamcp.history.internal.reply.Usual;
 import io.github.opcuamcp.history.internal.timeline.Counter;
 import io.github.opcuamcp.history.internal.timeline.Coverage;
@@ -56,8 +61,11 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
       @Doc("Producing states: labels, or values as text.") @Size(min = 1) List<String> running,
       @Doc("States such as breaks.") Optional<List<String>> plannedStop,
       @Doc("Counts all parts.") Optional<String> totalNode,
+      @Doc("Counts good parts. Any two counters do.") Optional<String> goodNode,
       @Doc("Counts bad parts.") Optional<String> rejectNode,
       @Doc("For one part; never guess it.") Optional<Double> idealCycleSeconds,
+      @Doc(Context.GROUP_DOC) Optional<String> groupBy,
+      @Doc(Context.FILE_DOC) Optional<String> outputPath,
       @Doc(Usual.START) Instant startTime,
       @Doc(Usual.END) Optional<Instant> endTime,
       @Doc(Usual.SOURCE) @Default("auto") String source,
@@ -88,10 +96,25 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
       @Doc("The states that are neither running nor planned, longest first.") List<Loss> losses,
       @Doc("Running time lost to cycles slower than the ideal.") @Nullable Double speedLossSeconds,
       @Doc("The ideal time of the rejects.") @Nullable Double qualityLossSeconds,
+      Optional<List<Group>> groups,
       String source,
       List<GapRecord> gaps,
       Completeness completeness,
       Optional<String> note) {}
+
+  @SnakeCase
+  record Group(
+      String key,
+      Optional<Instant> start,
+      @Nullable Double availability,
+      @Nullable Double performance,
+      @Nullable Double quality,
+      @Nullable Double oee,
+      double plannedSeconds,
+      double runSeconds,
+      JsonNode totalCount,
+      JsonNode goodCount,
+      Optional<Double> unknownSeconds) {}
 
   @SnakeCase
   record Loss(
@@ -103,21 +126,26 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
       Instant longestStart) {}
 
   private final Signals histories;
+  private final Contexts contexts;
   private final Clock clock;
 
   @Inject
-  ComputeOee(Signals histories, Clock clock) {
+  ComputeOee(Signals histories, Contexts contexts, Clock clock) {
+    this.contexts = contexts;
     this.histories = histories;
     this.clock = clock;
   }
 
   @Override
   public ToolSpec spec() {
-    return ToolSpec.readOnly(
-            "compute_oee",
-            "Compute OEE",
-            "Gives availability, performance, quality, OEE and the losses by state, as far as the inputs allow.")
-        .withTimeout(Usual.LONG_READ);
+    return Formulas.takenBy(
+        ToolSpec.readOnly(
+                "compute_oee",
+                "Compute OEE",
+                "Gives availability, performance, quality, OEE and the losses by state, as far as the inputs allow.")
+            .savingTo(OutputFiles.ARGUMENT)
+            .withTimeout(Usual.LONG_READ),
+        "/state_node");
   }
 
   @Override
@@ -125,12 +153,11 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
     TimeRange range =
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
     long now = Ticks.of(clock.instant());
+    contexts.check(arguments.groupBy(), arguments.outputPath(), call);
+    var query = new Signals.Query(arguments.source(), range, call);
     BiFunction<String, String, Signal> open =
         (node, argument) ->
-            histories.signal(
-                new SignalRef(arguments.sessionName(), node),
-                argument,
-                new Signals.Query(arguments.source(), range, call));
+            histories.signal(new SignalRef(arguments.sessionName(), node), argument, query);
     Signal state =
         Views.unpadded(
             Reading.STATE.apply(open.apply(arguments.stateNode(), "state_node"), "state_node"));
@@ -140,6 +167,10 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
         arguments
             .totalNode()
             .map(node -> Reading.COUNTER.apply(open.apply(node, "total_node"), "total_node"));
+    Optional<Signal> goodSignal =
+        arguments
+            .goodNode()
+            .map(node -> Reading.COUNTER.apply(open.apply(node, "good_node"), "good_node"));
     Optional<Signal> rejectSignal =
         arguments
             .rejectNode()
@@ -171,15 +202,18 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
         totalSignal.map(signal -> new Parts(signal, "total_node", range, now, call));
     Optional<Parts> rejects =
         rejectSignal.map(signal -> new Parts(signal, "reject_node", range, now, call));
-    List<Parts> counters = Stream.concat(totals.stream(), rejects.stream()).toList();
+    Optional<Parts> goods =
+        goodSignal.map(signal -> new Parts(signal, "good_node", range, now, call));
+    List<Parts> counters = Stream.of(totals, goods, rejects).flatMap(Optional::stream).toList();
     List<Timeline.Pass> passes =
         Stream.concat(Stream.of(statePass), counters.stream().map(Parts::pass)).toList();
     List<Coverage> coverages =
         Stream.concat(Stream.of(ofState), counters.stream().map(Parts::coverage)).toList();
     RangeSet<Long> known = counters.stream().map(Parts::known).reduce(ofState.known(), Spans::both);
 
-    double run = 0;
-    double pause = 0;
+    RangeSet<Long> runs = TreeRangeSet.create();
+    RangeSet<Long> pauses = TreeRangeSet.create();
+    RangeSet<Long> stops = TreeRangeSet.create();
     List<Loss> losses = new ArrayList<>();
     for (Map.Entry<Variant, Spans> entry : states.entrySet()) {
       Variant value = entry.getKey();
@@ -189,37 +223,58 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
             "planned_stop",
             "must not name a state that running names too: " + Json.excerpt(state.json(value)));
       } else if (running.test(value)) {
-        run += Spans.seconds(spans);
+        runs.addAll(spans);
       } else if (planned.test(value)) {
-        pause += Spans.seconds(spans);
+        pauses.addAll(spans);
       } else if (!spans.isEmpty()) {
         losses.add(loss(state, value, spans));
+        stops.addAll(spans);
       }
     }
     losses.sort(Comparator.comparingDouble(Loss::seconds).reversed());
-    double busy = run + losses.stream().mapToDouble(Loss::seconds).sum();
-    Double total =
-        totals.filter(unused -> !known.isEmpty()).map(parts -> parts.within(known)).orElse(null);
-    Double bad =
-        rejects.filter(unused -> !known.isEmpty()).map(parts -> parts.within(known)).orElse(null);
-    Double cycle = arguments.idealCycleSeconds().orElse(null);
-    Double good = total == null || bad == null || bad > total ? null : total - bad;
-    Double ideal = total == null || cycle == null ? null : total * cycle;
-    Double availability = ratio(run, busy);
-    Double performance = ratio(ideal, run);
-    Double quality = ratio(good, total);
-    // A machine that made nothing has no quality, and still an OEE of 0.
-    Double oee =
-        good == null || cycle == null || (run == 0 && good > 0) ? null : ratio(good * cycle, busy);
+    var production =
+        new Production(runs, stops, pauses, totals, goods, rejects, arguments.idealCycleSeconds());
+    Production.Figures whole = production.during(known);
+    double run = whole.run();
+    double busy = whole.busy();
+    Double total = whole.total();
+    Double good = whole.good();
+    Double bad = whole.bad();
+    Double cycle = whole.cycle();
+    Double ideal = whole.ideal();
+    Double performance = whole.performance();
 
     var notes = new Notes();
+    Context context = contexts.of(arguments.sessionName(), query);
+    Optional<List<Group>> groups =
+        context
+            .groups(arguments.groupBy())
+            .map(
+                all ->
+                    Context.listed(
+                        all,
+                        i -> group(all.get(i), production, known),
+                        group -> group.plannedSeconds() + group.unknownSeconds().orElse(0.0)))
+            .map(all -> contexts.delivered(all, Group.class, arguments.outputPath(), call, notes));
+    notes.add(context.note());
     notes.addIf(known.isEmpty(), "At no time in the range did every variable have a Good value.");
     passes.forEach(pass -> notes.add(pass.doubt()));
     notes.addIf(
         run > 0 && total != null && total == 0,
         "total_node did not rise while the machine ran. If it is an amount for each interval and no counter, only availability is true.");
-    notes.addIf(totals.isEmpty(), "Without total_node there is no performance, quality or OEE.");
-    notes.addIf(rejects.isEmpty(), "Without reject_node there is no quality or OEE.");
+    notes.addIf(
+        totals.isEmpty() && counters.size() < 2,
+        "Without total_node, or both good_node and reject_node, there is no performance or quality.");
+    notes.addIf(
+        goods.isEmpty() && counters.size() < 2,
+        "Without reject_node and total_node, or good_node, there is no quality or OEE. Never give a counter of good parts as total_node.");
+    notes.addIf(
+        counters.size() == 3
+            && total != null
+            && good != null
+            && bad != null
+            && Math.abs(total - good - bad) > 0.01 * total,
+        "The good and the bad parts do not add up to the total. Check the three counters.");
     notes.addIf(
         cycle == null, "Without ideal_cycle_seconds there is no performance or OEE; ask for it.");
     notes.addIf(
@@ -229,31 +284,35 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
         performance != null && performance > 1,
         "Performance is over 1, so ideal_cycle_seconds is too long or running lacks a state.");
     notes.addIf(
-        total != null && bad != null && bad > total,
-        "There are more rejects than parts, so quality is not known. Check the two counters.");
+        counters.size() > 1 && total != null && good == null,
+        "There are more rejects than parts, or more good ones, so quality is not known. Check the two counters.");
     notes.addIf(
         counters.stream().anyMatch(parts -> parts.doubtful() > 0),
         "A counter took a step that fits neither its rate, a wrap nor a reset, which added nothing; summarize_history with as counter shows where.");
-    totals
-        .filter(parts -> parts.inGaps() > 0)
+    counters.stream()
+        .findFirst()
+        .map(parts -> parts.outside(known))
+        .filter(parts -> parts > 1e-6 && !known.isEmpty())
         .ifPresent(
             parts ->
                 notes.addIf(
                     true,
-                    Counter.json(parts.inGaps())
+                    Counter.json(parts)
                         + " parts were counted across gaps, and are left out with that time."));
     notes.addIf(
         losses.size() > MOST_LOSSES, "Only the " + MOST_LOSSES + " longest losses are listed.");
     List<Signal> signals =
-        Stream.of(Optional.of(state), totalSignal, rejectSignal).flatMap(Optional::stream).toList();
+        Stream.of(Optional.of(state), totalSignal, goodSignal, rejectSignal)
+            .flatMap(Optional::stream)
+            .toList();
     return new Result(
-        availability,
+        whole.availability(),
         performance,
-        quality,
-        oee,
+        whole.quality(),
+        whole.oee(),
         millis(busy),
         millis(run),
-        millis(pause),
+        millis(whole.pause()),
         Ticks.seconds(Math.max(0, Math.min(range.end(), now) - range.start() - Spans.ticks(known))),
         count(total),
         count(bad),
@@ -261,6 +320,7 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
         losses.stream().limit(MOST_LOSSES).toList(),
         ideal == null ? null : millis(run - ideal),
         bad == null || cycle == null ? null : millis(bad * cycle),
+        groups,
         Signals.sourceOf(signals),
         GapRecord.of(coverages.stream().flatMap(coverage -> coverage.gaps().stream()).toList()),
         Completeness.of(
@@ -284,8 +344,28 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
         Ticks.instant(longest.lowerEndpoint()));
   }
 
-  private static @Nullable Double ratio(@Nullable Double part, @Nullable Double whole) {
-    return part == null || whole == null || whole == 0 ? null : part / whole;
+  private static Group group(Context.Group group, Production production, RangeSet<Long> known) {
+    RangeSet<Long> sure = TreeRangeSet.create();
+    group.spans().asRanges().forEach(span -> sure.addAll(known.subRangeSet(span)));
+    Production.Figures figures = production.during(sure);
+    return new Group(
+        group.key(),
+        group.start(),
+        rounded(figures.availability()),
+        rounded(figures.performance()),
+        rounded(figures.quality()),
+        rounded(figures.oee()),
+        millis(figures.busy()),
+        millis(figures.run()),
+        count(figures.total()),
+        count(figures.good()),
+        Optional.of(Ticks.seconds(Spans.ticks(group.spans()) - Spans.ticks(sure)))
+            .filter(seconds -> seconds > 0));
+  }
+
+  /** A month of shifts must fit a reply. */
+  private static @Nullable Double rounded(@Nullable Double factor) {
+    return factor == null ? null : Math.rint(factor * 1e6) / 1e6;
   }
 
   private static double millis(double seconds) {

@@ -11,8 +11,8 @@ import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.history.internal.timeline.Counter;
 import io.github.opcuamcp.history.internal.timeline.Coverage;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
+import java.util.Arrays;
 import java.util.List;
-import java.util.PrimitiveIterator;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 
@@ -24,6 +24,8 @@ final class Parts {
   private final Timeline.Pass pass;
   private final RangeSet<Long> untimed = TreeRangeSet.create();
   private final Timeline timeline;
+  private long[] when = new long[0];
+  private double[] sums = new double[0];
   private double inGaps;
   private int doubtful;
 
@@ -35,6 +37,9 @@ final class Parts {
         pass.outcome().end() == Outcome.End.EXHAUSTED ? signal.samples() : Samples.of(List.of()),
         now);
     counter.requireCounting(argument, signal);
+    when = times.build().toArray();
+    sums = DoubleStream.concat(DoubleStream.of(0), amounts.build()).toArray();
+    Arrays.parallelPrefix(sums, Double::sum);
   }
 
   private void add(Counter.Rise rise) {
@@ -55,23 +60,25 @@ final class Parts {
     }
   }
 
-  /** The parts that were finished in these times. It can be asked once. */
-  double within(RangeSet<Long> known) {
-    PrimitiveIterator.OfLong time = times.build().iterator();
-    double sum = 0;
-    for (double amount : amounts.build().toArray()) {
-      if (known.contains(time.nextLong() - 1)) {
-        sum += amount;
-      } else {
-        inGaps += amount;
-      }
-    }
-    return sum;
+  /** The parts that were finished in these times. */
+  double within(RangeSet<Long> spans) {
+    return spans.asRanges().stream()
+        .mapToDouble(span -> upTo(span.upperEndpoint()) - upTo(span.lowerEndpoint()))
+        .sum();
   }
 
-  /** After {@link #within}, what that left out. */
-  double inGaps() {
-    return inGaps;
+  private double upTo(long time) {
+    int found = Arrays.binarySearch(when, time);
+    int count = found >= 0 ? found + 1 : -found - 1;
+    while (count < when.length && when[count] == time) {
+      count++;
+    }
+    return sums[count];
+  }
+
+  /** The parts that {@link #within} leaves out. */
+  double outside(RangeSet<Long> spans) {
+    return inGaps + sums[when.length] - within(spans);
   }
 
   int doubtful() {

@@ -6,7 +6,6 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
 import io.github.opcuamcp.core.json.Json;
-import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.signal.Outcome;
 import io.github.opcuamcp.core.signal.Signal;
 import io.github.opcuamcp.core.signal.SignalRef;
@@ -23,11 +22,13 @@ import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.history.internal.context.Context;
+import io.github.opcuamcp.history.internal.context.Contexts;
 import io.github.opcuamcp.history.internal.formula.Formulas;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
 import io.github.opcuamcp.history.internal.reply.Notes;
+import io.github.opcuamcp.history.internal.reply.OutputFiles;
 import io.github.opcuamcp.history.internal.reply.Usual;
 import io.github.opcuamcp.history.internal.timeline.Spans;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
@@ -54,6 +55,7 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
       @Doc("All must hold.") @Size(min = 1, max = 16) Optional<List<Condition>> conditions,
       @Doc("Or a condition, such as {Line/State} == 2 and {Door}.") Optional<String> where,
       @Doc(Context.GROUP_DOC) Optional<String> groupBy,
+      @Doc(Context.FILE_DOC) Optional<String> outputPath,
       @Doc(Usual.START) Instant startTime,
       @Doc(Usual.END) Optional<Instant> endTime,
       @Doc("Shortest period.") Optional<Double> minSeconds,
@@ -128,13 +130,13 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
 
   private final Signals histories;
   private final Clock clock;
-  private final PlantTime time;
+  private final Contexts contexts;
 
   @Inject
-  FindPeriods(Signals histories, PlantTime time) {
-    this.time = time;
+  FindPeriods(Signals histories, Contexts contexts, Clock clock) {
+    this.contexts = contexts;
     this.histories = histories;
-    this.clock = time.clock();
+    this.clock = clock;
   }
 
   @Override
@@ -144,6 +146,7 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
                 "find_periods",
                 "Find when conditions held",
                 "Finds when, how often and how long conditions held. Grouped by a stop reason, that is the downtime Pareto.")
+            .savingTo(OutputFiles.ARGUMENT)
             .withTimeout(Usual.LONG_READ),
         "/conditions/0/node_id");
   }
@@ -153,6 +156,7 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
     TimeRange range =
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
     long now = Ticks.of(clock.instant());
+    contexts.check(arguments.groupBy(), arguments.outputPath(), call);
     var query = new Signals.Query(arguments.source(), range, call);
     List<Test> tests = new ArrayList<>();
     for (Condition condition : arguments.conditions().orElse(List.of())) {
@@ -168,7 +172,7 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
               ? Test.between(signal, condition.above(), condition.below(), range, at)
               : Test.equalTo(signal, condition.equals(), at));
     }
-    var context = new Context(histories, arguments.sessionName(), query, time);
+    Context context = contexts.of(arguments.sessionName(), query);
     arguments
         .where()
         .ifPresent(
@@ -213,7 +217,8 @@ public final class FindPeriods implements Tool<FindPeriods.Arguments, FindPeriod
                     Context.listed(
                         all,
                         i -> group(all.get(i), found, known),
-                        group -> requireNonNullElse(group.totalSeconds(), 0.0)));
+                        group -> requireNonNullElse(group.totalSeconds(), 0.0)))
+            .map(all -> contexts.delivered(all, Group.class, arguments.outputPath(), call, notes));
     notes.add(context.note());
     List<Period> periods =
         new ReplyRoom(

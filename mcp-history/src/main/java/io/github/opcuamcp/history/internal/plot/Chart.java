@@ -1,11 +1,13 @@
 package io.github.opcuamcp.history.internal.plot;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Range;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Doubles;
 import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.history.internal.timeline.Counter;
+import io.github.opcuamcp.history.internal.timeline.Scope;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
@@ -15,6 +17,7 @@ import java.awt.RenderingHints;
 import java.awt.geom.Ellipse2D;
 import java.awt.geom.Line2D;
 import java.awt.geom.Path2D;
+import java.awt.geom.Rectangle2D;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -66,13 +69,15 @@ final class Chart {
   private final TimeRange axis;
   private final Optional<ZoneId> zone;
   private final List<Marks.Mark> marks;
+  private final Scope scope;
   private final TimeTicks ticks;
   private final Font font = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
   private final FontMetrics metrics;
   private int drawn;
 
   /** Fails as AWT does if no text can be drawn. */
-  Chart(TimeRange axis, Optional<ZoneId> zone, List<Marks.Mark> marks) {
+  Chart(TimeRange axis, Optional<ZoneId> zone, List<Marks.Mark> marks, Scope scope) {
+    this.scope = scope;
     this.zone = zone;
     this.marks = marks;
     this.axis =
@@ -113,6 +118,20 @@ final class Chart {
           graphics.fillRect((int) x(Ticks.of(tick.toInstant())), top, 1, part.height());
         }
         part.paint().accept(graphics, top);
+        graphics.setColor(new Color(0x60909090, true));
+        for (Range<Long> span :
+            scope
+                .counted()
+                .complement()
+                .subRangeSet(Range.closedOpen(axis.start(), axis.end()))
+                .asRanges()) {
+          graphics.fill(
+              new Rectangle2D.Double(
+                  x(span.lowerEndpoint()),
+                  top,
+                  x(span.upperEndpoint()) - x(span.lowerEndpoint()),
+                  part.height()));
+        }
         markEvents(graphics, top, part.height(), part.equals(parts.get(0)));
         graphics.setColor(Color.GRAY);
         graphics.drawRect(LEFT, top, RIGHT - LEFT, part.height());

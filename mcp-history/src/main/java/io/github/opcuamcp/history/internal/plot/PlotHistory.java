@@ -24,6 +24,8 @@ import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.transfer.TransferRoot;
+import io.github.opcuamcp.history.internal.context.Contexts;
+import io.github.opcuamcp.history.internal.formula.Formulas;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.GapRecord;
 import io.github.opcuamcp.history.internal.reply.Notes;
@@ -34,6 +36,7 @@ import io.github.opcuamcp.history.internal.timeline.EventMatch;
 import io.github.opcuamcp.history.internal.timeline.Limits;
 import io.github.opcuamcp.history.internal.timeline.Progress;
 import io.github.opcuamcp.history.internal.timeline.Reading;
+import io.github.opcuamcp.history.internal.timeline.Scope;
 import io.github.opcuamcp.history.internal.timeline.SignalArgument;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
 import jakarta.inject.Inject;
@@ -68,6 +71,7 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
       @Doc("counter draws the increase.") Optional<Reading> as,
       @Doc("Mark events from this severity.") Optional<Integer> markEvents,
       @Doc("Also save as a new PNG file.") Optional<String> outputPath,
+      @Doc("Shades the time in which it does not hold.") Optional<String> where,
       @Doc(Usual.SOURCE) @Default("auto") String source,
       @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
@@ -118,13 +122,15 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
   record Extreme(JsonNode value, Instant timestamp) {}
 
   private final Signals histories;
+  private final Contexts contexts;
   private final TransferRoot files;
   private final Optional<ZoneId> zone;
   private final Clock clock;
 
   @Inject
-  PlotHistory(Signals histories, TransferRoot files, PlantTime time) {
+  PlotHistory(Signals histories, Contexts contexts, TransferRoot files, PlantTime time) {
     this.histories = histories;
+    this.contexts = contexts;
     this.files = files;
     this.zone = time.zone();
     this.clock = time.clock();
@@ -132,12 +138,14 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
 
   @Override
   public ToolSpec spec() {
-    return ToolSpec.readOnly(
-            "plot_history",
-            "Plot history",
-            "Draws up to 8 variables over any range as a PNG, a panel for each unit. Take figures from summarize_history.")
-        .savingTo(OutputFiles.ARGUMENT)
-        .withTimeout(Usual.LONG_READ);
+    return Formulas.takenBy(
+        ToolSpec.readOnly(
+                "plot_history",
+                "Plot history",
+                "Draws up to 8 variables over any range as a PNG, a panel for each unit. Take figures from summarize_history.")
+            .savingTo(OutputFiles.ARGUMENT)
+            .withTimeout(Usual.LONG_READ),
+        "/node_ids/0");
   }
 
   @Override
@@ -149,6 +157,7 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
 
     arguments.outputPath().ifPresent(path -> files.checkNew(OutputFiles.ARGUMENT, path, call));
     var query = new Signals.Query(arguments.source(), range, call);
+    Scope scope = contexts.of(arguments.sessionName(), query).scope(arguments.where());
     long now = Ticks.of(clock.instant());
     List<Signal> signals =
         arguments.variables().stream()
@@ -206,7 +215,7 @@ public final class PlotHistory implements Tool<PlotHistory.Arguments, PlotHistor
     TimeRange axis = axis(range, lines);
     marked.ifPresent(outcomes::add);
     byte[] png =
-        new Chart(axis, zone, marks.map(Marks::marks).orElse(List.of()))
+        new Chart(axis, zone, marks.map(Marks::marks).orElse(List.of()), scope)
             .png(Panels.of(variables, lines, limits));
     call.attachImage(png, "image/png");
     Optional<String> saved =

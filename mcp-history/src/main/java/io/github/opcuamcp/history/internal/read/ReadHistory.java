@@ -19,6 +19,7 @@ import io.github.opcuamcp.core.value.ValueCodec;
 import io.github.opcuamcp.core.value.ValueSizes;
 import io.github.opcuamcp.history.internal.aggregate.Aggregates;
 import io.github.opcuamcp.history.internal.aggregate.Intervals;
+import io.github.opcuamcp.history.internal.formula.Formulas;
 import io.github.opcuamcp.history.internal.reply.Budget;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
@@ -94,11 +95,13 @@ public final class ReadHistory implements Tool<ReadHistory.Arguments, ReadHistor
 
   @Override
   public ToolSpec spec() {
-    return ToolSpec.readOnly(
-            "read_opcua_history",
-            "Read a variable's history",
-            "Reads a variable's raw samples or aggregates; prefer summarize_history. Judge by completeness; merge its continuation into the call for the rest.")
-        .withTimeout(Usual.LONG_READ);
+    return Formulas.takenBy(
+        ToolSpec.readOnly(
+                "read_opcua_history",
+                "Read a variable's history",
+                "Reads a variable's raw samples or aggregates; prefer summarize_history. Judge by completeness; merge its continuation into the call for the rest.")
+            .withTimeout(Usual.LONG_READ),
+        "/node_id");
   }
 
   @Override

@@ -32,7 +32,7 @@ final class Basics implements Timeline.Listener {
   private final TimeRange range;
   private final boolean quantity;
   private final Optional<Slices> slices;
-  private final Optional<GroupFigures> groups;
+  private Optional<List<Summary.Group>> groups = Optional.empty();
   private final Capped<Summary.Gap> gaps = new Capped<>();
   private @Nullable DataValue atStart;
   private @Nullable DataValue first;
@@ -48,8 +48,7 @@ final class Basics implements Timeline.Listener {
   private boolean known;
   private boolean leftOut;
 
-  Basics(Signal signal, TimeRange range, Optional<Slices> slices, Optional<GroupFigures> groups) {
-    this.groups = groups;
+  Basics(Signal signal, TimeRange range, Optional<Slices> slices) {
     this.signal = signal;
     this.range = range;
     this.slices = slices;
@@ -179,7 +178,11 @@ final class Basics implements Timeline.Listener {
   }
 
   Optional<List<Summary.Group>> groups() {
-    return groups.map(GroupFigures::figures);
+    return groups;
+  }
+
+  void groups(List<Summary.Group> figures) {
+    groups = Optional.of(figures);
   }
 
   /** True if the value is known for any time at all. */

@@ -16,10 +16,12 @@ import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.history.internal.context.Context;
+import io.github.opcuamcp.history.internal.context.Contexts;
 import io.github.opcuamcp.history.internal.formula.Formulas;
 import io.github.opcuamcp.history.internal.reply.Completeness;
 import io.github.opcuamcp.history.internal.reply.Counts;
 import io.github.opcuamcp.history.internal.reply.Notes;
+import io.github.opcuamcp.history.internal.reply.OutputFiles;
 import io.github.opcuamcp.history.internal.reply.Usual;
 import io.github.opcuamcp.history.internal.timeline.Grid;
 import io.github.opcuamcp.history.internal.timeline.Limits;
@@ -47,6 +49,7 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
       @Doc("Also by interval.") Optional<Double> everySeconds,
       @Doc(Context.WHERE_DOC) Optional<String> where,
       @Doc(Context.GROUP_DOC) Optional<String> groupBy,
+      @Doc(Context.FILE_DOC) Optional<String> outputPath,
       @Doc(Counts.SKIP_DOC) @Default("0") int skip,
       @Doc(Usual.SOURCE) @Default("auto") String source,
       @Doc(Usual.SESSION) Optional<String> sessionName) {
@@ -63,10 +66,12 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
   }
 
   private final Signals signals;
+  private final Contexts contexts;
   private final PlantTime time;
 
   @Inject
-  SummarizeHistory(Signals signals, PlantTime time) {
+  SummarizeHistory(Signals signals, Contexts contexts, PlantTime time) {
+    this.contexts = contexts;
     this.signals = signals;
     this.time = time;
   }
@@ -78,6 +83,7 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
                 "summarize_history",
                 "Summarize a variable's history",
                 "Start here for what one variable did over any range. A number: extremes, means, integral, gaps, excursions. A state: changes and time in each. A counter: its increase across wraps and resets.")
+            .savingTo(OutputFiles.ARGUMENT)
             .withTimeout(Usual.LONG_READ),
         "/node_id");
   }
@@ -89,11 +95,12 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), time.clock())
             .forward();
     long now = Ticks.of(time.clock().instant());
+    contexts.check(arguments.groupBy(), arguments.outputPath(), call);
     var query = new Signals.Query(arguments.source(), range, call);
     Signal stored =
         signals.signal(
             new SignalRef(arguments.sessionName(), arguments.nodeId()), "node_id", query);
-    var context = new Context(signals, arguments.sessionName(), query, time);
+    Context context = contexts.of(arguments.sessionName(), query);
     Scope scope = context.scope(arguments.where());
     boolean amount = arguments.as().equals(Optional.of(Reading.AMOUNT));
     Signal signal =
@@ -116,7 +123,7 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
         signal.meaning().kind() == Meaning.Kind.COUNTER && !limits.any()
             ? new CounterAnalysis(signal, range, now, scope, slices, groups)
             : analysis(signal, range, limits, amount);
-    var basics = new Basics(signal, range, slices, groups);
+    var basics = new Basics(signal, range, slices);
     // A counter needs every sample to tell a wrap from a reset.
     Timeline timeline =
         new Timeline(signal, range, now)
@@ -134,7 +141,13 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
     List<String> general = new ArrayList<>(signal.notes(range));
     Completeness.note(outcome).ifPresent(general::add);
     pass.doubt().ifPresent(general::add);
-    context.note().ifPresent(general::add);
+    Notes remarks = new Notes().add(context.note());
+    groups.ifPresent(
+        all ->
+            basics.groups(
+                contexts.delivered(
+                    all.figures(), Summary.Group.class, arguments.outputPath(), call, remarks)));
+    remarks.text().ifPresent(general::add);
     if (outcome.end() != Outcome.End.EXHAUSTED) {
       general.add("This covers the range only up to " + Ticks.text(outcome.reached().time()) + ".");
     } else if (basics.stoppedAt().isPresent()) {

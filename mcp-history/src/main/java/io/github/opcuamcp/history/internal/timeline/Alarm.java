@@ -1,6 +1,7 @@
 package io.github.opcuamcp.history.internal.timeline;
 
 import io.github.opcuamcp.core.signal.Ticks;
+import java.util.Objects;
 import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.util.ResizableDoubleArray;
 import org.eclipse.milo.opcua.stack.core.types.builtin.ByteString;
@@ -25,6 +26,8 @@ public final class Alarm {
   public long since;
 
   private final ResizableDoubleArray durations = new ResizableDoubleArray(2);
+  private long activeTicks;
+  private long activeFrom;
   private long last;
   private long beforeLast;
 
@@ -51,5 +54,20 @@ public final class Alarm {
     return durations.getNumElements() == 0
         ? null
         : StatUtils.percentile(durations.getElements(), 50);
+  }
+
+  /** Notes its state from a time on; null if that is not known. */
+  void turn(@Nullable Boolean state, long time) {
+    if (Objects.equals(active, true)) {
+      activeTicks += Math.max(0, time - activeFrom);
+    }
+    active = state;
+    activeFrom = time;
+  }
+
+  /** For how long it is known to have been active, up to a time. */
+  public double activeSeconds(long until) {
+    return Ticks.seconds(
+        activeTicks + (Objects.equals(active, true) ? Math.max(0, until - activeFrom) : 0));
   }
 }

@@ -157,7 +157,7 @@ public final class AlarmFollower implements Sink<List<Variant>> {
   private void follow(Alarm alarm, List<Variant> event, boolean active, boolean counted) {
     Boolean was = alarm.active;
     alarm.latestEvent = Events.get(event, StandardField.EVENT_ID, ByteString.class);
-    alarm.active = active;
+    alarm.turn(active, Math.max(range.start(), now));
     if (!active && Objects.equals(was, true)) {
       alarm.clear(now);
     } else if (active && was == null && isAcknowledgement(event)) {
@@ -202,7 +202,7 @@ public final class AlarmFollower implements Sink<List<Variant>> {
       if (gap <= refresh) {
         gaps.removeFirst();
         allKnown = false;
-        alarms.values().forEach(alarm -> alarm.active = null);
+        alarms.values().forEach(alarm -> alarm.turn(null, Math.max(range.start(), gap)));
       } else {
         restate(refreshes.removeFirst());
       }
@@ -221,13 +221,13 @@ public final class AlarmFollower implements Sink<List<Variant>> {
         if (active && !Objects.equals(alarm.active, true) && !isLatest(alarm, event)) {
           alarm.since = Ticks.NONE;
         }
-        alarm.active = active;
+        alarm.turn(active, Math.max(range.start(), refresh.time()));
       }
     }
     if (refresh.complete()) {
       alarms.values().stream()
           .filter(alarm -> !named.contains(alarm))
-          .forEach(alarm -> alarm.active = false);
+          .forEach(alarm -> alarm.turn(false, Math.max(range.start(), refresh.time())));
       allKnown = true;
     }
   }

@@ -4,12 +4,23 @@ import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.primitives.Booleans;
+import io.github.opcuamcp.core.signal.ForwardingSignal;
 import io.github.opcuamcp.core.signal.Gap;
+import io.github.opcuamcp.core.signal.Outcome;
+import io.github.opcuamcp.core.signal.Samples;
+import io.github.opcuamcp.core.signal.Signal;
+import io.github.opcuamcp.core.signal.Sink;
+import io.github.opcuamcp.core.signal.TimeRange;
+import io.github.opcuamcp.core.signal.Watch;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.StatusCodes;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
+import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
+import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
+import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +40,73 @@ public record Scope(RangeSet<Long> counted, RangeSet<Long> unknown) {
 
   public boolean isAll() {
     return equals(ALL);
+  }
+
+  public List<Gap> gaps() {
+    return unknown.asRanges().stream()
+        .map(span -> new Gap(span.lowerEndpoint(), span.upperEndpoint(), WHERE_UNKNOWN))
+        .toList();
+  }
+
+  /** For a tool that reads samples by itself: those that do not count are Bad, and lie in gaps. */
+  public Signal masking(Signal signal) {
+    return isAll()
+        ? signal
+        : new ForwardingSignal(signal) {
+          @Override
+          public Samples samples() {
+            Samples samples = base.samples();
+            return new Samples() {
+              @Override
+              public Outcome scan(
+                  TimeRange range, long skip, int pageSize, Sink<DataValue> sink, Watch watch) {
+                return samples.scan(
+                    range,
+                    skip,
+                    pageSize,
+                    new Sink<>() {
+                      @Override
+                      public void accept(DataValue sample, long time) {
+                        sink.accept(
+                            counted.contains(time)
+                                ? sample
+                                : new DataValue(
+                                    Variant.NULL_VALUE,
+                                    new StatusCode(StatusCodes.Bad_NoData),
+                                    new DateTime(time),
+                                    null),
+                            time);
+                      }
+
+                      @Override
+                      public boolean isSatisfied(boolean ordered) {
+                        return sink.isSatisfied(ordered);
+                      }
+                    },
+                    watch);
+              }
+
+              @Override
+              public List<Gap> gaps(TimeRange range) {
+                return Stream.concat(
+                        samples.gaps(range).stream(),
+                        counted
+                            .complement()
+                            .subRangeSet(Range.closedOpen(range.start(), range.end()))
+                            .asRanges()
+                            .stream()
+                            .map(
+                                span ->
+                                    new Gap(
+                                        span.lowerEndpoint(),
+                                        span.upperEndpoint(),
+                                        unknown.intersects(span) ? WHERE_UNKNOWN : LEFT_OUT)))
+                    .sorted(Comparator.comparingLong(Gap::start))
+                    .toList();
+              }
+            };
+          }
+        };
   }
 
   /** How much of a span counts, or may. */
