@@ -22,9 +22,9 @@ final class HistoryPrompts {
           Write a shift report on {equipment} for {period}. Change nothing in the plant.
           1. Turn the period into start_time and end_time. A time without a zone is plant time, and -8h is eight hours ago; if a tool asks for a zone, ask me.
           2. Find the equipment's node, its state and its part and reject counters with FindNodes.
-          3. Call compute_oee. Take the ideal cycle time from me or from the equipment; without one, report the factors that it gives.
-          4. Call summarize_events for the most frequent alarms, the floods and what still stands.
-          5. Call summarize_history on the part counter, with as counter and every_seconds 3600.
+          3. Call compute_oee, with machine if the notes have it. Take the ideal cycle time from me or from the equipment; without one, report the factors that it gives.
+          4. Call summarize_events with rank_by time, for the costliest alarms, the floods and what still stands.
+          5. Call summarize_history on the part counter, with as counter and group_by hour.
           6. If a stop was long, call find_changes below the equipment, from an hour before the stop to a minute after it.
           Lead with what the next shift must know. Then give OEE and its factors, the parts in each hour, the losses, and the longest stop with what changed first. Quote the tools' figures and compute none. Name every gap in the data, and every reply whose completeness was not complete.
           """);
@@ -46,7 +46,7 @@ final class HistoryPrompts {
           1. Find it with FindNodes and read it with ReadValue. A status that is not Good, or an old timestamp, points to the sensor or its connection rather than the process.
           2. Call find_changes for the period, below the variable's machine or line. It dates the variable's own change, and lists what moved or was edited before it.
           3. Call summarize_events around that onset.
-          4. For a suspect that varies all the time, call correlate_history with the suspect as a and the variable as b. find_periods tells how often the value was beyond a limit.
+          4. For a variable that varies all the time, call correlate_history with it as b, its line as below, and a where that leaves out the stops. find_periods tells how often it was beyond a limit.
           5. Call plot_history with the variable and the signals that moved, and mark_events.
           Say when it began, how large it is, and what changed first. First is not proof of cause: keep what the data shows apart from what you infer, and suggest what a person should check. If there is no history, say so and offer start_recording, or observe the variable with WatchValues.
           """);

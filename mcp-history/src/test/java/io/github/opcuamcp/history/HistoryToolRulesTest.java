@@ -21,7 +21,7 @@ class HistoryToolRulesTest implements ToolRules {
   }
 
   @Test
-  void thePacksToolsCostAConversationAtMostTwelveKilobytes() {
+  void thePacksToolsCostAConversationAtMostThirteenKilobytes() {
     try (ToolSet tools = packs().build()) {
       assertThat(
               tools.tools().stream()
@@ -33,7 +33,7 @@ class HistoryToolRulesTest implements ToolRules {
                                   + tool.spec().description()
                                   + Json.write(tool.inputSchema())))
                   .sum())
-          .isBetween(1, 12_000);
+          .isBetween(1, 13_000);
     }
   }
 }

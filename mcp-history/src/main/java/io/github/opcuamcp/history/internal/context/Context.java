@@ -27,6 +27,7 @@ import io.github.opcuamcp.history.internal.timeline.Stretch;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
 import io.github.opcuamcp.history.internal.timeline.Views;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -46,10 +47,11 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 /** Reads the arguments {@code where} and {@code group_by}, for every tool that has them. */
 public final class Context {
   public static final String WHERE_DOC = "Only this time counts, such as {Line/State} == 1.";
-  public static final String GROUP_DOC = "hour, day, week, month, or a variable.";
+  public static final String GROUP_DOC = "hour, day, week, month, shift, or a variable.";
 
   public static final String FILE_DOC = "A new CSV file for the groups.";
 
+  private static final String SHIFT = "shift";
   static final int MOST_GROUPS = 1000;
 
   /**
@@ -62,16 +64,25 @@ public final class Context {
   private final Signals signals;
   private final Optional<String> session;
   private final Signals.Query query;
+  private final PlantNotes plant;
   private final ZoneId zone;
+  private final boolean zoned;
   private final TimeRange past;
   private final long now;
   private final Notes notes = new Notes();
 
-  Context(Signals signals, Optional<String> session, Signals.Query query, PlantTime time) {
+  Context(
+      Signals signals,
+      Optional<String> session,
+      Signals.Query query,
+      PlantTime time,
+      PlantNotes plant) {
+    this.plant = plant;
     this.signals = signals;
     this.session = session;
     this.query = query;
     zone = time.zone().orElse(ZoneOffset.UTC);
+    zoned = time.zone().isPresent();
     now = Ticks.of(time.clock().instant());
     past =
         new TimeRange(
@@ -155,7 +166,11 @@ public final class Context {
    */
   public Optional<List<Group>> groups(Optional<String> groupBy) {
     return groupBy.map(
-        name -> CalendarUnit.named(name).map(this::byCalendar).orElseGet(() -> bySignal(name)));
+        name ->
+            CalendarUnit.named(name)
+                .map(this::byCalendar)
+                .orElseGet(
+                    () -> name.strip().equalsIgnoreCase(SHIFT) ? byShift() : bySignal(name)));
   }
 
   private List<Group> byCalendar(CalendarUnit unit) {
@@ -163,30 +178,57 @@ public final class Context {
     for (ZonedDateTime start = unit.startOf(Ticks.instant(past.start()).atZone(zone));
         Ticks.of(start.toInstant()) < past.end();
         start = unit.next(start)) {
-      if (groups.size() == MOST_GROUPS) {
-        throw ToolException.invalidArgument(
-                "group_by", "makes more than " + MOST_GROUPS + " groups")
-            .withHint("Ask for a shorter range, or a longer unit.");
-      }
-      long from = Math.max(past.start(), Ticks.of(start.toInstant()));
-      groups.add(
-          new Group(
-              unit.key(start),
-              Optional.of(Ticks.instant(from)),
-              ImmutableRangeSet.of(
-                  Range.closedOpen(
-                      from, Math.min(past.end(), Ticks.of(unit.next(start).toInstant()))))));
+      add(groups, unit.key(start), start, unit.next(start));
     }
     return groups;
   }
 
-  private List<Group> bySignal(String name) {
-    if (name.strip().equalsIgnoreCase("shift")) {
+  /** Each lasts until the next, by the plant's clock. */
+  private List<Group> byShift() {
+    List<PlantNotes.Shift> shifts = plant.shifts();
+    if (shifts.isEmpty()) {
       throw ToolException.invalidArgument(
-              "group_by", "cannot be shift, since the plant's shifts are not known")
-          .withHint(
-              "Group by a variable that holds the shift, or give summarize_history a start_time at a shift's start and its length as every_seconds.");
+              "group_by", "cannot be shift, since the notes name no shifts")
+          .withHint("Ask when each shift begins, and save that with SaveNotes.");
+    } else if (!zoned) {
+      throw ToolException.invalidArgument(
+              "group_by", "cannot be shift, since the plant's time zone is not known")
+          .withHint("The operator sets timeZone, such as Europe/Berlin.");
     }
+    List<Group> groups = new ArrayList<>();
+    for (LocalDate day = LocalDate.ofInstant(Ticks.instant(past.start()), zone).minusDays(1);
+        Ticks.of(day.atStartOfDay(zone).toInstant()) < past.end();
+        day = day.plusDays(1)) {
+      for (int i = 0; i < shifts.size(); i++) {
+        boolean last = i + 1 == shifts.size();
+        add(
+            groups,
+            shifts.get(i).name(),
+            day.atTime(shifts.get(i).start()).atZone(zone),
+            day.plusDays(last ? 1 : 0).atTime(shifts.get(last ? 0 : i + 1).start()).atZone(zone));
+      }
+    }
+    return groups;
+  }
+
+  /** Adds as much of a part of the calendar as lies in the range. */
+  private void add(List<Group> groups, String key, ZonedDateTime start, ZonedDateTime end) {
+    long from = Math.max(past.start(), Ticks.of(start.toInstant()));
+    long to = Math.min(past.end(), Ticks.of(end.toInstant()));
+    if (from >= to) {
+      return;
+    } else if (groups.size() == MOST_GROUPS) {
+      throw ToolException.invalidArgument("group_by", "makes more than " + MOST_GROUPS + " groups")
+          .withHint("Ask for a shorter range, or a longer unit.");
+    }
+    groups.add(
+        new Group(
+            key,
+            Optional.of(Ticks.instant(from)),
+            ImmutableRangeSet.of(Range.closedOpen(from, to))));
+  }
+
+  private List<Group> bySignal(String name) {
     Signal signal =
         Views.unpadded(
             Reading.STATE.apply(

@@ -25,20 +25,27 @@ import org.jspecify.annotations.Nullable;
 /** Gives each call its {@link Context}. */
 public final class Contexts {
   private final Signals signals;
+  private final PlantNotes plant;
   private final PlantTime time;
   private final TransferRoot files;
   private final CoreSettings settings;
 
   @Inject
-  Contexts(Signals signals, PlantTime time, TransferRoot files, CoreSettings settings) {
+  Contexts(
+      Signals signals,
+      PlantNotes plant,
+      PlantTime time,
+      TransferRoot files,
+      CoreSettings settings) {
     this.signals = signals;
+    this.plant = plant;
     this.time = time;
     this.files = files;
     this.settings = settings;
   }
 
   public Context of(Optional<String> session, Signals.Query query) {
-    return new Context(signals, session, query, time);
+    return new Context(signals, session, query, time, plant);
   }
 
   /** The groups for a reply: all of them, or none if they go to a file. */

@@ -20,8 +20,7 @@ import java.util.Optional;
 
 /** Lets a formula stand wherever a signal does. */
 public final class Formulas implements Signals.Formulas {
-  private static final ImmutableSet<String> CALENDAR_AND_CONDITIONS =
-      ImmutableSet.of("where", "group_by");
+  private static final ImmutableSet<String> CONTEXT = ImmutableSet.of("where", "group_by");
 
   private final Clock clock;
 
@@ -102,7 +101,7 @@ public final class Formulas implements Signals.Formulas {
     if (!value.isTextual() || place.matches()) {
       return;
     }
-    boolean context = CALENDAR_AND_CONDITIONS.contains(place.getMatchingProperty());
+    boolean context = CONTEXT.contains(place.getMatchingProperty());
     String text = context ? ofCondition(value.textValue()) : value.textValue();
     if (Formula.isOne(text)) {
       operandsOf(text)
@@ -114,7 +113,7 @@ public final class Formulas implements Signals.Formulas {
                           context ? JsonPointer.compile(signalArgument) : place,
                           operand.name(),
                           operand.session())));
-    } else if (context && !CalendarUnit.isOne(text)) {
+    } else if (context && !CalendarUnit.isOne(text) && !text.strip().equalsIgnoreCase("shift")) {
       calls.add(alone(arguments, JsonPointer.compile(signalArgument), text, Optional.empty()));
     }
   }
@@ -131,7 +130,7 @@ public final class Formulas implements Signals.Formulas {
   private static JsonNode alone(
       JsonNode arguments, JsonPointer place, String name, Optional<String> session) {
     ObjectNode call = ((ObjectNode) arguments).deepCopy();
-    call.remove(CALENDAR_AND_CONDITIONS);
+    call.remove(CONTEXT);
     if (call.at(place.head()) instanceof ArrayNode list) {
       list.set(place.last().getMatchingIndex(), name);
     } else {

@@ -2,6 +2,7 @@ package io.github.opcuamcp.history.internal.oee;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
@@ -13,6 +14,7 @@ import io.github.opcuamcp.core.signal.Ticks;
 import io.github.opcuamcp.core.signal.TimeRange;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
+import io.github.opcuamcp.core.tool.JsonTypes;
 import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.SnakeCase;
 import io.github.opcuamcp.core.tool.Tool;
@@ -46,6 +48,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.jspecify.annotations.Nullable;
@@ -57,9 +60,12 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
 
   @SnakeCase
   record Arguments(
-      @Doc("The machine's state.") String stateNode,
-      @Doc("Producing states: labels, or values as text.") @Size(min = 1) List<String> running,
-      @Doc("States such as breaks.") Optional<List<String>> plannedStop,
+      @Doc("Its name in the notes, in place of the nodes and states.") Optional<String> machine,
+      @Doc("The machine's state.") Optional<String> stateNode,
+      @Doc("Producing states: labels or values.") @Size(min = 1) @JsonTypes({"string", "number"})
+          Optional<List<JsonNode>> running,
+      @Doc("States such as breaks.") @JsonTypes({"string", "number"})
+          Optional<List<JsonNode>> plannedStop,
       @Doc("Counts all parts.") Optional<String> totalNode,
       @Doc("Counts good parts. Any two counters do.") Optional<String> goodNode,
       @Doc("Counts bad parts.") Optional<String> rejectNode,
@@ -71,10 +77,35 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
       @Doc(Usual.SOURCE) @Default("auto") String source,
       @Doc(Usual.SESSION) Optional<String> sessionName) {
     Arguments {
-      if (idealCycleSeconds.orElse(1.0) <= 0) {
+      if (machine.isEmpty() && (stateNode.isEmpty() || running.isEmpty())) {
+        throw ToolException.invalidArgument(
+            stateNode.isEmpty() ? "state_node" : "running",
+            "is required, unless machine names one of the notes");
+      } else if (idealCycleSeconds.orElse(1.0) <= 0) {
         throw ToolException.invalidArgument(
             "ideal_cycle_seconds", "must be more than 0, such as 2.5");
       }
+    }
+
+    /** These, with a machine's notes for what they leave open. */
+    Arguments filledFrom(PlantNotes.Machine noted) {
+      Function<List<String>, Optional<List<JsonNode>>> states =
+          names -> Optional.of(names.stream().<JsonNode>map(TextNode::valueOf).toList());
+      return new Arguments(
+          machine,
+          stateNode.or(() -> Optional.of(noted.state())),
+          running.or(() -> states.apply(noted.running())),
+          plannedStop.or(() -> states.apply(noted.plannedStop())),
+          totalNode.or(noted::total),
+          goodNode.or(noted::good),
+          rejectNode.or(noted::reject),
+          idealCycleSeconds.or(() -> noted.idealCycle().map(cycle -> cycle.toMillis() / 1000.0)),
+          groupBy,
+          outputPath,
+          startTime,
+          endTime,
+          source,
+          Optional.of(noted.server()));
     }
   }
 
@@ -94,6 +125,8 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
       JsonNode rejectCount,
       JsonNode goodCount,
       @Doc("The states that are neither running nor planned, longest first.") List<Loss> losses,
+      @Doc("The same time by a machine's stop reason, longest first.")
+          Optional<List<StopReason>> stopReasons,
       @Doc("Running time lost to cycles slower than the ideal.") @Nullable Double speedLossSeconds,
       @Doc("The ideal time of the rejects.") @Nullable Double qualityLossSeconds,
       Optional<List<Group>> groups,
@@ -116,6 +149,8 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
       JsonNode goodCount,
       Optional<Double> unknownSeconds) {}
 
+  record StopReason(String key, double seconds, long count) {}
+
   @SnakeCase
   record Loss(
       JsonNode value,
@@ -127,10 +162,12 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
 
   private final Signals histories;
   private final Contexts contexts;
+  private final PlantNotes plant;
   private final Clock clock;
 
   @Inject
-  ComputeOee(Signals histories, Contexts contexts, Clock clock) {
+  ComputeOee(Signals histories, Contexts contexts, PlantNotes plant, Clock clock) {
+    this.plant = plant;
     this.contexts = contexts;
     this.histories = histories;
     this.clock = clock;
@@ -149,7 +186,36 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
   }
 
   @Override
-  public Result call(Arguments arguments, ToolCall call) {
+  public Result call(Arguments given, ToolCall call) {
+    Optional<PlantNotes.Machine> machine =
+        given.machine().map(name -> plant.machine(name, given.sessionName(), call.caller()));
+    return compute(
+        machine.map(given::filledFrom).orElse(given),
+        machine.flatMap(PlantNotes.Machine::stopReason),
+        call);
+  }
+
+  private static List<String> texts(Optional<List<JsonNode>> states) {
+    return states.orElse(List.of()).stream().map(JsonNode::asText).toList();
+  }
+
+  private static List<StopReason> byReason(List<Context.Group> reasons, RangeSet<Long> stops) {
+    return Context.listed(
+            reasons,
+            i ->
+                new StopReason(
+                    reasons.get(i).key(),
+                    Production.seconds(stops, reasons.get(i).spans()),
+                    stops.asRanges().stream()
+                        .filter(stop -> reasons.get(i).spans().contains(stop.lowerEndpoint()))
+                        .count()),
+            StopReason::seconds)
+        .stream()
+        .limit(MOST_LOSSES)
+        .toList();
+  }
+
+  private Result compute(Arguments arguments, Optional<String> stopReason, ToolCall call) {
     TimeRange range =
         TimeRange.of(Optional.of(arguments.startTime()), arguments.endTime(), clock).forward();
     long now = Ticks.of(clock.instant());
@@ -160,9 +226,10 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
             histories.signal(new SignalRef(arguments.sessionName(), node), argument, query);
     Signal state =
         Views.unpadded(
-            Reading.STATE.apply(open.apply(arguments.stateNode(), "state_node"), "state_node"));
-    var running = new Named(state, arguments.running(), "running");
-    var planned = new Named(state, arguments.plannedStop().orElse(List.of()), "planned_stop");
+            Reading.STATE.apply(
+                open.apply(arguments.stateNode().orElseThrow(), "state_node"), "state_node"));
+    var running = new Named(state, texts(arguments.running()), "running");
+    var planned = new Named(state, texts(arguments.plannedStop()), "planned_stop");
     Optional<Signal> totalSignal =
         arguments
             .totalNode()
@@ -318,6 +385,7 @@ public final class ComputeOee implements Tool<ComputeOee.Arguments, ComputeOee.R
         count(bad),
         count(good),
         losses.stream().limit(MOST_LOSSES).toList(),
+        context.groups(stopReason).map(reasons -> byReason(reasons, stops)),
         ideal == null ? null : millis(run - ideal),
         bad == null || cycle == null ? null : millis(bad * cycle),
         groups,

@@ -102,7 +102,7 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
             new SignalRef(arguments.sessionName(), arguments.nodeId()), "node_id", query);
     Context context = contexts.of(arguments.sessionName(), query);
     Scope scope = context.scope(arguments.where());
-    boolean amount = arguments.as().equals(Optional.of(Reading.AMOUNT));
+    boolean amount = arguments.as().map(as -> as == Reading.AMOUNT).orElse(stored.isAmount());
     Signal signal =
         arguments
             .bit()

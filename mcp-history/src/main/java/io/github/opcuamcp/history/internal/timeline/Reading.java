@@ -1,5 +1,6 @@
 package io.github.opcuamcp.history.internal.timeline;
 
+import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.signal.Meaning;
 import io.github.opcuamcp.core.signal.Signal;
 import io.github.opcuamcp.core.tool.SnakeCase;
@@ -19,7 +20,14 @@ public enum Reading {
   public Signal apply(Signal signal, String argument) {
     Meaning meaning = signal.meaning();
     boolean numeric = meaning.isQuantity() || meaning.kind() == Meaning.Kind.ENUMERATION;
-    if (this == STATE) {
+    if (this == COUNTER && signal.isAmount()) {
+      throw ToolException.invalidArgument(
+              argument,
+              "needs a counter, and the notes say that "
+                  + Json.excerpt(signal.id())
+                  + " is an amount for each interval")
+          .withHint("summarize_history gives its sum.");
+    } else if (this == STATE) {
       return numeric
           ? new View(
               signal, new Meaning(Meaning.Kind.ENUMERATION, meaning.labels()), Optional.empty())
