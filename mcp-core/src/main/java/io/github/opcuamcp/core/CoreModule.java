@@ -16,6 +16,7 @@ import io.github.opcuamcp.core.call.CallRunner;
 import io.github.opcuamcp.core.call.ToolFilter;
 import io.github.opcuamcp.core.internal.call.lifetime.Owned;
 import io.github.opcuamcp.core.internal.pack.Declarations;
+import io.github.opcuamcp.core.internal.space.notes.PlantNotes;
 import io.github.opcuamcp.core.internal.tools.configuration.GetConfiguration;
 import io.github.opcuamcp.core.internal.ua.pki.ClientCertificate;
 import io.github.opcuamcp.core.internal.ua.pki.TrustStore;
@@ -91,6 +92,7 @@ record CoreModule() implements Module {
             ClientCertificate.class,
             Subscriptions.class,
             Signals.class,
+            PlantNotes.class,
             ToolSet.class)) {
       binder.bind(type).in(Scopes.SINGLETON);
     }

@@ -27,6 +27,7 @@ public final class CoreSettings {
   private final int maxReplyBytes;
   private final Path stateDir;
   private final boolean auditReads;
+  private final Path notes;
   private final SecretSource secrets;
   private final boolean askAtTerminal;
   private final Optional<ZoneId> timeZone;
@@ -46,6 +47,7 @@ public final class CoreSettings {
     maxReplyBytes = from.maxReplyBytes;
     stateDir = from.stateDir;
     auditReads = from.auditReads;
+    notes = from.notes.orElse(from.stateDir.resolve("notes.yaml"));
     secrets = from.secrets;
 
     askAtTerminal = from.askAtTerminal;
@@ -127,6 +129,11 @@ public final class CoreSettings {
     return auditReads;
   }
 
+  /** The file of the plant notes, which need not exist. */
+  public Path notes() {
+    return notes;
+  }
+
   public SecretSource secrets() {
     return secrets;
   }
@@ -160,6 +167,7 @@ public final class CoreSettings {
     private int maxReplyBytes = 1 << 20;
     private Path stateDir = perUserFolder();
     private boolean auditReads;
+    private Optional<Path> notes = Optional.empty();
 
     private boolean askAtTerminal;
     private Optional<ZoneId> timeZone = Optional.empty();
@@ -260,6 +268,12 @@ public final class CoreSettings {
 
     public Builder stateDir(Path folder) {
       stateDir = folder.toAbsolutePath().normalize();
+      return this;
+    }
+
+    /** The file of the plant notes. The default is {@code notes.yaml} in the state folder. */
+    public Builder notes(Path file) {
+      notes = Optional.of(file.toAbsolutePath().normalize());
       return this;
     }
 

@@ -28,6 +28,7 @@ record Keys(
     Optional<Long> maxTransferBytes,
     Optional<Integer> maxReplyBytes,
     Optional<String> stateDir,
+    Optional<String> notes,
     @Default("false") boolean auditReads,
     @Default("[]") List<String> packs,
     @Default("{}") Map<String, Server> servers,

@@ -127,6 +127,8 @@ public record Settings(
             folder ->
                 layers.at(
                     "transferRoot", () -> core.transferRoot(layers.path("transferRoot", folder))));
+    keys.notes()
+        .ifPresent(file -> layers.at("notes", () -> core.notes(layers.path("notes", file))));
     keys.stateDir()
         .ifPresent(
             folder -> layers.at("stateDir", () -> core.stateDir(layers.path("stateDir", folder))));

@@ -38,6 +38,8 @@ public final class Syntax {
           Option.of("ask", "WAY", "client (default), or terminal: never ask through the client"),
           Option.of("transfer-root", "DIR", "The one folder that tools may read and write")
               .withVariable("OPCUA_MCP_TRANSFER_ROOT"),
+          Option.of("notes", "FILE", "The plant notes; default notes.yaml in the state folder")
+              .withVariable("OPCUA_MCP_NOTES"),
           Option.of("max-transfer-bytes", "N", "Default 67108864")
               .withVariable("OPCUA_MCP_MAX_TRANSFER_BYTES"),
           Option.of("max-reply-bytes", "N", "Default 1048576; chat clients want 50000")
