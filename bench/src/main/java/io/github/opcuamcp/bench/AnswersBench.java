@@ -10,6 +10,7 @@ import io.github.opcuamcp.demo.internal.hall.BusyHall;
 import io.github.opcuamcp.demo.plant.DemoPlant;
 import io.github.opcuamcp.testkit.HostProcess;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.eclipse.milo.opcua.sdk.client.OpcUaClient;
 import org.eclipse.milo.opcua.stack.core.UaException;
@@ -48,6 +49,29 @@ final class AnswersBench {
               () -> findChanges(ours, SAMPLES),
               () -> read(milo),
               () -> findChanges(ours, SAMPLES / 2));
+      double[] search =
+          Timing.medians(
+              1,
+              3,
+              () ->
+                  ours.ok(
+                      "correlate_history",
+                      "below",
+                      DemoPlant.node(BusyHall.HALL),
+                      "b",
+                      Map.of("node_id", DemoPlant.node(BusyHall.HALL + ".Signal0")),
+                      "start_time",
+                      at(0),
+                      "end_time",
+                      at(SAMPLES)),
+              () -> read(milo));
+      table.atMost(
+          "A search for drivers among 500 signals of 10,000 samples",
+          search[0],
+          "bare Milo",
+          search[1],
+          "ms",
+          2);
       milo.disconnect();
       table.atMost(
           "find_changes of 500 signals of 10,000 samples in a 128 MB heap",

@@ -67,6 +67,7 @@ final class HistoryBench {
       bench.rawRead();
       bench.summary();
       bench.smallHeap();
+      bench.context();
       milo.disconnect();
     }
   }
@@ -179,6 +180,41 @@ final class HistoryBench {
           millis[1],
           "ms",
           11);
+    }
+  }
+
+  /** The condition reads the same signal again, so two plain summaries read as much. */
+  private void context() throws Exception {
+    try (HostProcess ours = Processes.host("-Xmx128m", "--server", "plant=" + url).initialize()) {
+      int samples = 5 * SAMPLES;
+      double[] millis =
+          Timing.medians(
+              2,
+              Timing.ROUNDS,
+              () ->
+                  ours.ok(
+                      "summarize_history",
+                      "node_id",
+                      signal.toParseableString(),
+                      "start_time",
+                      start.toString(),
+                      "end_time",
+                      after(samples).toString(),
+                      "where",
+                      "{" + signal.toParseableString() + "} < 3",
+                      "group_by",
+                      "hour"),
+              () -> {
+                summarize(ours, samples);
+                summarize(ours, samples);
+              });
+      table.atMost(
+          "Summary of 1,000,000 samples with where and group_by, in a 128 MB heap",
+          millis[0],
+          "two plain summaries",
+          millis[1],
+          "ms",
+          1.3);
     }
   }
 

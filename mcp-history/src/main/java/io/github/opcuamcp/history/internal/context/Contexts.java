@@ -3,6 +3,7 @@ package io.github.opcuamcp.history.internal.context;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.github.opcuamcp.core.internal.space.notes.PlantNotes;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.json.PlantTime;
 import io.github.opcuamcp.core.json.RecordCodec;

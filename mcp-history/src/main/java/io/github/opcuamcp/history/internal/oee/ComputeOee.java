@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import io.github.opcuamcp.core.internal.space.notes.PlantNotes;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.signal.Signal;
 import io.github.opcuamcp.core.signal.SignalRef;

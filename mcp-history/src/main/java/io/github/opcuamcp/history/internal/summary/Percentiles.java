@@ -1,78 +1,72 @@
 package io.github.opcuamcp.history.internal.summary;
 
-import com.google.common.primitives.Doubles;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.SplittableRandom;
 
 /**
- * The values below which a signal spent a share of its time. Past its room it joins neighbours,
- * which moves a rank by under 0.1 %.
+ * The values below which a signal spent a share of its time. Past its room, one value drawn by
+ * weight stands for each short time.
  */
 final class Percentiles {
   private static final int ROOM = 1 << 15;
-  private static final int KEPT = 1 << 12;
 
+  // Seeded, so that the same question gets the same answer.
+  private final SplittableRandom random = new SplittableRandom(1);
   private double[] values = new double[64];
   private double[] weights = new double[64];
   private int size;
   private double total;
 
+  /** Neighbours in time that together weigh no more than this are one. */
+  private double grain;
+
   void add(double value, double weight) {
     total += weight;
-    if (size > 0 && values[size - 1] == value) {
-      weights[size - 1] += weight;
-      return;
-    } else if (size == ROOM) {
-      sort(total / KEPT);
+    if (size == ROOM) {
+      grain = 3 * total / ROOM;
+      size = 0;
+      for (int i = 0; i < ROOM; i++) {
+        append(values[i], weights[i]);
+      }
     }
-    values = Doubles.ensureCapacity(values, size + 1, size);
-    weights = Doubles.ensureCapacity(weights, size + 1, size);
+    append(value, weight);
+  }
+
+  private void append(double value, double weight) {
+    if (size > 0 && (values[size - 1] == value || weights[size - 1] + weight <= grain)) {
+      weights[size - 1] += weight;
+      values[size - 1] =
+          random.nextDouble() * weights[size - 1] < weight ? value : values[size - 1];
+      return;
+    }
+    if (size == values.length) {
+      values = Arrays.copyOf(values, 2 * size);
+      weights = Arrays.copyOf(weights, 2 * size);
+    }
     values[size] = value;
     weights[size++] = weight;
   }
 
-  /**
-   * Sorts, and joins neighbours that together weigh no more than this. The heavier of two keeps its
-   * value.
-   */
-  private void sort(double most) {
+  Optional<Summary.Quantiles> result() {
     double[] sorted = Arrays.copyOf(values, size);
     Arrays.sort(sorted);
     double[] summed = new double[size];
     for (int i = 0; i < size; i++) {
       summed[Arrays.binarySearch(sorted, values[i])] += weights[i];
     }
-    int kept = 0;
-    double heaviest = 0;
-    for (int i = 0; i < sorted.length; i++) {
-      if (summed[i] == 0) {
-        continue;
-      } else if (kept == 0 || weights[kept - 1] + summed[i] > most) {
-        weights[kept++] = 0;
-        heaviest = 0;
-      }
-      if (summed[i] > heaviest || weights[kept - 1] < most / 2) {
-        values[kept - 1] = sorted[i];
-        heaviest = summed[i];
-      }
-      weights[kept - 1] += summed[i];
-    }
-    size = kept;
-  }
-
-  Optional<Summary.Quantiles> result() {
-    sort(0);
     return size == 0
         ? Optional.empty()
-        : Optional.of(new Summary.Quantiles(at(0.05), at(0.5), at(0.95)));
+        : Optional.of(
+            new Summary.Quantiles(
+                sorted[rank(summed, 0.05)], sorted[rank(summed, 0.5)], sorted[rank(summed, 0.95)]));
   }
 
-  private double at(double share) {
-    double sum = 0;
+  private int rank(double[] summed, double share) {
     int index = 0;
-    while (index < size - 1 && (sum += weights[index]) < share * total) {
+    for (double sum = summed[0]; index < size - 1 && sum < share * total; sum += summed[index]) {
       index++;
     }
-    return values[index];
+    return index;
   }
 }
