@@ -11,6 +11,7 @@ import io.github.opcuamcp.core.internal.space.variable.Labelled;
 import io.github.opcuamcp.core.internal.space.variable.Labels;
 import io.github.opcuamcp.core.internal.space.variable.VariableInfo;
 import io.github.opcuamcp.core.internal.space.variable.Variables;
+import io.github.opcuamcp.core.internal.tools.tree.Tree;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.subscription.Grant;
@@ -23,6 +24,7 @@ import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.Tool;
 import io.github.opcuamcp.core.tool.ToolCall;
+import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
 import io.github.opcuamcp.core.value.Statuses;
 import io.github.opcuamcp.core.value.UaTimes;
@@ -37,7 +39,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
@@ -48,8 +52,12 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
   /** Room for the keys, the grant and the note. */
   private static final int FRAME_BYTES = 560;
 
+  private static final int MAX_VARIABLES = 256;
+
   record Arguments(
-      @Doc("The variables.") @Size(min = 1, max = 256) List<NodeAddress> nodeIds,
+      @Doc("The variables.") @Size(min = 1, max = MAX_VARIABLES)
+          Optional<List<NodeAddress>> nodeIds,
+      @Doc("Or all below this node.") Optional<NodeAddress> below,
       @Doc("How long to watch; at most 50 for a chat client.")
           @Bounds(min = 1, max = 60)
           @Default("5")
@@ -58,10 +66,17 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
           @Bounds(min = 1, max = 1000)
           @Default("100")
           int maximumNotifications,
-      @Doc("Omit if there is only one.") Optional<String> sessionName) {}
+      @Doc("Omit if there is only one.") Optional<String> sessionName) {
+    Arguments {
+      if (nodeIds.isPresent() == below.isPresent()) {
+        throw ToolException.invalidArgument("nodeIds", "or below must be given, but not both");
+      }
+    }
+  }
 
   record Value(
       NodeAddress nodeId,
+      @Doc("With below: the path from there.") Optional<String> path,
       @Doc("Plain JSON; null if the status is Bad.") JsonNode value,
       Optional<String> label,
       @Doc("With the initial value only.") Optional<String> unit,
@@ -80,7 +95,8 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
 
   record Result(
       @Doc("Each variable's initial value, then the changes as they came.") List<Value> changes,
-      @Doc("The initial values, if they alone would have filled maximumNotifications.")
+      @Doc(
+              "The initial values, if they alone would have filled maximumNotifications. With below: of the variables that changed or are not Good.")
           Optional<List<Value>> initialValues,
       @Doc("Variables that the server would not watch.") List<Refused> refused,
       @Doc("Variables that changed more often than their share of the reply holds.")
@@ -90,7 +106,9 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
       @Doc("WindowElapsed, LimitReached or ReplyFull.") String completionReason,
       boolean limitReached,
       @Doc("At least this many values came but are not listed.") int droppedNotifications,
-      Optional<String> note) {}
+      Optional<String> note,
+      @Doc("With below: how many variables were watched.") Optional<Integer> variablesWatched,
+      Optional<List<String>> warnings) {}
 
   private record Watched(NodeAddress address, VariableInfo info, Labels labels) {}
 
@@ -118,7 +136,11 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
     UaSession session = sessions.borrow(arguments.sessionName(), call);
     Map<NodeId, NodeAddress> asked = new LinkedHashMap<>();
     List<Refused> refused = new ArrayList<>();
-    for (NodeAddress address : arguments.nodeIds()) {
+    List<String> warnings = new ArrayList<>();
+    Map<NodeId, String> paths =
+        arguments.below().map(start -> below(session, start, call, warnings)).orElse(Map.of());
+    paths.keySet().forEach(node -> asked.put(node, NodeAddress.of(node)));
+    for (NodeAddress address : arguments.nodeIds().orElse(List.of())) {
       session
           .find(address)
           .ifPresentOrElse(
@@ -127,7 +149,7 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
     }
     if (asked.isEmpty()) {
       // Fails, and names the namespace that the server lacks.
-      session.resolve(arguments.nodeIds().get(0), "nodeIds[0]");
+      session.resolve(arguments.nodeIds().orElseThrow().get(0), "nodeIds[0]");
     }
     var variables = new Variables(session);
     List<VariableInfo> infos = variables.read(variables.locate(List.copyOf(asked.keySet())));
@@ -161,16 +183,40 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
                 "Watching " + first.node(), requireNonNull(window.refused().get(first)));
           }
           int limit = arguments.maximumNotifications();
-          boolean apart = granted.size() > 1 && granted.size() >= limit;
+          boolean apart = !paths.isEmpty() || (granted.size() > 1 && granted.size() >= limit);
           var shares = new Shares(granted, apart ? limit : limit - granted.size());
           time.reset().start();
           window.collect(shares::isSettled, shares);
-          return new Report(session, call, watched)
+          return new Report(session, call, watched, paths, warnings)
               .of(shares, apart, refused, window.grants().values(), time.elapsed());
         });
   }
 
-  private record Report(UaSession session, ToolCall call, Map<Item, Watched> watched) {
+  private static Map<NodeId, String> below(
+      UaSession session, NodeAddress start, ToolCall call, List<String> warnings) {
+    Map<NodeId, String> paths =
+        Tree.variablePaths(session, session.resolve(start, "below"), call, warnings);
+    if (paths.isEmpty()) {
+      throw ToolException.invalidArgument("below", "must have variables below it");
+    } else if (paths.size() > MAX_VARIABLES) {
+      throw ToolException.limitExceeded(
+          "There are "
+              + paths.size()
+              + " variables below that node, and a watch takes "
+              + MAX_VARIABLES
+              + ".",
+          "Start lower down; BrowseAll shows the branches.");
+    }
+    return paths;
+  }
+
+  /** A watch's reply. {@code paths} is empty unless the variables are those below a node. */
+  private record Report(
+      UaSession session,
+      ToolCall call,
+      Map<Item, Watched> watched,
+      Map<NodeId, String> paths,
+      List<String> warnings) {
     Result of(
         Shares shares,
         boolean apart,
@@ -183,10 +229,22 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
               Stream.concat(shares.initial().stream(), shares.changes().stream())
                   .map(seen -> seen.value().value())
                   .toList());
-      var room = new ReplyRoom(call, FRAME_BYTES);
+      var room =
+          new ReplyRoom(call, FRAME_BYTES + (paths.isEmpty() ? 0L : 40L + call.sizeOf(warnings)));
+      // The quiet variables of a whole rack would leave no room for the one that moved.
+      Set<Item> moved =
+          shares.changes().stream().map(Shares.Seen::item).collect(Collectors.toSet());
       List<Refused> listed = room.fit(refused);
       List<Value> initial =
-          room.fit(shares.initial().stream().map(seen -> value(seen, true)).toList());
+          room.fit(
+              shares.initial().stream()
+                  .filter(
+                      seen ->
+                          paths.isEmpty()
+                              || moved.contains(seen.item())
+                              || !seen.value().statusCode().isGood())
+                  .map(seen -> value(seen, true))
+                  .toList());
       ToIntFunction<Shares.Seen> bytes = seen -> call.sizeOf(value(seen, false)) + 1;
       // Thinning lengthens the list of what was thinned, which takes room too.
       boolean full = room.omitted() > 0;
@@ -205,7 +263,9 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
           full ? "ReplyFull" : shares.isFull() ? "LimitReached" : "WindowElapsed",
           full || shares.isFull(),
           shares.dropped() + unlisted,
-          Granted.note(grants));
+          Granted.note(grants),
+          Optional.of(grants.size()).filter(unused -> !paths.isEmpty()),
+          Optional.of(warnings).filter(list -> !list.isEmpty()));
     }
 
     private List<Thinned> thinned(Shares shares) {
@@ -230,6 +290,7 @@ public final class WatchValues implements Tool<WatchValues.Arguments, WatchValue
       boolean shown = !read.statusCode().isBad() && !tooLarge;
       return new Value(
           variable.address(),
+          Optional.ofNullable(paths.get(variable.info().node())),
           shown
               ? session.values().plain(read.value(), variable.info().typeOrAny())
               : NullNode.instance,

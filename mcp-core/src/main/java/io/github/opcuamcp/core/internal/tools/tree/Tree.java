@@ -22,6 +22,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -38,7 +39,7 @@ import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
  * The variables below a node, each once by its shortest path. Properties, the insides of alarms and
  * the Server object are left out, unless the tree starts there.
  */
-final class Tree {
+public final class Tree {
   /** The path of the start node itself. */
   static final String START = ".";
 
@@ -202,5 +203,18 @@ final class Tree {
                 + " properties of objects and the insides of "
                 + alarms
                 + " alarms are left out.");
+  }
+
+  /**
+   * The paths of the variables below a node, in the tree's order. Adds where some may be missing to
+   * {@code warnings}.
+   */
+  public static Map<NodeId, String> variablePaths(
+      UaSession session, NodeId start, ToolCall call, List<String> warnings) {
+    Tree tree = below(session, start, call);
+    warnings.addAll(tree.warnings());
+    Map<NodeId, String> paths = new LinkedHashMap<>();
+    tree.variables(path -> true).forEach(node -> paths.put(node.id, node.path));
+    return paths;
   }
 }
