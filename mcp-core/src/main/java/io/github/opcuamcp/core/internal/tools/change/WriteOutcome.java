@@ -26,7 +26,8 @@ record WriteOutcome(
     @Doc("Present with isError: service, or outcome_unknown.") Optional<String> kind,
     Optional<String> message,
     @Doc("After a partial failure: the arguments that put the old values back.")
-        Optional<Undo> undo)
+        Optional<Undo> undo,
+    @Doc("With snapshot: the rows that needed or got no write.") Optional<Restore.Summary> snapshot)
     implements MayFail {
 
   record Item(
@@ -104,6 +105,7 @@ record WriteOutcome(
         Optional.of(refusal.isEmpty()),
         Optional.empty(),
         refusal.map(Decision::hint),
+        Optional.empty(),
         Optional.empty());
   }
 
@@ -142,6 +144,7 @@ record WriteOutcome(
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),
+          Optional.empty(),
           Optional.empty());
     }
     String message = "The server took " + written + " of " + writes.size() + " writes. ";
@@ -166,7 +169,8 @@ record WriteOutcome(
         Optional.empty(),
         Optional.of(unknown ? ErrorKind.OUTCOME_UNKNOWN : ErrorKind.SERVICE),
         Optional.of(message),
-        unknown || undo.isEmpty() ? Optional.empty() : Optional.of(new Undo(undo, session)));
+        unknown || undo.isEmpty() ? Optional.empty() : Optional.of(new Undo(undo, session)),
+        Optional.empty());
   }
 
   private static Optional<String> note(
@@ -224,6 +228,23 @@ record WriteOutcome(
         permitted,
         kind,
         Optional.of(message.map(text -> text + " ").orElse("") + remark),
-        kept);
+        kept,
+        snapshot);
+  }
+
+  static WriteOutcome nothingToWrite(boolean dryRun) {
+    return new WriteOutcome(
+        dryRun,
+        0,
+        List.of(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.of("Nothing was sent, as no value that can be put back differs."),
+        Optional.empty(),
+        Optional.empty());
+  }
+
+  WriteOutcome with(Optional<Restore.Summary> summary) {
+    return new WriteOutcome(dryRun, written, results, permitted, kind, message, undo, summary);
   }
 }

@@ -88,6 +88,13 @@ public final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteV
     }
   }
 
+  static final ToolSpec SPEC =
+      ToolSpec.of(
+          Effect.PLANT,
+          "WriteValue",
+          "Write a value",
+          "Writes one variable in the running plant. Use it only when the person asks for that change; it needs the operator's permission and a person's approval. Never repeat it after outcome_unknown.");
+
   private final Sessions sessions;
 
   @Inject
@@ -97,11 +104,7 @@ public final class WriteValue implements ChangeTool<WriteValue.Arguments, WriteV
 
   @Override
   public ToolSpec spec() {
-    return ToolSpec.of(
-        Effect.PLANT,
-        "WriteValue",
-        "Write a value",
-        "Writes one variable in the running plant. Use it only when the person asks for that change; it needs the operator's permission and a person's approval. Never repeat it after outcome_unknown.");
+    return SPEC;
   }
 
   @Override

@@ -5,13 +5,18 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.inject.Provider;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.call.ToolFilter;
+import io.github.opcuamcp.core.internal.tools.tree.SnapshotChanges;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.policy.Policy;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Change;
 import io.github.opcuamcp.core.tool.ChangeTool;
+import io.github.opcuamcp.core.tool.Decision;
 import io.github.opcuamcp.core.tool.Default;
 import io.github.opcuamcp.core.tool.Doc;
 import io.github.opcuamcp.core.tool.Effect;
@@ -23,6 +28,7 @@ import io.github.opcuamcp.core.tool.Size;
 import io.github.opcuamcp.core.tool.ToolCall;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.tool.ToolSpec;
+import io.github.opcuamcp.core.transfer.TransferRoot;
 import io.github.opcuamcp.core.value.Statuses;
 import jakarta.inject.Inject;
 import java.time.Duration;
@@ -40,6 +46,8 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 
 /** The tool {@code WriteValues}. */
 public final class WriteValues implements ChangeTool<WriteValues.Arguments, WriteOutcome> {
+  static final int MAX_WRITES = 200;
+
   record Write(
       @Doc("The variable.") NodeAddress nodeId,
       @Doc("As for WriteValue.") @JsonTypes({"string", "number", "boolean", "array", "object"})
@@ -48,15 +56,38 @@ public final class WriteValues implements ChangeTool<WriteValues.Arguments, Writ
           Optional<JsonNode> expectedValue) {}
 
   record Arguments(
-      @Doc("Each variable once.") @Size(min = 1, max = 200) List<Write> writes,
+      @Doc("Each variable once.") @Size(min = 1, max = MAX_WRITES) Optional<List<Write>> writes,
+      @Doc("Or a .json file from ReadTree to put back.") Optional<String> snapshot,
+      @Doc("Its root, if elsewhere.") Optional<NodeAddress> nodeId,
+      @Doc("As for ReadTree.") @Size(min = 1, max = 500) Optional<String> match,
       @Doc("Only check.") @Default("false") boolean dryRun,
-      @Doc("Omit if there is only one.") Optional<String> sessionName) {}
+      @Doc("Omit if there is only one.") Optional<String> sessionName) {
+    Arguments {
+      if (writes.isPresent() == snapshot.isPresent()) {
+        throw ToolException.invalidArgument("writes", "or snapshot must be given, but not both");
+      } else if (writes.isPresent() && (nodeId.isPresent() || match.isPresent())) {
+        throw ToolException.invalidArgument(
+            nodeId.isPresent() ? "nodeId" : "match",
+            "must be left out with writes, as it is for a snapshot");
+      }
+    }
+  }
 
   private final Sessions sessions;
+  private final TransferRoot files;
+  private final Provider<Set<ToolFilter>> filters;
+  private final Provider<Policy> policy;
 
   @Inject
-  WriteValues(Sessions sessions) {
+  WriteValues(
+      Sessions sessions,
+      TransferRoot files,
+      Provider<Set<ToolFilter>> filters,
+      Provider<Policy> policy) {
     this.sessions = sessions;
+    this.files = files;
+    this.filters = filters;
+    this.policy = policy;
   }
 
   @Override
@@ -84,16 +115,32 @@ public final class WriteValues implements ChangeTool<WriteValues.Arguments, Writ
 
   @Override
   public Proposal<WriteOutcome> describe(Arguments arguments, ToolCall call) {
+    Optional<byte[]> file = arguments.snapshot().map(path -> files.read("snapshot", path, call));
     UaSession session = sessions.borrowForChange(arguments.sessionName(), call);
-    List<NodeId> nodes = targets(session, arguments.writes());
+    Optional<Restore> restore =
+        file.map(
+            bytes ->
+                Restore.of(
+                    SnapshotChanges.find(
+                        bytes, arguments.nodeId(), arguments.match(), session, call),
+                    session,
+                    call));
+    Optional<Restore.Summary> summary = restore.map(Restore::summary);
+    List<Write> wanted = restore.map(Restore::writes).or(arguments::writes).orElseThrow();
+    if (wanted.isEmpty()) {
+      return Proposal.answer(WriteOutcome.nothingToWrite(arguments.dryRun()).with(summary));
+    }
+    List<NodeId> nodes = restore.map(Restore::nodes).orElseGet(() -> targets(session, wanted));
     requireOneRequest(session, nodes.size());
     List<Supplier<WritableVariable>> variables =
-        WritableVariable.readAll(session, nodes, Optional.empty());
+        restore
+            .map(Restore::variables)
+            .orElseGet(() -> WritableVariable.readAll(session, nodes, Optional.empty()));
     List<CheckedWrite> writes = new ArrayList<>();
     List<Change> changes = new ArrayList<>();
     SortedMap<Integer, ToolException> failures = new TreeMap<>();
     for (int i = 0; i < nodes.size(); i++) {
-      Write asked = arguments.writes().get(i);
+      Write asked = wanted.get(i);
       Change.Builder change =
           Change.builder(
                   Effect.PLANT,
@@ -102,6 +149,7 @@ public final class WriteValues implements ChangeTool<WriteValues.Arguments, Writ
                   session.namespaces().portable(nodes.get(i)).toString())
               .kind(Change.Kind.WRITE)
               .newValue(GivenValue.asStated(asked.value()));
+      restore.ifPresent(from -> change.detail("Snapshot", from.remark()));
       try {
         GivenValue.refuseCutOff(asked.value(), "value");
         asked.expectedValue().ifPresent(given -> GivenValue.refuseCutOff(given, "expectedValue"));
@@ -128,10 +176,41 @@ public final class WriteValues implements ChangeTool<WriteValues.Arguments, Writ
       failures.putAll(Overlaps.among(session, writes));
     }
     if (!failures.isEmpty()) {
-      return Proposal.refusal(changes.get(failures.firstKey()), refused(failures, nodes));
-    } else if (arguments.dryRun()) {
+      return Proposal.refusal(changes.get(failures.firstKey()), refused(failures, nodes, restore));
+    }
+    SortedMap<Integer, Decision> denials = new TreeMap<>();
+    for (int i = 0; restore.isPresent() && i < nodes.size(); i++) {
+      int index = i;
+      ObjectNode single = Json.object().put("nodeId", NodeAddress.of(nodes.get(i)).toString());
+      single.set("value", wanted.get(i).value());
+      arguments.sessionName().ifPresent(name -> single.put("sessionName", name));
+      if (arguments.dryRun()) {
+        single.put("dryRun", true);
+      }
+      try {
+        new SingleWrites(filters.get(), policy.get())
+            .refusal(single, changes.get(i), call)
+            .ifPresent(denial -> denials.put(index, denial));
+      } catch (ToolException e) {
+        return Proposal.refusal(changes.get(i), e);
+      }
+    }
+    if (arguments.dryRun()) {
       return new Proposal.Preview<>(
-          changes, decisions -> WriteOutcome.previewed(writes, decisions).within(call));
+          changes,
+          decisions ->
+              WriteOutcome.previewed(
+                      writes,
+                      IntStream.range(0, decisions.size())
+                          .mapToObj(i -> denials.getOrDefault(i, decisions.get(i)))
+                          .toList())
+                  .with(summary)
+                  .within(call));
+    } else if (!denials.isEmpty()) {
+      denials.forEach(
+          (index, denial) ->
+              failures.put(index, ToolException.denied(denial.reason(), denial.hint())));
+      return Proposal.refusal(changes.get(failures.firstKey()), refused(failures, nodes, restore));
     }
     // Made first, as nothing that can fail may follow the request.
     List<Optional<Write>> reversals = writes.stream().map(WriteValues::reversal).toList();
@@ -149,7 +228,9 @@ public final class WriteValues implements ChangeTool<WriteValues.Arguments, Writ
           for (int i = 0; i < statuses.size(); i++) {
             report(permits.get(i).deferOutcome(), statuses.get(i));
           }
-          return WriteOutcome.sent(writes, statuses, reversals, session.name()).within(call);
+          return WriteOutcome.sent(writes, statuses, reversals, session.name())
+              .with(summary)
+              .within(call);
         });
   }
 
@@ -197,7 +278,7 @@ public final class WriteValues implements ChangeTool<WriteValues.Arguments, Writ
   }
 
   private static ToolException refused(
-      SortedMap<Integer, ToolException> failures, List<NodeId> nodes) {
+      SortedMap<Integer, ToolException> failures, List<NodeId> nodes, Optional<Restore> restore) {
     ArrayNode all = Json.array();
     failures.forEach(
         (index, failure) ->
@@ -213,13 +294,21 @@ public final class WriteValues implements ChangeTool<WriteValues.Arguments, Writ
                 failures.size()
                     + " of "
                     + nodes.size()
-                    + " writes failed their checks, so none was sent. writes["
-                    + index
-                    + "], "
+                    + " writes failed their checks, so none was sent. "
+                    + restore
+                        .map(from -> Json.excerpt(from.paths().get(index)))
+                        .orElse("writes[" + index + "]")
+                    + ", "
                     + Json.excerpt(NodeAddress.of(nodes.get(index)).toString())
                     + ": "
                     + first.getMessage())
-            .withHint(first.hint().orElse("Correct those in details.failed, and repeat the call."))
+            .withHint(
+                first
+                    .hint()
+                    .orElse(
+                        restore.isPresent()
+                            ? "Choose other rows with match."
+                            : "Correct those in details.failed, and repeat the call."))
             .withDetail("failed", all);
     return first.statusCode().map(error::withStatusCode).orElse(error);
   }

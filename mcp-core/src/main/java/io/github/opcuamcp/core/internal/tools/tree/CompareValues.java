@@ -164,7 +164,7 @@ public final class CompareValues implements Tool<CompareValues.Arguments, Compar
 
   private Optional<Values> stored(Side side, String argument, ToolCall call) {
     return side.snapshot()
-        .map(path -> SnapshotFile.read(files.read(argument, path, call), argument));
+        .map(path -> SnapshotFile.read(files.read(argument, path, call), argument).values());
   }
 
   private Values live(Side side, String name, Arguments arguments, ToolCall call) {
@@ -195,7 +195,7 @@ public final class CompareValues implements Tool<CompareValues.Arguments, Compar
         .toList();
   }
 
-  private static List<Different> differences(
+  static List<Different> differences(
       String path, Values.Value a, Values.Value b, BigDecimal tolerance) {
     Optional<String> otherUnit =
         b.unit().filter(unit -> a.unit().isPresent() && !a.unit().equals(b.unit()));

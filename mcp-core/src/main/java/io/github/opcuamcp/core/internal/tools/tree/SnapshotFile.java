@@ -40,7 +40,10 @@ final class SnapshotFile {
     out.write(("\n],\"count\":" + count + "}\n").getBytes(UTF_8));
   }
 
-  static Values read(byte[] bytes, String argument) {
+  /** A snapshot's values, with the name of their server and the node that their paths start at. */
+  record Saved(String server, String start, Values values) {}
+
+  static Saved read(byte[] bytes, String argument) {
     JsonNode json;
     try {
       // The byte order mark is an editor's.
@@ -94,7 +97,7 @@ final class SnapshotFile {
           new Values.Value(
               row.path("value"), text(row, "label"), text(row, "unit"), text(row, "status")));
     }
-    return values;
+    return new Saved(json.path("server").asText(), json.path("nodeId").asText(), values);
   }
 
   private static Optional<String> text(JsonNode row, String key) {
