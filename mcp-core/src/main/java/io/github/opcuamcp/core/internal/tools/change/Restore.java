@@ -118,12 +118,4 @@ record Restore(
     }
     return given;
   }
-
-  /** For the person who approves. */
-  String remark() {
-    return summary.source()
-        + (summary.skippedCount() == 0
-            ? ""
-            : "; " + summary.skippedCount() + " of its values are skipped");
-  }
 }

@@ -149,7 +149,7 @@ public final class WriteValues implements ChangeTool<WriteValues.Arguments, Writ
                   session.namespaces().portable(nodes.get(i)).toString())
               .kind(Change.Kind.WRITE)
               .newValue(GivenValue.asStated(asked.value()));
-      restore.ifPresent(from -> change.detail("Snapshot", from.remark()));
+
       try {
         GivenValue.refuseCutOff(asked.value(), "value");
         asked.expectedValue().ifPresent(given -> GivenValue.refuseCutOff(given, "expectedValue"));

@@ -91,7 +91,7 @@ class RestoreTest {
       assertThat(written()).isEmpty();
       tools.ok("WriteValues", "snapshot", "s.json");
       assertThat(written()).containsExactly(speed);
-      assertThat(questions).singleElement().asString().contains("30.0", "20.0", "Snapshot");
+      assertThat(questions).singleElement().asString().contains("30.0", "20.0");
       set(speed, 30.0);
       set(heat, 2f);
       tools.ok("WriteValues", "snapshot", "s.json", "match", "heat");
@@ -129,7 +129,7 @@ class RestoreTest {
       tools.ok("WriteValues", "snapshot", "s.json");
     }
     values.forEach((node, value) -> assertThat(held(node)).isEqualTo(value));
-    assertThat(questions).singleElement().asString().contains("Snapshot");
+    assertThat(questions).hasSize(1);
   }
 
   @Test
@@ -156,7 +156,6 @@ class RestoreTest {
       assertThat(summary.get("readOnly").asInt()).isEqualTo(1);
     }
     assertThat(written()).containsExactly(speed);
-    assertThat(questions).singleElement().asString().contains("4 of its values are skipped");
   }
 
   @Test
