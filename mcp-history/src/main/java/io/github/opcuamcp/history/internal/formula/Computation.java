@@ -26,7 +26,29 @@ final class Computation {
   private long lastTime = Ticks.NONE;
 
   /** NaN stands for a value that is not known. */
-  record Values(TimeRange range, long[] times, double[] values) {}
+  static final class Values {
+    private final TimeRange range;
+    private final long[] times;
+    private final double[] values;
+
+    Values(TimeRange range, long[] times, double[] values) {
+      this.range = range;
+      this.times = times;
+      this.values = values;
+    }
+
+    TimeRange range() {
+      return range;
+    }
+
+    long[] times() {
+      return times;
+    }
+
+    double[] values() {
+      return values;
+    }
+  }
 
   Computation(Term term, List<Track> tracks, boolean condition, boolean sloped) {
     this.term = term;
