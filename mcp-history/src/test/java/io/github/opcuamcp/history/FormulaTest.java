@@ -16,6 +16,7 @@ import io.github.opcuamcp.testkit.ToolHarness;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -164,6 +165,17 @@ class FormulaTest {
                 .get("total_seconds")
                 .asDouble())
         .isCloseTo(LENGTH / 4.0, within(1e-3));
+    assertThat(
+            ask("find_periods", "where", "abs({tank} - 40) > 10").get("total_seconds").asDouble())
+        .isCloseTo(0.8 * LENGTH, within(1e-3));
+    assertThat(
+            ask("summarize_history", "node_id", "= {tank} * {tank}")
+                .get("time_weighted_mean")
+                .asDouble())
+        .isCloseTo(10_000 / 3.0, within(2.0));
+    assertThat(ask("summarize_history", "node_id", "tank").at("/percentiles/p50").asDouble())
+        .isCloseTo(50, within(0.02));
+    assertThat(refusal("node_id", "= {tank} * 1", "as", "amount")).contains("every sample");
     assertThat(
             ask("summarize_history", "node_id", "= abs({tank} - 50) * 2")
                 .get("time_weighted_mean")
@@ -359,5 +371,20 @@ class FormulaTest {
     List<Map<String, String>> named = List.of(Map.of("node_id", "weight"));
     assertThat(ask("find_changes", "signals", named).get("changes")).hasSize(1);
     assertThat(ask("find_changes", "signals", named, "where", "{runs}").get("changes")).isEmpty();
+  }
+
+  @Test
+  void theLastSampleBeforeASilenceIsAValueAndNoPeriod() {
+    var polled = new MockArchive();
+    IntStream.rangeClosed(0, 60).forEach(i -> polled.add(60.0 * i, 10.0 * i));
+    add(
+        "polled",
+        Meaning.of(Meaning.Kind.NUMBER),
+        Traits.UNKNOWN.loggedEvery(Duration.ofMinutes(1)),
+        polled);
+    assertThat(ask("find_periods", "where", "{polled} > 595").get("count").asInt()).isZero();
+    JsonNode total = ask("summarize_history", "node_id", "= total({polled})", "as", "counter");
+    assertThat(total.get("increase").asInt()).isEqualTo(600);
+    assertThat(total.get("unknown_seconds").asDouble()).isEqualTo(7200);
   }
 }

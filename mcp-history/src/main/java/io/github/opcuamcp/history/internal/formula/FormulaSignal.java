@@ -137,6 +137,9 @@ final class FormulaSignal implements Signal, Samples {
 
   private static int indexFrom(Computation.Values all, long time) {
     int found = Arrays.binarySearch(all.times(), time);
+    while (found > 0 && all.times()[found - 1] == time) {
+      found--;
+    }
     return found >= 0 ? found : -found - 1;
   }
 
@@ -247,6 +250,9 @@ final class FormulaSignal implements Signal, Samples {
                         Streams.concat(
                             input.test().flatMap(Named::note).stream(),
                             input.signal().notes(range).stream(),
+                            Stream.of(
+                                    "A total starts anew in each call, so compare its values only within one reply or file.")
+                                .filter(unused -> input.operand().total()),
                             Stream.of(input.signal().deadband(range))
                                 .filter(deadband -> deadband > 0)
                                 .map(

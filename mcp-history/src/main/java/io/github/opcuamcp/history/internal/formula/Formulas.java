@@ -34,6 +34,10 @@ public final class Formulas implements Signals.Formulas {
     return Formula.isOne(name);
   }
 
+  public static boolean isFormula(String name) {
+    return Formula.isOne(name);
+  }
+
   /** A condition may come without its equals sign. */
   public static String ofCondition(String text) {
     return text.stripLeading().startsWith("=") || !text.contains("{") ? text : "=" + text;

@@ -15,7 +15,9 @@ import io.github.opcuamcp.history.internal.timeline.Counter;
 import io.github.opcuamcp.history.internal.timeline.Coverage;
 import io.github.opcuamcp.history.internal.timeline.Stretch;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
@@ -31,6 +33,10 @@ final class Track implements Timeline.Listener {
   private long[] starts = new long[64];
   private double[] values = new double[64];
   private double[] slopes = new double[0];
+
+  /** The values of the samples that begin a silence. */
+  private final Map<Long, Double> closings = new HashMap<>();
+
   private int size;
   private int current;
   private Optional<String> doubt = Optional.empty();
@@ -69,6 +75,8 @@ final class Track implements Timeline.Listener {
       if (!Double.isNaN(track.values[i])) {
         sum = Double.isNaN(sum) ? Math.max(0, track.values[i]) : sum;
         track.values[i] = sum;
+      } else if (track.closings.containsKey(track.starts[i]) && !Double.isNaN(sum)) {
+        track.closings.put(track.starts[i], sum);
       }
     }
     return track;
@@ -104,12 +112,10 @@ final class Track implements Timeline.Listener {
 
   @Override
   public void gap(Gap gap, String status) {
-    add(
-        size > 0 && starts[size - 1] == gap.start() && !Double.isNaN(values[size - 1])
-            ? gap.start() + 1
-            : gap.start(),
-        Double.NaN,
-        0);
+    if (size > 0 && starts[size - 1] == gap.start() && !Double.isNaN(values[size - 1])) {
+      closings.put(gap.start(), values[size - 1]);
+    }
+    add(gap.start(), Double.NaN, 0);
   }
 
   private void add(long start, double value, double slope) {
@@ -160,5 +166,17 @@ final class Track implements Timeline.Listener {
 
   Optional<String> doubt() {
     return doubt;
+  }
+
+  boolean isSloped() {
+    return sloped;
+  }
+
+  boolean closesAt(long time) {
+    return size > 0 && Double.isNaN(values[current]) && closings.containsKey(time);
+  }
+
+  double closing(long time) {
+    return closings.getOrDefault(time, at(time));
   }
 }

@@ -13,6 +13,7 @@ import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolException;
 import io.github.opcuamcp.core.value.ValueSizes;
 import io.github.opcuamcp.history.internal.timeline.Cadence;
+import io.github.opcuamcp.history.internal.timeline.Timeline;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -111,7 +112,9 @@ public record ServerSamples(ServerSignal signal) implements PagedHistory<DataVal
               sample ->
                   "The range holds no samples. The last one before it is from "
                       + Ticks.text(time(sample))
-                      + ". That value has stayed, unless there is a gap.")
+                      + (Timeline.isSloped(signal)
+                          ? "."
+                          : ". That value has stayed, unless there is a gap."))
           .orElseGet(signal::emptyNote);
     } catch (ToolException e) {
       if (e.is(ErrorKind.TIMEOUT)) {

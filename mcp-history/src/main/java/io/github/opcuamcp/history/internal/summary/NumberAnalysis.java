@@ -22,8 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Statistics and excursions of a measurement. */
 final class NumberAnalysis implements Basics.Analysis {
-  /** A slope counts as so many levels. */
-  private static final int LEVELS = 32;
+  /** A slope over the whole range counts as so many levels, and the shortest as eight. */
+  private static final int LEVELS = 10_000;
+
+  private final long whole;
 
   private final Signal signal;
   private final boolean sloped;
@@ -44,6 +46,7 @@ final class NumberAnalysis implements Basics.Analysis {
 
   NumberAnalysis(Signal signal, Limits limits, boolean amount, TimeRange range) {
     this.amount = amount;
+    whole = range.length();
     this.signal = signal;
     sloped = Timeline.isSloped(signal);
     limited = limits.any();
@@ -87,8 +90,9 @@ final class NumberAnalysis implements Basics.Analysis {
     heldArea += stretch.area(stretch.from(), stretch.to(), false);
     slopedArea += stretch.area(stretch.from(), stretch.to(), true);
     ticks += stretch.to() - stretch.from();
-    int levels = sloped && !stretch.isLevel() ? LEVELS : 1;
     long length = stretch.to() - stretch.from();
+    int levels =
+        sloped && !stretch.isLevel() ? (int) Math.max(8, (double) LEVELS * length / whole) : 1;
     for (int level = 0; level < levels; level++) {
       percentiles.add(
           stretch.at(stretch.from() + length / (2L * levels) * (2L * level + 1), sloped),

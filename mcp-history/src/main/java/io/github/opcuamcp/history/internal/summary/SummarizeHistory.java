@@ -34,6 +34,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The tool {@code summarize_history}. */
 public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, Summary> {
@@ -109,6 +110,12 @@ public final class SummarizeHistory implements Tool<SummarizeHistory.Arguments, 
             .map(bit -> Views.bit(stored, bit, "bit"))
             .or(() -> arguments.as().map(as -> as.apply(stored, "as")))
             .orElseGet(() -> Views.unpadded(stored));
+    if (amount && Stream.of(arguments.nodeId(), stored.id()).anyMatch(Formulas::isFormula)) {
+      throw ToolException.invalidArgument(
+              "as",
+              "cannot be amount for a formula, which has a value at every sample of any operand")
+          .withHint("Sum the variable itself, with where for the times that count.");
+    }
     Optional<Slices> slices =
         arguments
             .everySeconds()
