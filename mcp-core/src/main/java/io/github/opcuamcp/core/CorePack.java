@@ -11,6 +11,7 @@ import io.github.opcuamcp.core.internal.tools.change.WriteValues;
 import io.github.opcuamcp.core.internal.tools.configuration.GetConfiguration;
 import io.github.opcuamcp.core.internal.tools.file.DownloadFile;
 import io.github.opcuamcp.core.internal.tools.machine.DescribeMachines;
+import io.github.opcuamcp.core.internal.tools.notes.SaveNotes;
 import io.github.opcuamcp.core.internal.tools.observe.ListAlarms;
 import io.github.opcuamcp.core.internal.tools.observe.WatchValues;
 import io.github.opcuamcp.core.internal.tools.read.ReadNode;
@@ -41,6 +42,7 @@ public record CorePack() implements Pack {
         .tool(CallMethod.class)
         .tool(RespondToAlarm.class)
         .tool(DownloadFile.class)
+        .tool(SaveNotes.class)
         .tool(GetConfiguration.class);
   }
 }

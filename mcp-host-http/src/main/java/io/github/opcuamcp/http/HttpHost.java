@@ -219,7 +219,8 @@ public final class HttpHost implements Pack, AutoCloseable {
     private static Clearance.Grant grant(Collection<String> servers, Collection<String> allow) {
       List<String> known =
           Stream.concat(
-                  Stream.of(Permission.values()).map(Permission::key), Stream.of(Clearance.RECORD))
+                  Stream.of(Permission.values()).map(Permission::key),
+                  Stream.of(Clearance.RECORD, Clearance.NOTES))
               .toList();
       Set<String> keys = new HashSet<>();
       for (String given : allow) {

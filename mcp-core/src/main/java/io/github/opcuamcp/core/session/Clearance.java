@@ -1,6 +1,7 @@
 package io.github.opcuamcp.core.session;
 
 import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.settings.Permission;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.Decision;
 import java.util.Collection;
@@ -18,6 +19,9 @@ import java.util.TreeSet;
 public final class Clearance {
   /** Starting a recording. The other permissions are the keys of {@link Permission}. */
   public static final String RECORD = "record";
+
+  /** Saving plant notes. */
+  public static final String NOTES = "notes";
 
   /** Stands for every server of the host. */
   public static final String ALL_SERVERS = "*";

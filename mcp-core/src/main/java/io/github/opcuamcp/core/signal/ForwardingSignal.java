@@ -84,4 +84,9 @@ public abstract class ForwardingSignal implements Signal {
   public ValueCodec values() {
     return base.values();
   }
+
+  @Override
+  public boolean isAmount() {
+    return base.isAmount();
+  }
 }

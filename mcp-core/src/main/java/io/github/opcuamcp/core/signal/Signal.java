@@ -76,4 +76,12 @@ public interface Signal {
   default JsonNode json(Variant value) {
     return values().plain(value);
   }
+
+  /**
+   * True if each sample is a quantity for its interval, such as the energy of a quarter of an hour,
+   * so that samples add up.
+   */
+  default boolean isAmount() {
+    return false;
+  }
 }

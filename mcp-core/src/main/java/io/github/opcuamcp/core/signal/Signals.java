@@ -6,10 +6,16 @@ import static java.util.stream.Collectors.groupingBy;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.Internal;
+import io.github.opcuamcp.core.internal.space.notes.PlantNotes;
+import io.github.opcuamcp.core.internal.space.notes.VariableNote;
 import io.github.opcuamcp.core.json.Json;
+import io.github.opcuamcp.core.json.Spelling;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.Sessions;
+import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.ErrorKind;
 import io.github.opcuamcp.core.tool.ToolCall;
@@ -29,12 +35,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.ToLongBiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.NodeIds;
+import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a caller's names into signals, each from the source that covers most of the range. */
@@ -76,6 +84,7 @@ public final class Signals {
   private final Optional<Formulas> formulas;
   private final Sessions sessions;
   private final Clock clock;
+  private final PlantNotes plantNotes;
 
   /** The sources of the selected packs. */
   @Internal
@@ -92,7 +101,13 @@ public final class Signals {
   }
 
   @Inject
-  Signals(Sources bound, Optional<Formulas> formulas, Sessions sessions, Clock clock) {
+  Signals(
+      Sources bound,
+      Optional<Formulas> formulas,
+      Sessions sessions,
+      Clock clock,
+      PlantNotes plantNotes) {
+    this.plantNotes = plantNotes;
     this.formulas = formulas;
     this.sessions = sessions;
     this.clock = clock;
@@ -131,11 +146,29 @@ public final class Signals {
   public Survey signals(List<SignalRef> names, String argument, Query query) {
     Map<SignalRef, Signal> found = new HashMap<>();
     Map<SignalRef, ToolException> failed = new LinkedHashMap<>();
+    Map<String, String> named =
+        formulas.isEmpty() ? Map.of() : plantNotes.signals(query.call().caller());
     for (SignalRef name : names) {
       try {
-        formulas
-            .filter(each -> each.isOne(name.name()))
-            .ifPresent(each -> found.put(name, each.compute(name, argument, query, this)));
+        String formula = named.get(name.name().strip());
+        if (formulas.isPresent() && formulas.get().isOne(name.name())) {
+          found.put(name, formulas.get().compute(name, argument, query, this));
+        } else if (formula != null && !isTaken(name, query)) {
+          found.put(
+              name,
+              NotedSignal.remarking(
+                  NotedSignal.named(
+                      formulas
+                          .orElseThrow()
+                          .compute(
+                              new SignalRef(name.session(), formula),
+                              "The plant notes' signal " + Json.excerpt(name.name()),
+                              query,
+                              this),
+                      name.name().strip(),
+                      formula),
+                  plantNotes.problem(query.call().caller()).stream().toList()));
+        }
       } catch (ToolException e) {
         if (ends(e)) {
           throw e;
@@ -147,17 +180,7 @@ public final class Signals {
         .distinct()
         .filter(name -> !found.containsKey(name) && !failed.containsKey(name))
         .collect(groupingBy(SignalRef::session, LinkedHashMap::new, Collectors.toList()))
-        .forEach(
-            (session, group) -> {
-              Map<SignalRef, List<Candidate<Signal>>> chosen =
-                  choose(
-                      group,
-                      query,
-                      failed,
-                      (source, refs) -> source.describeAll(refs, argument, query.call()),
-                      Signals::coverage);
-              chosen.forEach((ref, candidates) -> found.put(ref, best(candidates)));
-            });
+        .forEach((session, group) -> variables(group, argument, query, found, failed));
     return new Survey(
         Maps.toMap(
             Iterables.filter(names, found::containsKey), ref -> requireNonNull(found.get(ref))),
@@ -439,5 +462,147 @@ public final class Signals {
               .withHint(hint);
     }
     return chosen;
+  }
+
+  /** Looks up names of one session, and applies its notes. */
+  private void variables(
+      List<SignalRef> names,
+      String argument,
+      Query query,
+      Map<SignalRef, Signal> found,
+      Map<SignalRef, ToolException> failed) {
+    Caller caller = query.call().caller();
+    Optional<String> session = session(names.get(0).session(), caller);
+    List<VariableNote> notes = plantNotes.variables(session.orElseThrow(), caller);
+    Map<String, VariableNote> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Map<String, VariableNote> byText = new HashMap<>();
+    for (VariableNote note : notes) {
+      note.names().forEach(name -> byName.put(name, note));
+      byText.put(note.node(), note);
+      byText.put(note.address().toString(), note);
+    }
+    Map<SignalRef, SignalRef> meant =
+        Maps.toMap(
+            names,
+            name ->
+                Optional.ofNullable(byName.get(name.name().strip()))
+                    .filter(unused -> !isTaken(name, query))
+                    .map(note -> new SignalRef(name.session(), note.node()))
+                    .orElse(name));
+    Map<SignalRef, ToolException> failures = new HashMap<>();
+    Map<SignalRef, List<Candidate<Signal>>> chosen =
+        choose(
+            meant.values().stream().distinct().toList(),
+            query,
+            failures,
+            (source, refs) -> source.describeAll(refs, argument, query.call()),
+            Signals::coverage);
+    Optional<String> problem = plantNotes.problem(caller);
+    boolean server = sessions.names(caller).contains(session.orElseThrow());
+    Supplier<Optional<UaSession>> online = Suppliers.memoize(() -> online(session, query.call()));
+    Supplier<Map<NodeId, VariableNote>> byNode =
+        Suppliers.memoize(() -> plantNotes.byNode(online.get().orElseThrow()));
+    meant.forEach(
+        (name, ref) -> {
+          List<Candidate<Signal>> candidates = chosen.get(ref);
+          if (candidates == null) {
+            failed.put(
+                name,
+                hinted(
+                    requireNonNull(failures.get(ref)),
+                    name,
+                    ref,
+                    Sets.union(byName.keySet(), plantNotes.signals(caller).keySet()),
+                    problem));
+            return;
+          }
+          Signal signal = best(candidates);
+          List<String> remarks = new ArrayList<>(problem.stream().toList());
+          Optional<VariableNote> note =
+              Optional.ofNullable(byText.getOrDefault(ref.name(), byText.get(signal.id())));
+          if (note.isEmpty() && server && !notes.isEmpty()) {
+            if (online.get().isPresent()) {
+              note = node(online.get().orElseThrow(), signal.id()).map(byNode.get()::get);
+            } else {
+              remarks.add(
+                  "The server does not answer, so a plant note is used only if it names its variable as this call does.");
+            }
+          }
+          found.put(
+              name,
+              NotedSignal.remarking(
+                  note.isPresent() ? new NotedSignal(signal, note.get()) : signal, remarks));
+        });
+  }
+
+  private static ToolException hinted(
+      ToolException failure,
+      SignalRef name,
+      SignalRef meant,
+      Set<String> known,
+      Optional<String> problem) {
+    Optional<String> word =
+        name.equals(meant)
+            ? Spelling.nearest(name.name(), known)
+                .filter(near -> !near.equalsIgnoreCase(name.name().strip()))
+                .map(near -> "Did you mean " + near + ", of the plant notes?")
+            : Optional.of("By the plant notes, " + name.name() + " is " + meant.name() + ".");
+    return word.isEmpty() && problem.isEmpty()
+        ? failure
+        : failure.withHint(
+            Stream.of(word, problem, failure.hint())
+                .flatMap(Optional::stream)
+                .collect(Collectors.joining(" ")));
+  }
+
+  /**
+   * True if the name is a path, a NodeId or a column as it stands. No name from the notes hides
+   * one.
+   */
+  private boolean isTaken(SignalRef name, Query query) {
+    Caller caller = query.call().caller();
+    if (sessions.meansSeveral(name.session(), caller)) {
+      return false;
+    }
+    Optional<String> session = session(name.session(), caller);
+    boolean server = sessions.names(caller).contains(session.orElseThrow());
+    Optional<UaSession> online = server ? online(session, query.call()) : Optional.empty();
+    if (online.isPresent()) {
+      return node(online.get(), name.name()).isPresent();
+    }
+    for (HistorySource source : sources.get()) {
+      if (!source.needsServer()
+          && (server || source.sessions(caller).contains(session.orElseThrow()))
+          && has(source, new SignalRef(session, name.name()), query.call())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean has(HistorySource source, SignalRef name, ToolCall call) {
+    try {
+      var unused = source.describe(name, "name", call);
+      return true;
+    } catch (ToolException e) {
+      if (ends(e)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private Optional<UaSession> online(Optional<String> session, ToolCall call) {
+    return answers(session, call) ? Optional.of(sessions.borrow(session, call)) : Optional.empty();
+  }
+
+  private static Optional<NodeId> node(UaSession session, String name) {
+    NodeAddress address;
+    try {
+      address = NodeAddress.parseIdOrPath(name);
+    } catch (IllegalArgumentException e) {
+      return Optional.empty();
+    }
+    return session.find(address);
   }
 }

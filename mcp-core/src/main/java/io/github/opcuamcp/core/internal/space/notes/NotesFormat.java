@@ -48,7 +48,13 @@ final class NotesFormat {
   private static final int MAX_OPERANDS = 200;
   private static final int MAX_NESTING = 8;
   private static final Pattern TIME = Pattern.compile("([01]?\\d|2[0-3]):([0-5]\\d)");
-  private static final Pattern OPERAND = Pattern.compile("\\{([^{}]*)}");
+
+  /** An operand, its server, or a quoted text, as a formula has them. */
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "\\{((?:[^{}]++|\\{[^{}]*+})++)}|@(?:\"([^\"]+)\"|([\\p{L}\\d_]++(?:-[\\p{L}\\d_]++)*+))|\"[^\"]*\"|'[^']*'");
+
+  record Operand(String name, Optional<String> server) {}
 
   private NotesFormat() {}
 
@@ -217,7 +223,8 @@ final class NotesFormat {
    */
   private static int weigh(List<String> way, Map<String, String> signals, Node place) {
     int count = 0;
-    for (String operand : operands(requireNonNull(signals.get(way.get(way.size() - 1))))) {
+    for (Operand each : operands(requireNonNull(signals.get(way.get(way.size() - 1))))) {
+      String operand = each.name();
       List<String> further = Stream.concat(way.stream(), Stream.of(operand)).toList();
       if (way.stream().anyMatch(operand::equalsIgnoreCase)) {
         throw broken(
@@ -250,8 +257,19 @@ final class NotesFormat {
     return text.startsWith("=") && text.contains("{");
   }
 
-  static List<String> operands(String formula) {
-    return OPERAND.matcher(formula).results().map(found -> found.group(1).strip()).toList();
+  static List<Operand> operands(String formula) {
+    List<Operand> operands = new ArrayList<>();
+    Matcher token = TOKEN.matcher(formula);
+    while (token.find()) {
+      String server = token.group(2) == null ? token.group(3) : token.group(2);
+      if (token.group(1) != null) {
+        operands.add(new Operand(token.group(1).strip(), Optional.empty()));
+      } else if (server != null && !operands.isEmpty()) {
+        int last = operands.size() - 1;
+        operands.set(last, new Operand(operands.get(last).name(), Optional.of(server.strip())));
+      }
+    }
+    return operands;
   }
 
   private static Map<Long, String> numbered(@Nullable Node all, boolean bits) {

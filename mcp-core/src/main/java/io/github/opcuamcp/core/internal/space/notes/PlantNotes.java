@@ -31,7 +31,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
 import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 
 /**
@@ -39,8 +38,6 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
  * the last good one holds.
  */
 public final class PlantNotes {
-  private static final Pattern SERVER =
-      Pattern.compile("@\\s*(?:\"([^\"]*)\"|'([^']*)'|([\\p{L}\\p{N}_.@-]+))");
 
   /** A shift, which lasts until the next one starts. */
   public record Shift(String name, LocalTime start) {}
@@ -187,18 +184,11 @@ public final class PlantNotes {
   /** The servers that a formula names, with those of the signals in it. */
   static Set<String> serversOf(String formula, Map<String, String> signals) {
     Set<String> servers = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    SERVER
-        .matcher(formula.replaceAll("\\{[^{}]*}", " "))
-        .results()
-        .forEach(
-            found ->
-                servers.add(
-                    found.group(1) != null
-                        ? found.group(1)
-                        : found.group(2) != null ? found.group(2) : found.group(3)));
-    NotesFormat.operands(formula).stream()
-        .flatMap(operand -> Optional.ofNullable(signals.get(operand)).stream())
-        .forEach(inner -> servers.addAll(serversOf(inner, signals)));
+    for (NotesFormat.Operand operand : NotesFormat.operands(formula)) {
+      operand.server().ifPresent(servers::add);
+      Optional.ofNullable(signals.get(operand.name()))
+          .ifPresent(inner -> servers.addAll(serversOf(inner, signals)));
+    }
     return servers;
   }
 
@@ -281,5 +271,9 @@ public final class PlantNotes {
     } catch (IOException e) {
       throw new BrokenNotes(0, "the file cannot be read (" + e.getClass().getSimpleName() + ").");
     }
+  }
+
+  Path file() {
+    return file;
   }
 }

@@ -2,9 +2,11 @@ package io.github.opcuamcp.core.internal.space.notes;
 
 import io.github.opcuamcp.core.address.NodeAddress;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the notes say of one variable.
@@ -34,9 +36,28 @@ public record VariableNote(
     return NodeAddress.parseIdOrPath(node);
   }
 
-  /** True if the text is the same NodeId or path, without asking a server. */
-  public boolean isWritten(String text) {
-    return node.equals(text)
-        || address().toString().equals(NodeAddress.isBarePath(text) ? "/" + text : text);
+  /** A value's label, or else its set bits. */
+  public Optional<String> label(@Nullable Object value) {
+    Object held = value instanceof Boolean flag ? Integer.valueOf(flag ? 1 : 0) : value;
+    if (!(held instanceof Number number)
+        || number.doubleValue() != Math.rint(number.doubleValue())) {
+      return Optional.empty();
+    }
+    long word =
+        number instanceof Byte
+            ? number.longValue() & 0xFFL
+            : number instanceof Short
+                ? number.longValue() & 0xFFFFL
+                : number instanceof Integer
+                    ? number.longValue() & 0xFFFF_FFFFL
+                    : number.longValue();
+    return Optional.ofNullable(labels.get(number.longValue()))
+        .or(
+            () ->
+                bits.isEmpty()
+                    ? Optional.empty()
+                    : BitSet.valueOf(new long[] {word}).stream()
+                        .mapToObj(bit -> bits.getOrDefault((long) bit, "bit " + bit))
+                        .reduce((first, second) -> first + ", " + second));
   }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.space.notes.PlantNotes;
+import io.github.opcuamcp.core.internal.space.notes.VariableNote;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Sessions;
 import io.github.opcuamcp.core.tool.Bounds;
@@ -27,6 +29,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.milo.opcua.stack.core.types.enumerated.NodeClass;
 
 /** The tool {@code FindNodes}. */
@@ -94,6 +97,7 @@ public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Resu
               "Present below a nodeId: the whole path, which other tools take in place of a NodeId. Otherwise browsePath is that path.")
           Optional<String> path,
       Optional<String> description,
+      @Doc("Its names and description in the plant notes.") Optional<String> plantNote,
       Optional<String> unit,
       @Doc("A variable's DataType.") Optional<String> dataType,
       @Doc("An object's type.") Optional<String> type,
@@ -111,9 +115,11 @@ public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Resu
       @Doc("Why it is not complete, and how to go on.") Optional<List<String>> warnings) {}
 
   private final Sessions sessions;
+  private final PlantNotes notes;
 
   @Inject
-  FindNodes(Sessions sessions) {
+  FindNodes(Sessions sessions, PlantNotes notes) {
+    this.notes = notes;
     this.sessions = sessions;
   }
 
@@ -137,7 +143,11 @@ public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Resu
         everywhere
             ? everyIndex(arguments, warnings, progress, call)
             : List.of(
-                Index.of(sessions.borrow(arguments.sessionName(), call), arguments.start(), call)
+                Index.of(
+                        sessions.borrow(arguments.sessionName(), call),
+                        arguments.start(),
+                        call,
+                        notes)
                     .extend(RESERVE, progress));
     indexes.forEach(
         index ->
@@ -147,6 +157,7 @@ public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Resu
                     warning ->
                         warnings.add(
                             everywhere ? index.session().name() + ": " + warning : warning)));
+    notes.problem(call.caller()).ifPresent(warnings::add);
     List<Found> hits = rank(indexes, arguments.query(), arguments);
     Optional<String> searchedFor = Optional.empty();
     if (hits.isEmpty()) {
@@ -196,7 +207,7 @@ public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Resu
         (session, left) -> {
           Duration share = call.remaining().minus(RESERVE).dividedBy(left);
           indexes.add(
-              Index.of(session, arguments.start(), call)
+              Index.of(session, arguments.start(), call, notes)
                   .extend(call.remaining().minus(share), progress));
         });
     return indexes;
@@ -229,6 +240,8 @@ public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Resu
             found -> {
               Walk.Step step = found.hit().step();
               MatchFacts known = requireNonNull(facts.get(found.index()));
+              Optional<VariableNote> noted =
+                  Optional.ofNullable(found.index().notes().get(step.nodeId));
               return new Match(
                   step.nodeId,
                   found.hit().path(),
@@ -236,7 +249,16 @@ public final class FindNodes implements Tool<FindNodes.Arguments, FindNodes.Resu
                   step.nodeClass.name(),
                   known.prefix().map(prefix -> prefix + found.hit().path()),
                   Optional.of(step.first.description).filter(text -> !text.isEmpty()),
-                  Optional.ofNullable(known.units().get(step.nodeId)),
+                  noted
+                      .map(
+                          note ->
+                              String.join(
+                                  "; ",
+                                  Stream.concat(note.names().stream(), note.description().stream())
+                                      .toList()))
+                      .filter(text -> !text.isEmpty()),
+                  Optional.ofNullable(known.units().get(step.nodeId))
+                      .or(() -> noted.flatMap(VariableNote::unit)),
                   Optional.ofNullable(known.dataTypes().get(step.nodeId)),
                   Optional.ofNullable(step.typeDefinition).map(known.objectTypes()::get),
                   Optional.of(found.index().session().name()).filter(unused -> everywhere));

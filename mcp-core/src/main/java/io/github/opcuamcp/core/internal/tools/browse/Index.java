@@ -1,6 +1,8 @@
 package io.github.opcuamcp.core.internal.tools.browse;
 
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.space.notes.PlantNotes;
+import io.github.opcuamcp.core.internal.space.notes.VariableNote;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.UaSession;
 import io.github.opcuamcp.core.tool.ErrorKind;
@@ -11,7 +13,9 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -24,15 +28,21 @@ import org.eclipse.milo.opcua.stack.core.types.builtin.NodeId;
 import org.eclipse.milo.opcua.stack.core.types.builtin.QualifiedName;
 
 /** One server's names and descriptions below a node, as far as there was time to read them. */
-record Index(UaSession session, NodeId start, Walk walk, ToolCall call) {
+record Index(
+    UaSession session, NodeId start, Walk walk, ToolCall call, Map<String, VariableNote> notes) {
   private static final int LEAST_PORTION = 1000;
   private static final int MOST_PORTION = 12_000;
   private static final long PORTION_NANOS = TimeUnit.SECONDS.toNanos(3);
   private static final int MAX_DEPTH = 64;
 
-  static Index of(UaSession session, NodeAddress below, ToolCall call) {
+  static Index of(UaSession session, NodeAddress below, ToolCall call, PlantNotes plantNotes) {
+    Map<String, VariableNote> notes = new HashMap<>();
+    plantNotes
+        .byNode(session)
+        .forEach((node, note) -> notes.put(NodeAddress.of(node).toString(), note));
     NodeId start = session.resolve(below, "nodeId");
-    return new Index(session, start, Walks.of(session).recentOrNew(start, Integer.MAX_VALUE), call);
+    return new Index(
+        session, start, Walks.of(session).recentOrNew(start, Integer.MAX_VALUE), call, notes);
   }
 
   /**
@@ -99,7 +109,7 @@ record Index(UaSession session, NodeId start, Walk walk, ToolCall call) {
   }
 
   List<NameSearch.Hit> rank(String query, Predicate<Walk.Step> wanted) {
-    return walk.locked(call, () -> new NameSearch(query).rank(walk, wanted));
+    return walk.locked(call, () -> new NameSearch(query, notes).rank(walk, wanted));
   }
 
   void teach(Respelling respelling) {

@@ -2,6 +2,7 @@ package io.github.opcuamcp.core.internal.tools.browse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
+import io.github.opcuamcp.core.internal.space.notes.VariableNote;
 import java.text.Normalizer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -86,7 +87,15 @@ final class NameSearch {
   /** A plant repeats its names and descriptions many times. */
   private final Map<String, Masks> byText = new HashMap<>();
 
+  private final Map<String, VariableNote> notes;
+
   NameSearch(String query) {
+    this(query, Map.of());
+  }
+
+  /** The notes, by NodeId, add names and descriptions. */
+  NameSearch(String query, Map<String, VariableNote> notes) {
+    this.notes = notes;
     this.words = words(query);
   }
 
@@ -134,7 +143,13 @@ final class NameSearch {
 
   private Hit extend(Hit parent, Walk.Step step) {
     Masks names = masks(step.name()).or(masks(step.displayName));
-    Masks all = names.or(masks(step.first.description));
+    Masks described = masks(step.first.description);
+    VariableNote note = notes.get(step.nodeId);
+    if (note != null) {
+      names = note.names().stream().map(this::masks).reduce(names, Masks::or);
+      described = described.or(masks(note.description().orElse("")));
+    }
+    Masks all = names.or(described);
     int found = all.found();
     int whole = all.whole();
     // A node that completes the match comes before its descendants, which merely inherit it.

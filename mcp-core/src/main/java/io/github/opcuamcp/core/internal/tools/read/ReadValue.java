@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.space.notes.PlantNotes;
+import io.github.opcuamcp.core.internal.space.notes.VariableNote;
 import io.github.opcuamcp.core.internal.space.variable.IndexRange;
 import io.github.opcuamcp.core.internal.space.variable.Labelled;
 import io.github.opcuamcp.core.internal.space.variable.Labels;
@@ -74,9 +76,11 @@ public final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Resu
           Optional<List<Integer>> bitsSet) {}
 
   private final Sessions sessions;
+  private final PlantNotes notes;
 
   @Inject
-  ReadValue(Sessions sessions) {
+  ReadValue(Sessions sessions, PlantNotes notes) {
+    this.notes = notes;
     this.sessions = sessions;
   }
 
@@ -92,6 +96,7 @@ public final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Resu
   public Result call(Arguments arguments, ToolCall call) {
     UaSession session = sessions.borrow(arguments.sessionName(), call);
     NodeId node = session.resolve(arguments.nodeId(), "nodeId");
+    Optional<VariableNote> note = Optional.ofNullable(notes.byNode(session).get(node));
     var variables = new Variables(session);
     VariableInfo located = variables.locate(List.of(node)).get(0);
     Optional<IndexRange> range = arguments.indexRange().map(IndexRange::parse);
@@ -125,9 +130,9 @@ public final class ReadValue implements Tool<ReadValue.Arguments, ReadValue.Resu
         new Result(
             session.idOf(arguments.nodeId()),
             codec.plain(value, type),
-            words.label(),
+            words.label().or(() -> note.flatMap(noted -> noted.label(value.value()))),
             words.parts(),
-            info.unit(codec),
+            info.unit(codec).or(() -> note.flatMap(VariableNote::unit)),
             info.range(codec)
                 .map(span -> new Span(span.getLow(), span.getHigh()))
                 .filter(span -> Double.isFinite(span.low()) && Double.isFinite(span.high())),

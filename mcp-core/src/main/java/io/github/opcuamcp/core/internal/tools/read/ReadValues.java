@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.google.common.collect.Lists;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.space.notes.PlantNotes;
+import io.github.opcuamcp.core.internal.space.notes.VariableNote;
 import io.github.opcuamcp.core.internal.space.variable.Labelled;
 import io.github.opcuamcp.core.internal.space.variable.Labels;
 import io.github.opcuamcp.core.internal.space.variable.Readings;
@@ -62,9 +64,11 @@ public final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.R
       Optional<String> note) {}
 
   private final Sessions sessions;
+  private final PlantNotes notes;
 
   @Inject
-  ReadValues(Sessions sessions) {
+  ReadValues(Sessions sessions, PlantNotes notes) {
+    this.notes = notes;
     this.sessions = sessions;
   }
 
@@ -80,6 +84,7 @@ public final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.R
   public Result call(Arguments arguments, ToolCall call) {
     UaSession session = sessions.borrow(arguments.sessionName(), call);
     List<Optional<NodeId>> nodes = arguments.nodeIds().stream().map(session::find).toList();
+    Map<NodeId, VariableNote> noted = notes.byNode(session);
     Iterator<Readings.Reading> readings =
         Readings.inTime(session, nodes.stream().flatMap(Optional::stream).toList()).iterator();
     ValueCodec codec = session.values();
@@ -100,7 +105,7 @@ public final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.R
           items.add(marked(address, TOO_LARGE));
         } else {
           least += bytes;
-          items.add(item(session, codec, address, reading));
+          items.add(item(session, codec, address, reading, nodes.get(i).map(noted::get)));
         }
         if (BadReads.mayComeWhenWatched(reading.value().statusCode())) {
           note = Optional.of(BadReads.WATCH);
@@ -143,7 +148,11 @@ public final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.R
   }
 
   private static Item item(
-      UaSession session, ValueCodec codec, NodeAddress address, Readings.Reading reading) {
+      UaSession session,
+      ValueCodec codec,
+      NodeAddress address,
+      Readings.Reading reading,
+      Optional<VariableNote> note) {
     DataValue read = reading.value();
     String status = Statuses.name(read.statusCode());
     boolean bad = read.statusCode().isBad();
@@ -154,9 +163,14 @@ public final class ReadValues implements Tool<ReadValues.Arguments, ReadValues.R
     return new Item(
         address,
         bad ? NullNode.instance : codec.plain(read.value(), reading.info().typeOrAny()),
-        words.label(),
+        words
+            .label()
+            .or(
+                () ->
+                    note.filter(unused -> !bad)
+                        .flatMap(noted -> noted.label(read.value().value()))),
         words.parts(),
-        reading.info().unit(codec),
+        reading.info().unit(codec).or(() -> note.flatMap(VariableNote::unit)),
         status,
         Statuses.limit(read.statusCode()),
         status,
