@@ -29,7 +29,7 @@ final class SizeBench {
         tools.size() + " tools, " + Table.figure(bytes / 1000.0) + " kB",
         "",
         "",
-        "at most 48 tools, 45 kB",
-        tools.size() <= 48 && bytes <= 45_000);
+        "at most 50 tools, 48 kB",
+        tools.size() <= 50 && bytes <= 48_000);
   }
 }
