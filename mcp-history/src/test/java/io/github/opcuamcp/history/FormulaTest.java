@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.github.opcuamcp.core.ToolBinder;
 import io.github.opcuamcp.core.ToolSet;
+import io.github.opcuamcp.core.call.CallContext;
+import io.github.opcuamcp.core.session.Clearance;
 import io.github.opcuamcp.core.settings.CoreSettings;
 import io.github.opcuamcp.core.signal.Meaning;
 import io.github.opcuamcp.core.signal.Samples;
 import io.github.opcuamcp.core.signal.Signal;
 import io.github.opcuamcp.core.signal.Traits;
+import io.github.opcuamcp.core.tool.Caller;
 import io.github.opcuamcp.core.tool.Decision;
 import io.github.opcuamcp.testkit.ToolHarness;
 import java.io.IOException;
@@ -22,11 +25,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.eclipse.milo.opcua.stack.core.types.UaRequestMessageType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -386,5 +392,35 @@ class FormulaTest {
     JsonNode total = ask("summarize_history", "node_id", "= total({polled})", "as", "counter");
     assertThat(total.get("increase").asInt()).isEqualTo(600);
     assertThat(total.get("unknown_seconds").asDouble()).isEqualTo(7200);
+  }
+
+  @Test
+  void aServerThatAUserLacksIsAsOneThatDoesNotExist() {
+    var vault = new MockArchive().counting(50, 1);
+    Caller ann = Clearance.caller("ann", List.of(new Clearance.Grant(Set.of("line"), Set.of())));
+    try (var tools =
+        new ToolHarness(
+            packs()
+                .lend(new MockArchive().counting(50, 1).server.lend("line"))
+                .lend(vault.server.lend("vault"))
+                .build(),
+            CallContext.of(ann))) {
+      for (String argument : List.of("node_id", "where", "group_by")) {
+        Function<String, String> reply =
+            server ->
+                tools
+                    .call(
+                        "summarize_history",
+                        ToolHarness.arguments(ranged("node_id", MockArchive.NODE))
+                            .put(argument, "= {" + MockArchive.NODE + "}@" + server + " > 1"))
+                    .text()
+                    .replace(server, "NAME");
+        assertThat(reply.apply("vault"))
+            .contains("\"error\":true")
+            .isEqualTo(reply.apply("nobody"));
+        assertThat(reply.apply("line")).doesNotContain("\"error\"");
+      }
+    }
+    assertThat(vault.server.requests(UaRequestMessageType.class)).isEmpty();
   }
 }

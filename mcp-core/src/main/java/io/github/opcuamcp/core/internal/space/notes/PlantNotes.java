@@ -93,6 +93,16 @@ public final class PlantNotes {
     return shifts;
   }
 
+  /** The machines of a session's server. */
+  public List<Machine> machines(UaSession session) {
+    return now().machines().stream()
+        .filter(
+            each ->
+                each.server().equalsIgnoreCase(session.name())
+                    && sees(each.server(), session.call().caller()))
+        .toList();
+  }
+
   /** The machine of this name, on the given server or else on any of the caller's. */
   public Machine machine(String name, Optional<String> session, Caller caller) {
     Optional<String> server = session.map(String::strip).filter(given -> !given.isEmpty());

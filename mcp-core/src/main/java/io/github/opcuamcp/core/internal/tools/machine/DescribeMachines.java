@@ -3,6 +3,7 @@ package io.github.opcuamcp.core.internal.tools.machine;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
 import io.github.opcuamcp.core.internal.space.model.Place;
+import io.github.opcuamcp.core.internal.space.notes.PlantNotes;
 import io.github.opcuamcp.core.internal.space.variable.Attributes;
 import io.github.opcuamcp.core.session.Requests;
 import io.github.opcuamcp.core.session.Sessions;
@@ -45,16 +46,20 @@ public final class DescribeMachines
 
   record Result(
       List<Machine> machines,
+      @Doc("Those of the plant notes. compute_oee takes their names.")
+          Optional<List<NotedMachine>> noted,
       @Doc(
               "Further machines, for which the time or the reply did not suffice. Ask for each by nodeId.")
           Optional<List<Other>> notDescribed,
       Optional<List<String>> warnings) {}
 
   private final Sessions sessions;
+  private final PlantNotes notes;
   private final Clock clock;
 
   @Inject
-  DescribeMachines(Sessions sessions, Clock clock) {
+  DescribeMachines(Sessions sessions, PlantNotes notes, Clock clock) {
+    this.notes = notes;
     this.sessions = sessions;
     this.clock = clock;
   }
@@ -72,6 +77,7 @@ public final class DescribeMachines
   public Result call(Arguments arguments, ToolCall call) {
     List<String> warnings = new ArrayList<>();
     List<Due> found = new ArrayList<>();
+    List<NotedMachine> noted = new ArrayList<>();
     if (arguments.nodeId().isPresent()
         || !sessions.meansSeveral(arguments.sessionName(), call.caller())) {
       found.addAll(
@@ -79,6 +85,7 @@ public final class DescribeMachines
               sessions.borrow(arguments.sessionName(), call),
               arguments,
               false,
+              noted,
               warnings::add,
               call));
     } else {
@@ -91,12 +98,14 @@ public final class DescribeMachines
                       session,
                       arguments,
                       true,
+                      noted,
                       warning -> warnings.add(session.name() + ": " + warning),
                       call)));
     }
     List<Other> names = found.stream().map(Due::name).toList();
     List<Other> named = new ReplyRoom(call, call.replyBudget() / 2).fit(names);
-    var room = new ReplyRoom(call, 200L + call.sizeOf(warnings) + call.sizeOf(named));
+    var room =
+        new ReplyRoom(call, 200L + call.sizeOf(warnings) + call.sizeOf(noted) + call.sizeOf(named));
     List<Machine> machines = new ArrayList<>();
     while (machines.size() < found.size()
         && (machines.isEmpty() || call.remaining().compareTo(RESERVE) > 0)) {
@@ -115,6 +124,7 @@ public final class DescribeMachines
     }
     return new Result(
         machines,
+        Optional.of(noted).filter(list -> !list.isEmpty()),
         Optional.of(named.stream().skip(machines.size()).toList()).filter(list -> !list.isEmpty()),
         Optional.of(warnings).filter(list -> !list.isEmpty()));
   }
@@ -123,8 +133,12 @@ public final class DescribeMachines
       UaSession session,
       Arguments arguments,
       boolean several,
+      List<NotedMachine> noted,
       Consumer<String> warn,
       ToolCall call) {
+    if (arguments.nodeId().isEmpty()) {
+      noted.addAll(NotedMachine.of(session, notes));
+    }
     Place start =
         place(
             session,

@@ -7,6 +7,8 @@ import com.google.common.collect.Lists;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.call.LostConnection;
 import io.github.opcuamcp.core.internal.call.reply.ReplyRoom;
+import io.github.opcuamcp.core.internal.space.notes.PlantNotes;
+import io.github.opcuamcp.core.internal.space.notes.VariableNote;
 import io.github.opcuamcp.core.internal.tools.browse.BrowseCursor;
 import io.github.opcuamcp.core.json.Json;
 import io.github.opcuamcp.core.session.Sessions;
@@ -28,6 +30,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -81,13 +84,16 @@ public final class ReadTree implements Tool<ReadTree.Arguments, ReadTree.Result>
   }
 
   private final Sessions sessions;
+  private final PlantNotes notes;
   private final TransferRoot files;
   private final CoreSettings settings;
   private final Clock clock;
 
   @Inject
-  ReadTree(Sessions sessions, TransferRoot files, CoreSettings settings, Clock clock) {
+  ReadTree(
+      Sessions sessions, PlantNotes notes, TransferRoot files, CoreSettings settings, Clock clock) {
     this.sessions = sessions;
+    this.notes = notes;
     this.files = files;
     this.settings = settings;
     this.clock = clock;
@@ -153,7 +159,7 @@ public final class ReadTree implements Tool<ReadTree.Arguments, ReadTree.Result>
         Optional.of(tree.warnings()).filter(list -> !list.isEmpty()));
   }
 
-  private static Result page(Arguments arguments, UaSession session, NodeId start, ToolCall call) {
+  private Result page(Arguments arguments, UaSession session, NodeId start, ToolCall call) {
     Cache<NodeId, Tree> paged = session.cached(Paged.class, Paged::new).trees();
     Tree tree =
         arguments
@@ -180,7 +186,17 @@ public final class ReadTree implements Tool<ReadTree.Arguments, ReadTree.Result>
           .withHint("Start again without a cursor.");
     }
     List<Row> all = new ArrayList<>();
-    Tag.read(session, variables, false, call, tag -> all.add(tag.row()));
+    Map<NodeId, VariableNote> noted = notes.byNode(session);
+    Tag.read(
+        session,
+        variables,
+        false,
+        call,
+        tag ->
+            all.add(
+                Optional.ofNullable(noted.get(variables.get(all.size()).id))
+                    .map(tag.row()::filledFrom)
+                    .orElse(tag.row())));
     List<Groups.Placed> rest =
         Groups.of(tree, variables, all).stream()
             .filter(

@@ -3,6 +3,7 @@ package io.github.opcuamcp.core.internal.tools.tree;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.github.opcuamcp.core.address.NodeAddress;
+import io.github.opcuamcp.core.internal.space.notes.VariableNote;
 import io.github.opcuamcp.core.tool.Doc;
 import java.util.Optional;
 
@@ -30,5 +31,25 @@ record Row(
         Optional.empty(),
         Optional.of(variables),
         Optional.of(others).filter(count -> count > 0));
+  }
+
+  /**
+   * With a note's label and unit where the server has none. For replies only: a snapshot holds the
+   * server's word alone.
+   */
+  Row filledFrom(VariableNote note) {
+    return new Row(
+        path,
+        nodeId,
+        value,
+        label.or(
+            () ->
+                note.label(
+                    value.isBoolean() ? (Object) value.booleanValue() : value.numberValue())),
+        unit.or(note::unit),
+        status,
+        limit,
+        variables,
+        others);
   }
 }

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.eclipse.milo.opcua.stack.core.NodeIds;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,6 +66,35 @@ class PlantNotesTest {
           Optional.of("Did you mean filler? Valid: filler."),
           assertThrows(ToolException.class, () -> notes.machine("filer", Optional.empty(), ann))
               .hint());
+    }
+  }
+
+  @Test
+  void aTreeAndTheListOfMachinesShowTheNotes(@TempDir Path state) throws IOException {
+    Files.writeString(
+        state.resolve("notes.yaml"),
+"""
+version: 1
+servers:
+  a:
+    variables: [{node: Line/State, labels: {2: Fault}}]
+    machines: {filler: {state: Line/State, running: [1]}, press: {state: Gone, running: [1]}}
+""");
+    var server = new FakeServer();
+    server
+        .nodes()
+        .variable(server.nodes().object(NodeIds.ObjectsFolder, "Line"), "State", NodeIds.Int32, 2);
+    try (var tools =
+        ToolHarness.of(
+            ToolSet.builder()
+                .add(new CorePack())
+                .lend(server.lend("a"))
+                .settings(CoreSettings.builder().stateDir(state).build()))) {
+      assertEquals("Fault", tools.ok("ReadTree", "nodeId", "Line").at("/rows/0/label").asText());
+      assertEquals(
+          ToolHarness.json(
+              "[{'name':'filler','sessionName':'a','state':2,'label':'Fault'},{'name':'press','sessionName':'a','state':null,'status':'BadNoMatch'}]"),
+          tools.ok("DescribeMachines").get("noted"));
     }
   }
 }
