@@ -96,7 +96,8 @@ public final class Dispatcher {
       switch (message.method()) {
         case "tools/call" -> callTool(id, params, message.arguments(), context, exchange);
         case "initialize" -> out.result(id, initialize(params));
-        case "ping" -> out.result(id, Json.object());
+        // No log message is ever sent, so every level is met.
+        case "ping", "logging/setLevel" -> out.result(id, Json.object());
         case "tools/list" ->
             out.result(
                 id,
