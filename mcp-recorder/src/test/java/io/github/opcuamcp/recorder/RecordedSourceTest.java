@@ -1,11 +1,16 @@
 package io.github.opcuamcp.recorder;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.google.common.collect.Lists;
 import io.github.opcuamcp.core.ToolSet;
 import io.github.opcuamcp.core.address.NamespaceMap;
 import io.github.opcuamcp.core.address.NodeAddress;
 import io.github.opcuamcp.core.signal.Meaning;
 import io.github.opcuamcp.core.signal.SignalRef;
 import io.github.opcuamcp.core.signal.Ticks;
+import io.github.opcuamcp.history.HistoryPack;
 import io.github.opcuamcp.recorder.internal.plan.Location;
 import io.github.opcuamcp.recorder.internal.store.Catalog;
 import io.github.opcuamcp.recorder.internal.store.Cause;
@@ -18,18 +23,21 @@ import io.github.opcuamcp.recorder.internal.store.Series;
 import io.github.opcuamcp.recorder.internal.store.Store;
 import io.github.opcuamcp.testkit.FakeServer;
 import io.github.opcuamcp.testkit.HistorySourceContract;
+import io.github.opcuamcp.testkit.ToolHarness;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DateTime;
 import org.eclipse.milo.opcua.stack.core.types.builtin.StatusCode;
 import org.eclipse.milo.opcua.stack.core.types.builtin.Variant;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RecordedSourceTest implements HistorySourceContract {
@@ -120,5 +128,84 @@ class RecordedSourceTest implements HistorySourceContract {
                     new DateTime(start + i * Ticks.PER_SECOND),
                     null))
         .toList();
+  }
+
+  @Test
+  void timeThatTwoClocksClaimIsUnknownAndTheValueAfterItHolds() {
+    var facts =
+        new Facts(
+            "x",
+            Optional.empty(),
+            NodeAddress.standard(11),
+            -1,
+            Meaning.Kind.NUMBER,
+            Map.of(),
+            List.of(),
+            0,
+            Optional.empty());
+    try (var store = new Store(new Location.Folder(folder));
+        Link link = store.open()) {
+      var catalog = new Catalog(link);
+      var key = new Series.Key(NodeAddress.standard(1), false);
+      long id =
+          catalog.register(
+              "plc",
+              new Catalog.Registration(
+                  0,
+                  catalog.series("plc", key).orElseThrow().latest().variable(),
+                  key,
+                  "",
+                  1,
+                  false,
+                  "",
+                  facts));
+      link.transaction(
+          () ->
+              new Rows(link)
+                  .add(
+                      Map.of(
+                          id,
+                          List.of(
+                              new Row(start + 101 * Ticks.PER_SECOND / 10, 99, 11, null),
+                              Row.gap(
+                                  start + 205 * Ticks.PER_SECOND / 10, Cause.CLOCK_STEP.key())))));
+    }
+    try (ToolHarness tools = ToolHarness.of(packs().add(new HistoryPack()))) {
+      String early = Ticks.text(start + 9 * Ticks.PER_SECOND - 1);
+      String late = Ticks.text(start + 22 * Ticks.PER_SECOND - 1);
+      Function<List<String>, List<String>> read =
+          ends ->
+              tools
+                  .ok(
+                      "read_opcua_history",
+                      "node_id",
+                      "i=1",
+                      "source",
+                      "recorder",
+                      "start_time",
+                      ends.get(0),
+                      "end_time",
+                      ends.get(1))
+                  .get("result")
+                  .findValuesAsText("value");
+      assertThat(read.apply(List.of(early, late)))
+          .containsExactly("9.5", "10.5", "null", "20.5", "21.5")
+          .isEqualTo(Lists.reverse(read.apply(List.of(late, early))));
+      assertThat(
+              tools
+                  .ok(
+                      "summarize_history",
+                      "node_id",
+                      "i=1",
+                      "source",
+                      "recorder",
+                      "start_time",
+                      early,
+                      "end_time",
+                      late)
+                  .get("unknown_seconds")
+                  .asDouble())
+          .isCloseTo(10.4, within(1e-3));
+    }
   }
 }
