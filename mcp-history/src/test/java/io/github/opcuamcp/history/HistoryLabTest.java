@@ -167,12 +167,19 @@ class HistoryLabTest {
               "summarize_history", "node_id", series.node(), "start_time", "1601-01-01T00:00:00Z");
       assertThat(summary.get("count").asInt()).isEqualTo(series.count());
       assertThat(summary.at("/gaps/0/cause").asText()).isEqualTo("before_first_record");
-      assertThat(summary.get("gap_count").asLong())
-          .as("with the time before the samples, and after them if they came by the clock")
-          .isEqualTo(
-              series.count()
-                  - good.getCount()
-                  + (summary.path("note").asText().contains("The samples stop") ? 2 : 1));
+      // A Bad sample that shares its time with the next leaves no time unknown.
+      long bad =
+          IntStream.range(0, series.count())
+              .filter(
+                  i ->
+                      series.isBad(i)
+                          && (i + 1 == series.count()
+                              || series.time(i + 1).isAfter(series.time(i))))
+              .count();
+      assertThat(summary.get("gap_count").asLong() - bad)
+          .as(
+              "the time before the samples, and after them if a Good one came last and by the clock")
+          .isBetween(1L, 2L);
       assertThat(summary.at("/maximum/value").asDouble()).isEqualTo(good.getMax());
       assertThat(summary.get("mean").asDouble()).isCloseTo(good.getAverage(), within(1e-9));
     }

@@ -219,4 +219,57 @@ class RecordedNamesTest extends RecorderRig {
       assertThat(first == 0 ? paged : Lists.reverse(paged)).isEqualTo(all);
     }
   }
+
+  @Test
+  void toolsMayRunOnlySoManyRecordingsAndNameOnlySoManyMissingNodes() {
+    ToolHarness host = host(store(), server.lend("plc"));
+    List<String> missing = IntStream.range(0, 25).mapToObj(i -> "ns=1;s=Missing" + i).toList();
+    assertThat(
+            host.ok(
+                    "start_recording",
+                    "node_ids",
+                    Stream.concat(Stream.of(LEVEL), missing.stream()).toList(),
+                    "duration_seconds",
+                    600)
+                .get("problems")
+                .size())
+        .isBetween(20, 23);
+    for (int running = 1; running < 10; running++) {
+      host.ok("start_recording", "node_ids", List.of(LEVEL), "duration_seconds", 600);
+    }
+    host.fails(
+        "limit_exceeded", "start_recording", "node_ids", List.of(LEVEL), "duration_seconds", 600);
+    host.fails(
+        "invalid_argument",
+        "start_recording",
+        "node_ids",
+        List.of(LEVEL),
+        "below",
+        "Line",
+        "duration_seconds",
+        600);
+    assertThat(host.ok("list_recordings", "session_name", " ").get("servers")).hasSize(1);
+  }
+
+  @Test
+  void withTwoServersOneMustBeNamed() {
+    try (ToolHarness two =
+        ToolHarness.of(
+            ToolSet.builder()
+                .add(new RecorderPack(store().build()))
+                .settings(CoreSettings.builder().stateDir(folder.resolve("state")).build())
+                .lend(server.lend("plc"))
+                .lend(new FakeServer().lend("lab")))) {
+      assertThat(
+              two.fails(
+                      "invalid_argument",
+                      "start_recording",
+                      "node_ids",
+                      List.of(LEVEL),
+                      "duration_seconds",
+                      600)
+                  .toString())
+          .contains("plc", "lab");
+    }
+  }
 }
