@@ -121,4 +121,9 @@ final class Excursions implements Timeline.Listener, Limits.Parts {
   double undecidedSeconds() {
     return Ticks.seconds(undecided);
   }
+
+  /** True between excursions. */
+  boolean isCalm() {
+    return side == Limits.Side.WITHIN;
+  }
 }

@@ -17,6 +17,7 @@ import io.github.opcuamcp.history.internal.timeline.Numbers;
 import io.github.opcuamcp.history.internal.timeline.Stretch;
 import io.github.opcuamcp.history.internal.timeline.Timeline;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.eclipse.milo.opcua.stack.core.types.builtin.DataValue;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,12 @@ final class NumberAnalysis implements Basics.Analysis {
   private final Excursions excursions;
   private final Optional<Excursions> ifSloped;
   private final double deadband;
+
+  /** Between these a value is surely within the limits. */
+  private final double safeAbove;
+
+  private final double safeBelow;
+  private boolean calm = true;
   private @Nullable DataValue minimum;
   private @Nullable DataValue maximum;
   private double least = Double.POSITIVE_INFINITY;
@@ -51,6 +58,16 @@ final class NumberAnalysis implements Basics.Analysis {
     sloped = Timeline.isSloped(signal);
     limited = limits.any();
     deadband = signal.deadband(range);
+    safeAbove =
+        limits
+            .low()
+            .map(low -> Math.max(low, low.floatValue()) + deadband)
+            .orElse(Double.NEGATIVE_INFINITY);
+    safeBelow =
+        limits
+            .high()
+            .map(high -> Math.min(high, high.floatValue()) - deadband)
+            .orElse(Double.POSITIVE_INFINITY);
     excursions = new Excursions(signal, limits, sloped, deadband);
     ifSloped =
         Timeline.isUndeclared(signal)
@@ -79,10 +96,20 @@ final class NumberAnalysis implements Basics.Analysis {
       maximum = sample;
       greatest = current;
     }
-    if (limited) {
-      excursions.sample(sample, time);
-      ifSloped.ifPresent(other -> other.sample(sample, time));
+    if (limited && !(calm && isSafe(current))) {
+      follow(each -> each.sample(sample, time));
     }
+  }
+
+  private boolean isSafe(double value) {
+    return value > safeAbove && value < safeBelow;
+  }
+
+  /** Following excursions costs more than all the rest, so it is left out while there is none. */
+  private void follow(Consumer<Excursions> step) {
+    step.accept(excursions);
+    ifSloped.ifPresent(step);
+    calm = excursions.isCalm() && ifSloped.map(Excursions::isCalm).orElse(true);
   }
 
   @Override
@@ -98,16 +125,18 @@ final class NumberAnalysis implements Basics.Analysis {
           stretch.at(stretch.from() + length / (2L * levels) * (2L * level + 1), sloped),
           (double) length / levels);
     }
-    if (limited) {
-      excursions.stretch(stretch);
-      ifSloped.ifPresent(other -> other.stretch(stretch));
+    if (limited
+        && !(calm
+            && isSafe(stretch.at(stretch.from(), false))
+            && isSafe(stretch.at(stretch.from(), true))
+            && isSafe(stretch.at(stretch.to(), true)))) {
+      follow(each -> each.stretch(stretch));
     }
   }
 
   @Override
   public void gap(Gap gap, String status) {
-    excursions.gap(gap, status);
-    ifSloped.ifPresent(other -> other.gap(gap, status));
+    follow(each -> each.gap(gap, status));
   }
 
   @Override

@@ -3,9 +3,8 @@ package io.github.opcuamcp.history.internal.timeline;
 import static java.util.Objects.requireNonNull;
 
 import io.github.opcuamcp.core.tool.ToolException;
+import java.util.Arrays;
 import java.util.Optional;
-import java.util.stream.DoubleStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** The limits that a caller has set on a measurement. A value on a limit is within it. */
@@ -40,20 +39,30 @@ public record Limits(Optional<Double> low, Optional<Double> high) {
           stretch.to());
       return;
     }
-    long[] cuts =
-        LongStream.concat(
-                LongStream.of(stretch.from(), stretch.to()),
-                Stream.concat(low.stream(), high.stream())
-                    .flatMapToDouble(limit -> DoubleStream.of(limit - deadband, limit + deadband))
-                    .mapToLong(stretch::passes))
-            .distinct()
-            .sorted()
-            .toArray();
+    // Nearly every stretch stays on one side, and this runs for each.
+    Side side = side(stretch.at(stretch.from(), true), false, deadband);
+    if (side != Side.UNDECIDED && side == side(stretch.at(stretch.to(), true), false, deadband)) {
+      parts.accept(side, stretch.from(), stretch.to());
+      return;
+    }
+    double lower = low.orElseGet(high::orElseThrow);
+    double upper = high.orElse(lower);
+    long[] cuts = {
+      stretch.from(),
+      stretch.passes(lower - deadband),
+      stretch.passes(lower + deadband),
+      stretch.passes(upper - deadband),
+      stretch.passes(upper + deadband),
+      stretch.to()
+    };
+    Arrays.sort(cuts);
     for (int i = 1; i < cuts.length; i++) {
-      parts.accept(
-          side((stretch.at(cuts[i - 1], true) + stretch.at(cuts[i], true)) / 2, deadband),
-          cuts[i - 1],
-          cuts[i]);
+      if (cuts[i] > cuts[i - 1]) {
+        parts.accept(
+            side((stretch.at(cuts[i - 1], true) + stretch.at(cuts[i], true)) / 2, false, deadband),
+            cuts[i - 1],
+            cuts[i]);
+      }
     }
   }
 
@@ -62,25 +71,28 @@ public record Limits(Optional<Double> low, Optional<Double> high) {
   }
 
   public Side side(Number value, double deadband) {
-    double number = value.doubleValue();
+    return side(value.doubleValue(), value instanceof Float, deadband);
+  }
+
+  private Side side(double number, boolean single, double deadband) {
     if (deadband > 0
         && Stream.concat(low.stream(), high.stream())
             .anyMatch(limit -> Math.abs(number - limit) <= deadband)) {
       return Side.UNDECIDED;
     }
-    if (high.isPresent() && number > inTypeOf(value, high.get())) {
+    if (high.isPresent() && number > inType(single, high.get())) {
       return Side.HIGH;
     }
-    return low.isPresent() && number < inTypeOf(value, low.get()) ? Side.LOW : Side.WITHIN;
+    return low.isPresent() && number < inType(single, low.get()) ? Side.LOW : Side.WITHIN;
   }
 
   public boolean isOnALimit(Number value) {
-    return (low.isPresent() && value.doubleValue() == inTypeOf(value, low.get()))
-        || (high.isPresent() && value.doubleValue() == inTypeOf(value, high.get()));
+    return (low.isPresent() && value.doubleValue() == inType(value instanceof Float, low.get()))
+        || (high.isPresent() && value.doubleValue() == inType(value instanceof Float, high.get()));
   }
 
   /** The Float 0.1 is more than the Double 0.1, yet it is not over a limit of 0.1. */
-  private static double inTypeOf(Number value, double limit) {
-    return value instanceof Float ? (float) limit : limit;
+  private static double inType(boolean single, double limit) {
+    return single ? (float) limit : limit;
   }
 }
