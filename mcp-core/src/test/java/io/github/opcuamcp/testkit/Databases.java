@@ -25,4 +25,18 @@ public final class Databases {
     }
     return server + "&currentSchema=" + schema + "&ApplicationName=" + schema;
   }
+
+  /** The URL of an empty database, for a test that other tests' open transactions would disturb. */
+  public static String createApart() {
+    String server =
+        requireNonNull(System.getenv("RECORDER_TEST_POSTGRES"), "Source .ci/postgres first");
+    String name = "test_" + UUID.randomUUID().toString().replace('-', '_');
+    try (Connection connection = DriverManager.getConnection(server);
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE DATABASE " + name);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    return server.replaceFirst("/\\w+\\?", "/" + name + "?");
+  }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class PostgresRetentionTest extends RetentionTest {
   @Override
   Location location() {
-    return new Location.Url(Databases.create(), Optional.empty(), Optional.empty());
+    return new Location.Url(Databases.createApart(), Optional.empty(), Optional.empty());
   }
 
   @Test

@@ -185,7 +185,7 @@ class RetentionTest {
     long temporary = series(2, true, "feed", noise(10_000));
     long max = used() * 8 / 10;
     catalog.set(new Limits(Duration.ofDays(30), max));
-    assertThat(apply()).isEmpty();
+    Eventually.holds(() -> assertThat(apply()).isEmpty());
     assertThat(all(temporary)).as("a running tool's recording within its share").hasSize(10_000);
     assertThat(all(lasting)).hasSizeBetween(42_000, 47_000).endsWith(noise(60_000).get(59_999));
     // PostgreSQL keeps deleted rows while any snapshot may see them, such as autovacuum's own.
@@ -196,7 +196,7 @@ class RetentionTest {
         });
 
     long greedy = series(3, true, "feed", noise(50_000));
-    assertThat(apply()).isEmpty();
+    Eventually.holds(() -> assertThat(apply()).isEmpty());
     assertThat(all(greedy).size() + all(temporary).size()).isBetween(12_000, 15_500);
     assertThat(all(lasting)).hasSizeBetween(37_000, 43_000);
     assertThat(used()).isBetween(max * 95 / 100, max);
