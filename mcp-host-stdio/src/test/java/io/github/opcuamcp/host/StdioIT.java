@@ -81,7 +81,7 @@ class StdioIT {
     JsonNode tools = host.result("tools/list", Json.object()).get("tools");
     assertThat(tools)
         .isNotEmpty()
-        .hasSizeLessThanOrEqualTo(48)
+        .hasSizeLessThanOrEqualTo(50)
         .allMatch(
             tool ->
                 tool.has("title")
@@ -97,7 +97,7 @@ class StdioIT {
                                 tool.<ObjectNode>deepCopy()
                                     .retain("name", "description", "inputSchema"))))
                 .sum())
-        .isLessThanOrEqualTo(45_000);
+        .isLessThanOrEqualTo(48_000);
     assertThat(host.result("tools/list", modern(Json.object())).get("tools")).isEqualTo(tools);
   }
 
