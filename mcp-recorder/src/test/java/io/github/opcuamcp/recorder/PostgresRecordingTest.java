@@ -12,8 +12,10 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 @Tag("interop")
 class PostgresRecordingTest extends RecordingCases {
@@ -78,6 +80,7 @@ class PostgresRecordingTest extends RecordingCases {
   }
 
   @Test
+  @Timeout(value = 15, unit = TimeUnit.MINUTES)
   void aYearOfHourlyPartitionsIsUpgraded() throws IOException, SQLException {
     restoreSample();
     long before = Long.parseLong(sql("SELECT count(*) FROM recorder_sample").get(0));
